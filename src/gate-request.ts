@@ -1,0 +1,40 @@
+import type { Range } from "./git/range.js";
+import type { Repository } from "./git/repository.js";
+import type { AttemptMemory } from "./model/attempt.js";
+import type { Report, Result, Shard } from "./model/report.js";
+import type { Task } from "./model/task.js";
+import type { PolicyInputs } from "./policy/inputs.js";
+import type { GitHubAccess } from "./sdk/github.js";
+import type { Log } from "./sdk/validator.js";
+
+/** Which change to judge, under which policy. */
+export interface GateRequest {
+  repository: Repository;
+  range: Range;
+  env: NodeJS.ProcessEnv;
+  /** Tokens to redact and to keep from children, beyond the secret-looking variables of `env`. */
+  secrets?: readonly string[];
+  policy: PolicyInputs;
+  /** Local runs may try out an uncommitted policy. */
+  policyFrom?: "base" | "worktree";
+  cacheDir?: string;
+  log?: Log;
+}
+
+export interface RunRequest {
+  task: Task;
+  /** Runs just these ids, on or not, with what they need. */
+  only?: readonly string[];
+  /** Default: all of it, here. */
+  part?: { mode: "execute"; shard: Shard } | { mode: "judge"; shardReports: readonly Report[] };
+  /** Why no code of the change may run here. Selecting a validator that executes is then an error, before any runs. */
+  refuseExec?: { reason: string; fix: string };
+  /** Shows as skipped the validators that require more than git's objects, for replays of old commits. */
+  objectsOnly?: boolean;
+  github?: GitHubAccess;
+  /** Set by callers that retry: the report then carries `memory`, and `outcomes` when there was a `previous`. */
+  attempt?: { previous?: AttemptMemory };
+  signal?: AbortSignal;
+  onStart?(id: string): void;
+  onResult?(result: Result): void;
+}

@@ -1,0 +1,74 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { GateError } from "../model/errors.js";
+
+export interface GitPlace {
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+export class GitError extends GateError {
+  constructor(
+    args: readonly string[],
+    readonly exitCode: number | null,
+    readonly stderr: string,
+  ) {
+    super(
+      "git-failed",
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"))} failed: ${stderr || `exit code ${exitCode}`}`,
+      "Check that git is 2.31 or later and that the repository is whole (`git fsck`).",
+    );
+  }
+}
+
+const IGNORED =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|DIFF_OPTS|EXTERNAL_DIFF|\w+_PATHSPECS|TRACE\w*|FLUSH)$/;
+
+/** An environment in which nothing points git elsewhere or changes what it prints. */
+export function gitEnvironment(env: NodeJS.ProcessEnv): GitPlace["env"] {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !IGNORED.test(name))),
+    GIT_NO_REPLACE_OBJECTS: "1",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    LC_ALL: "C",
+  };
+}
+
+export interface RunningGit {
+  child: ChildProcessWithoutNullStreams;
+  /** Rejects unless git exits with 0 or is ended through `child.kill()`. */
+  done: Promise<void>;
+}
+
+export function startGit(args: readonly string[], { cwd, env }: GitPlace): RunningGit {
+  const child = spawn("git", args, { cwd, env, windowsHide: true });
+  const done = new Promise<void>((resolve, reject) => {
+    let stderr = "";
+    child.stderr.on("data", (chunk: Buffer) => {
+      stderr += chunk;
+    });
+    // Its exit code tells why it stopped reading.
+    child.stdin.on("error", () => {});
+    child.on("error", (error) => {
+      reject(new GateError("no-git", `git could not be started: ${error.message}.`, "Install git 2.31 or later."));
+    });
+    child.on("close", (code) =>
+      code === 0 || child.killed ? resolve() : reject(new GitError(args, code, stderr.trim())),
+    );
+  });
+  return { child, done };
+}
+
+export async function runGit(args: readonly string[], place: GitPlace, input?: string | Buffer): Promise<Buffer> {
+  const { child, done } = startGit(args, place);
+  const chunks: Buffer[] = [];
+  child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
+  child.stdin.end(input);
+  await done;
+  return Buffer.concat(chunks);
+}
+
+/** The records of `-z` output. */
+export function splitNul(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
+}

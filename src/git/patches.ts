@@ -1,0 +1,86 @@
+import { GateError } from "../model/errors.js";
+import { type RunningGit, startGit } from "./command.js";
+import type { Repository } from "./repository.js";
+
+export const MAX_DIFF_BYTES = 1024 ** 3;
+
+/** No attribute, NUL byte or configuration can hide a file or a line from this. */
+export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l0", "--ignore-submodules=none"];
+// A line whose ending alone changed is not new.
+const PATCH = ["-p", "-U0", "--text", "--full-index", "--indent-heuristic", "--ignore-cr-at-eol", "--no-ext-diff"];
+
+// With no context lines, content starts with +, - or \, so it can never pass for one of these.
+const NEXT_FILE = Buffer.from("\ndiff --git ");
+const INDEX = Buffer.from("\nindex ");
+const FIRST_HUNK = Buffer.from("\n@@ ");
+
+/** Hunks depend only on the two contents, so this finds a file's patch without parsing any quoted name. */
+export function patchKey(oldId: string, newId: string): string {
+  return `${oldId}..${newId}`;
+}
+
+/** One `git diff-tree -p` process, cut into each file's hunks as it prints them. */
+export class PatchStream {
+  readonly patches = new Map<string, Buffer>();
+  readonly done: Promise<void>;
+  readonly #git: RunningGit;
+  readonly #keyLength: number;
+  /** The start of a file whose end has not come yet. */
+  #partial: Buffer[] = [];
+  #bytes = 0;
+  #stopKey?: string;
+
+  constructor(repository: Repository, base: string, head: string, firstPath?: string) {
+    const skip = firstPath === undefined ? [] : [`--skip-to=${firstPath}`];
+    const { cwd, env } = repository.objectsOnly;
+    this.#keyLength = patchKey(base, head).length;
+    this.#git = startGit([...DIFF_TREE, ...PATCH, ...skip, base, head], { cwd, env: { ...env, GIT_FLUSH: "0" } });
+    this.#git.child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
+    this.done = this.#git.done.then(() => {
+      if (this.#bytes > MAX_DIFF_BYTES) throw tooLarge();
+      if (!this.#git.child.killed) this.#keepWholeFiles(Buffer.concat([...this.#partial, NEXT_FILE]));
+    });
+  }
+
+  /** Ends the process once it has printed this patch, because another one carries on from there. */
+  stopAfter(key: string): void {
+    this.#stopKey = key;
+    if (this.patches.has(key)) this.stop();
+  }
+
+  stop(): void {
+    this.#git.child.kill();
+  }
+
+  #receive(chunk: Buffer): void {
+    if (this.#git.child.killed) return;
+    this.#bytes += chunk.length;
+    this.#partial.push(chunk);
+    // A boundary that straddles two chunks is found when they are joined.
+    if (chunk.includes(NEXT_FILE)) this.#partial = [this.#keepWholeFiles(Buffer.concat(this.#partial))];
+    if (this.#bytes > MAX_DIFF_BYTES || this.patches.has(this.#stopKey ?? "")) this.stop();
+  }
+
+  /** Returns what is left after the last whole file. */
+  #keepWholeFiles(output: Buffer): Buffer {
+    let start = 0;
+    for (let end = output.indexOf(NEXT_FILE); end !== -1; end = output.indexOf(NEXT_FILE, start)) {
+      const file = output.subarray(start, end + 1);
+      const hunks = file.indexOf(FIRST_HUNK);
+      if (hunks !== -1) {
+        const key = file.indexOf(INDEX) + INDEX.length;
+        this.patches.set(file.toString("latin1", key, key + this.#keyLength), file.subarray(hunks + 1));
+      }
+      start = end + 1;
+    }
+    return output.subarray(start);
+  }
+}
+
+function tooLarge(): GateError {
+  return new GateError(
+    "change-too-large",
+    "The change's diff is larger than 1 GiB.",
+    "Split the change, or keep its large files in Git LFS.",
+  );
+}

@@ -1,0 +1,55 @@
+import type { Change } from "./change.js";
+import { digest } from "./digest.js";
+import type { Finding, Side } from "./finding.js";
+import { splitLines } from "./text.js";
+
+const VERSION = "v1";
+
+export type FingerprintSource = Pick<Change, "files" | "read">;
+
+/** Stands for a result that has no findings. */
+export function resultFingerprint(id: string, summary: string, details = ""): string {
+  return `${VERSION}-${digest([id, summary, details])}`;
+}
+
+/**
+ * One fingerprint for each finding, bound to the content that it flags and not to where that stands:
+ * the flagged lines, or the whole file when it names no line. Equal findings are told apart by their order.
+ */
+export async function fingerprints(
+  id: string,
+  findings: readonly Finding[],
+  source: FingerprintSource,
+): Promise<string[]> {
+  const objectIds = new Map(source.files.map((file) => [file.path, file.objectId]));
+  const lines = await flaggedFiles(findings, source);
+  const seen = new Map<string, number>();
+  return findings.map(({ path, side = "head", line, endLine, rule, test, message }) => {
+    const content =
+      line === undefined
+        ? objectIds.get(path ?? "")
+        : lines
+            .get(`${side}:${path}`)
+            ?.slice(line - 1, endLine ?? line)
+            .map((text) => text.trim());
+    // A failing test's message holds timings and addresses, which differ from run to run.
+    const hash = digest([id, rule, path, test ?? message, content]);
+    const occurrence = (seen.get(hash) ?? 0) + 1;
+    seen.set(hash, occurrence);
+    return occurrence === 1 ? `${VERSION}-${hash}` : `${VERSION}-${hash}-${occurrence}`;
+  });
+}
+
+async function flaggedFiles(findings: readonly Finding[], source: FingerprintSource): Promise<Map<string, string[]>> {
+  const wanted = new Map<string, [Side, string]>();
+  for (const { path, line, side = "head" } of findings) {
+    if (path !== undefined && line !== undefined) wanted.set(`${side}:${path}`, [side, path]);
+  }
+  const reads = [...wanted].map(
+    async ([key, [side, path]]): Promise<[string, string[]]> => [
+      key,
+      splitLines((await source.read(side, path)) ?? ""),
+    ],
+  );
+  return new Map(await Promise.all(reads));
+}

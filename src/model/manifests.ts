@@ -1,0 +1,22 @@
+/** Each lockfile's name, and the manifest that it is made from. */
+export const LOCKFILE_MANIFESTS: ReadonlyMap<string, string> = new Map([
+  ["package-lock.json", "package.json"],
+  ["npm-shrinkwrap.json", "package.json"],
+  ["yarn.lock", "package.json"],
+  ["pnpm-lock.yaml", "package.json"],
+  ["bun.lock", "package.json"],
+  ["bun.lockb", "package.json"],
+  ["deno.lock", "deno.json"],
+  ["Cargo.lock", "Cargo.toml"],
+  ["go.sum", "go.mod"],
+  ["poetry.lock", "pyproject.toml"],
+  ["uv.lock", "pyproject.toml"],
+  ["pdm.lock", "pyproject.toml"],
+  ["Pipfile.lock", "Pipfile"],
+  ["Gemfile.lock", "Gemfile"],
+  ["composer.lock", "composer.json"],
+  ["mix.lock", "mix.exs"],
+  ["pubspec.lock", "pubspec.yaml"],
+  ["Package.resolved", "Package.swift"],
+  ["flake.lock", "flake.nix"],
+]);

@@ -1,0 +1,20 @@
+const utf8 = new TextDecoder();
+
+/** UTF-8, less any byte-order mark. */
+export function decode(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
+export function splitLines(text: string): string[] {
+  return text.split(/\r?\n/);
+}
+
+/** "1 file", "2 files". */
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount} ${amount === 1 ? singular : plural}`;
+}
+
+/** At most `limit` characters, ending in an ellipsis if any were cut. Redact before calling this. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}

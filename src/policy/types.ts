@@ -1,0 +1,57 @@
+import type { Level } from "../model/finding.js";
+import type { Notice, PolicyStamp } from "../model/report.js";
+import type { FileSource } from "../model/source.js";
+import type { Author } from "../model/task.js";
+import type { PolicyFacts } from "../sdk/validator.js";
+import type { CommandSettings } from "./sections/command.js";
+import type { LoopSettings } from "./sections/loop.js";
+import type { SessionSettings } from "./sections/session.js";
+
+/** A validator's settings once every layer is merged. */
+export interface Entry extends CommandSettings {
+  id: string;
+  enabled: boolean;
+  level: Record<Author, Level>;
+  when: "always" | "requested" | "agent-authored";
+  paths?: string[];
+  needs: string[];
+  timeoutMs?: number;
+  options: Record<string, unknown>;
+  use?: string;
+  skill?: string;
+  waivable: boolean;
+  /** Sealed: it runs whatever is deselected, and only the org's own plugins and binaries may implement or wrap it. */
+  managed: boolean;
+  /** A rollout stage: what would block is shown as a warning. */
+  reportOnly: boolean;
+  /** `file:line` of the highest layer that mentions it, for messages. */
+  place?: string;
+}
+
+export type PluginRef = {
+  /** Named by the org or the machine, not by the repository. */
+  managed: boolean;
+  place: string;
+} & ({ kind: "file"; source: FileSource; path: string } | { kind: "npm"; name: string; version: string });
+
+/** A folder of executables, or of skills. */
+export interface SourceFolder {
+  source: FileSource;
+  path: string;
+  managed: boolean;
+}
+
+export interface Policy extends LoopSettings, SessionSettings {
+  /** The preset's entries and the listed ones, on or off. */
+  entries: ReadonlyMap<string, Entry>;
+  scopes: Record<string, string[]>;
+  /** Named and discovered, in registration order. */
+  plugins: PluginRef[];
+  /** In lookup order. */
+  validatorDirs: SourceFolder[];
+  skillDirs: SourceFolder[];
+  trustedBranches: string[];
+  stamp: PolicyStamp;
+  notices: Notice[];
+  facts: PolicyFacts;
+}

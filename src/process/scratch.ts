@@ -1,0 +1,25 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { atExit } from "./cleanup.js";
+
+/** Temporary folders outside the workspace. Nothing is made until one is asked for. */
+export class Scratch {
+  #root?: { path: string; forget: () => void };
+
+  /** A new, empty folder, by its real path. */
+  folder(purpose: string): string {
+    this.#root ??= {
+      path: realpathSync(mkdtempSync(join(tmpdir(), "steergate-"))),
+      forget: atExit(() => this.remove()),
+    };
+    return mkdtempSync(join(this.#root.path, `${purpose}-`));
+  }
+
+  remove(): void {
+    if (!this.#root) return;
+    this.#root.forget();
+    rmSync(this.#root.path, { recursive: true, force: true, maxRetries: 3 });
+    this.#root = undefined;
+  }
+}

@@ -1,0 +1,15 @@
+/** What built-in validators import. It leaves out the full zod, which would slow every start. */
+export { type Change, type ChangedFile, pathsOf } from "../model/change.js";
+export { GateError, messageOf } from "../model/errors.js";
+export type { Finding, Level, Side } from "../model/finding.js";
+export { type PathMatcher, pathMatcher } from "../model/globs.js";
+export { type Hunk, type Line, lineInHead } from "../model/hunks.js";
+export { LOCKFILE_MANIFESTS } from "../model/manifests.js";
+export type { ValidatorResult } from "../model/report.js";
+export { scopeMatcher } from "../model/scope.js";
+export type * from "../model/syntax.js";
+export { clip, count, splitLines } from "../model/text.js";
+export type * from "./github.js";
+export { described, resultOf } from "./helpers.js";
+export type * from "./suites.js";
+export { defineValidator, type Validator, type ValidatorContext } from "./validator.js";
