@@ -25,6 +25,8 @@ export interface RunRequest {
   task: Task;
   /** Runs just these ids, on or not, with what they need. */
   only?: readonly string[];
+  /** Narrows the change to these exact paths. */
+  paths?: readonly string[];
   /** Default: all of it, here. */
   part?: { mode: "execute"; shard: Shard } | { mode: "judge"; shardReports: readonly Report[] };
   /** Why no code of the change may run here. Selecting a validator that executes is then an error, before any runs. */

@@ -2,6 +2,7 @@
 export const BUNDLES: Record<string, string> = {
   "engine.js": "src/entries.ts",
   "worker.js": "src/plugins/worker/main.ts",
+  "mcp.js": "src/mcp/server.ts",
   "sdk.js": "src/sdk/index.ts",
   "testing.js": "src/testing/index.ts",
   "hook-protocol.js": "src/hook/protocol.ts",

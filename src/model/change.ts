@@ -72,17 +72,25 @@ export function createChange(data: ChangeData, trees: TreeReader): Change {
   };
 }
 
+const plainData = new WeakMap<ChangedFile, FileData>();
+
+/** The plain data behind a change, also one whose files were narrowed. */
+export function changeData({ base, head, files }: Change): ChangeData {
+  return { base, head, files: files.flatMap((file) => plainData.get(file) ?? []) };
+}
+
 /** The paths that a file's change touches: both ends of a rename. */
 export function pathsOf(file: Pick<FileFacts, "path" | "oldPath">): string[] {
   return file.oldPath === undefined ? [file.path] : [file.path, file.oldPath];
 }
 
-function changedFile({ patch, ...facts }: FileData, trees: TreeReader): ChangedFile {
+function changedFile(data: FileData, trees: TreeReader): ChangedFile {
+  const { patch, ...facts } = data;
   let parsed: ParsedPatch | undefined;
   const lines = (): ParsedPatch => (parsed ??= parseHunks(patch));
   const absent = (side: Side): boolean => facts.status === (side === "base" ? "added" : "deleted");
   const pathOn = (side: Side): string => (side === "base" ? (facts.oldPath ?? facts.path) : facts.path);
-  return {
+  const file: ChangedFile = {
     ...facts,
     addedLines: async () => lines().added,
     removedLines: async () => lines().removed,
@@ -91,4 +99,6 @@ function changedFile({ patch, ...facts }: FileData, trees: TreeReader): ChangedF
     read: async (side) => (absent(side) ? undefined : trees.read(side, pathOn(side))),
     syntax: async (side) => (absent(side) ? undefined : trees.syntax(side, pathOn(side))),
   };
+  plainData.set(file, data);
+  return file;
 }

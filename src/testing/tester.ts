@@ -8,9 +8,9 @@ import type { ValidatorResult } from "../model/report.js";
 import { childEnvironment } from "../process/environment.js";
 import { Scratch } from "../process/scratch.js";
 import { execIn } from "../run/exec.js";
+import { changeBetween, type Files, type Sides } from "../run/table-change.js";
 import { runChecked } from "../sdk/checked.js";
 import type { Validator, ValidatorContext } from "../sdk/validator.js";
-import { changeBetween, type Files, type Sides } from "./change.js";
 
 export type { Files };
 

@@ -1,0 +1,62 @@
+import * as z from "zod/mini";
+import { type ChangedFile, count, defineValidator, type Finding, resultOf, splitLines } from "../../src/sdk/builtin.js";
+
+const OPENING = "<".repeat(7);
+const CLOSING = ">".repeat(7);
+const ANCESTOR = "|".repeat(7);
+const DIVIDER = "=".repeat(7);
+
+/** In these, a run of one character may underline a title, and a fence may quote a conflict on purpose. */
+const PROSE = /(\.(md|mdx|markdown|rst|rest|txt|text|adoc|asciidoc|org|rdoc)|(^|\/)[A-Z_-]+)$/;
+
+export default defineValidator({
+  id: "boundary:conflict-markers",
+  description: "No merge conflict marker is added",
+  options: z.strictObject({}),
+  async run({ change }) {
+    const suspects = change.files.filter((file) =>
+      [OPENING, CLOSING, ANCESTOR, DIVIDER].some(
+        (mark) => file.mayContain(`+${mark}`) || file.mayContain(`+\uFEFF${mark}`),
+      ),
+    );
+    const findings = (await Promise.all(suspects.map(markersIn))).flat();
+    return resultOf(findings, {
+      clean: "No conflict markers.",
+      found: `${count(findings.length, "merge conflict is", "merge conflicts are")} not resolved.`,
+    });
+  },
+});
+
+/** One finding for each conflict, at its first added marker. */
+async function markersIn(file: ChangedFile): Promise<Finding[]> {
+  const lines = splitLines((await file.read("head")) ?? "");
+  const prose = PROSE.test(file.path);
+  const findings: Finding[] = [];
+  let open = false;
+  for (const { line, text } of await file.addedLines()) {
+    const marker = markerOf(text);
+    if (marker === undefined) continue;
+    if (!open && !isDecoration(marker, lines, line - 1, prose)) {
+      const message = "This is a merge conflict marker. Keep the right lines from each side and delete the markers.";
+      findings.push({ path: file.path, line, rule: "conflict-marker", message });
+      open = marker === OPENING;
+    } else if (marker === CLOSING) open = false;
+  }
+  return findings;
+}
+
+function markerOf(text: string): string | undefined {
+  if (text === DIVIDER) return DIVIDER;
+  return [OPENING, CLOSING, ANCESTOR].find((marker) => text === marker || text.startsWith(`${marker} `));
+}
+
+function isDecoration(marker: string, lines: readonly string[], index: number, prose: boolean): boolean {
+  // Git labels its other markers, and reST allows any punctuation as an underline.
+  if (marker !== DIVIDER) return prose && lines[index] === marker && isTitle(lines[index - 1]);
+  // Docstrings and comments have underlined titles too. A stray divider follows code, or nothing.
+  return prose || isTitle(lines[index - 1]) || (isTitle(lines[index + 1]) && lines[index + 2] === DIVIDER);
+}
+
+function isTitle(text = ""): boolean {
+  return /^\s*\p{L}[\p{L}\p{N} '?!:/&.-]{0,60}$/u.test(text);
+}
