@@ -1,22 +1,82 @@
 import type { Problem } from "../model/errors.js";
 import type { PluginEvent } from "../model/report.js";
+import type { PullRequestFacts } from "../model/task.js";
+import type { Hook } from "../sdk/hook.js";
 import type { MiddlewareInput, MiddlewareOutput, MiddlewarePoint } from "../sdk/middleware.js";
+import type { CommandOutput, SkillDefinition, TaskContribution } from "../sdk/plugin.js";
 import type { Validator } from "../sdk/validator.js";
 
-export interface PluginValidator {
-  /** Runs in the plugin's worker, which checks its options itself. */
-  validator: Validator;
+export type JsonSchema = Record<string, unknown>;
+
+/** Which plugin contributed something. */
+export interface Contribution {
   plugin: string;
+  /** The org or the machine named that plugin. */
   managed: boolean;
 }
 
-/** The loaded plugins of one gate. */
+export interface PluginValidator extends Contribution {
+  /** Runs in the plugin's worker, which checks its options itself. */
+  validator: Validator;
+  /** What its options look like, when it declares any. */
+  optionsSchema(): Promise<JsonSchema | undefined>;
+}
+
+export interface PluginTaskSource extends Contribution {
+  /** `plugin:name`. */
+  id: string;
+  /** Empty when it knows of no task. Throws GateError. */
+  read(pullRequest: PullRequestFacts): Promise<TaskContribution>;
+}
+
+export interface PluginCliCommand extends Contribution {
+  /** `plugin:name`. */
+  id: string;
+  description?: string;
+  /** Gives the exit code. Throws GateError. */
+  run(args: string[], print: (stream: "stdout" | "stderr", text: string) => void): Promise<number>;
+}
+
+export interface PluginHook extends Contribution {
+  /** Its id is `plugin:id`. A function hook's `run` checks its reply, has a time limit and throws GateError. */
+  hook: Hook;
+}
+
+export interface PluginOpencodeHook extends Contribution {
+  /** opencode's own name for it, such as `chat.params`. */
+  name: string;
+  /** Takes plain data, and gives back `output` as the hook left it. Throws GateError. */
+  call(input: unknown, output: unknown): Promise<unknown>;
+}
+
+export interface PluginTool extends Contribution {
+  /** `plugin_id`, or just the plugin's name when the two are the same. */
+  id: string;
+  description: string;
+  argsSchema(): Promise<JsonSchema>;
+  /** Checks the arguments and gives the tool's whole output. Throws GateError. */
+  execute(args: unknown, signal?: AbortSignal): Promise<string>;
+}
+
+export interface PluginSkill extends Contribution {
+  /** Its name is `plugin-name`, or just the plugin's name when the two are the same. */
+  skill: SkillDefinition;
+}
+
+/** The loaded plugins of one gate. In every list, managed plugins come first. */
 export interface PluginHost {
   /** By id. An org's or machine's definition comes before the repository's. */
   readonly validators: ReadonlyMap<string, readonly PluginValidator[]>;
   /** Plugins that could not be loaded. What they would have checked is unknown, so each is an error of the run. */
   readonly failures: readonly Problem[];
+  /** Grows as things happen, up to `dispose`. */
   readonly events: readonly PluginEvent[];
+  readonly taskSources: readonly PluginTaskSource[];
+  readonly commands: readonly PluginCliCommand[];
+  readonly hooks: readonly PluginHook[];
+  readonly opencode: readonly PluginOpencodeHook[];
+  readonly tools: readonly PluginTool[];
+  readonly skills: readonly PluginSkill[];
   /** Passes `input` through the point's middleware, with `core` at the end. A managed step sees only managed plugins. */
   through<Point extends MiddlewarePoint>(
     point: Point,
@@ -24,20 +84,23 @@ export interface PluginHost {
     core: (input: MiddlewareInput<Point>) => Promise<MiddlewareOutput<Point>>,
     options?: { managed?: boolean; signal?: AbortSignal },
   ): Promise<MiddlewareOutput<Point>>;
-  /** A plugin's `expect` form, by the name before its colon. */
+  /** A plugin's `expect` form, by the name before its colon: `plugin/name`, or `name` when only one has it. */
   expectForm(name: string, options: { managed: boolean }): ExpectForm | undefined;
   dispose(): Promise<void>;
 }
 
-export type ExpectForm = (
-  output: { stdout: string; stderr: string; exitCode: number },
-  argument: string,
-) => Promise<{ passed: boolean; summary?: string }>;
+export type ExpectForm = (output: CommandOutput, argument: string) => Promise<{ passed: boolean; summary?: string }>;
 
 export const NO_PLUGINS: PluginHost = {
   validators: new Map(),
   failures: [],
   events: [],
+  taskSources: [],
+  commands: [],
+  hooks: [],
+  opencode: [],
+  tools: [],
+  skills: [],
   through: (_point, input, core) => core(input),
   expectForm: () => undefined,
   dispose: async () => {},

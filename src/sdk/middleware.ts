@@ -20,3 +20,16 @@ export interface MiddlewarePoints {
 export type MiddlewarePoint = keyof MiddlewarePoints;
 export type MiddlewareInput<Point extends MiddlewarePoint> = MiddlewarePoints[Point]["input"];
 export type MiddlewareOutput<Point extends MiddlewarePoint> = MiddlewarePoints[Point]["output"];
+
+/**
+ * Observe by calling `next(context)`, change by passing or returning something else, cut short by not calling it.
+ * Returning nothing after `next` hands on what `next` gave.
+ */
+export type Middleware<Point extends MiddlewarePoint> = (
+  context: MiddlewareInput<Point>,
+  next: (context?: MiddlewareInput<Point>) => Promise<MiddlewareOutput<Point>>,
+) => Awaitable<MiddlewareOutput<Point>> | Awaitable<void>;
+
+export type MiddlewareTable = { [Point in MiddlewarePoint]?: Middleware<Point> };
+
+export type Awaitable<Value> = Value | Promise<Value>;
