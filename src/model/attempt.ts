@@ -2,11 +2,21 @@
 export interface RememberedTest {
   path: string;
   name: string;
+  /** Empty in a language that has no grammar. */
   bodyHash: string;
-  /** One short hash for each assertion. */
+  /** The base's version then, which tells an upstream edit or deletion from the change's own. */
+  baseHash?: string;
+  /** One short hash for each assertion that could fail. */
   assertions: string[];
-  /** The base had it too, so that its later absence from the base means an upstream deletion. */
-  atBase: boolean;
+  /** Rows of its tables, and subjects that it mocked. */
+  cases: number;
+  mocks: number;
+  /** Tests in its file. */
+  siblings: number;
+  /** A function of the change that it calls. */
+  subject?: { path: string; name: string };
+  /** The output named no test, so this is one that the change added or edited. */
+  guessed?: true;
 }
 
 export interface RememberedFailure {
@@ -16,10 +26,16 @@ export interface RememberedFailure {
   key: string;
   /** A few words for people. Text from the PR: escape it. */
   label: string;
-  path?: string;
-  /** Hash of the flagged line's code, to find it again beside a new suppression. */
-  lineHash?: string;
-  test?: RememberedTest;
+  /** It came from running a tool, which a comment or a setting can silence. */
+  fromTool?: true;
+  rule?: string;
+  /** The flagged file or, for a failure with no findings, the changed files that its output names. */
+  paths: string[];
+  /** The flagged line's code, to find it again beside a new suppression. */
+  line?: { hash: string; length: number };
+  /** As the runner printed it. */
+  testName?: string;
+  tests?: RememberedTest[];
 }
 
 /** Plain JSON of bounded size that needs no git object, so that it survives a force-push. Stored by users. */
