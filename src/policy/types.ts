@@ -3,9 +3,11 @@ import type { Notice, PolicyStamp } from "../model/report.js";
 import type { FileSource } from "../model/source.js";
 import type { Author } from "../model/task.js";
 import type { PolicyFacts } from "../sdk/validator.js";
+import type { Restriction } from "./layer.js";
 import type { CommandSettings } from "./sections/command.js";
 import type { LoopSettings } from "./sections/loop.js";
 import type { SessionSettings } from "./sections/session.js";
+import type { Tree } from "./tree.js";
 
 /** A validator's settings once every layer is merged. */
 export interface Entry extends CommandSettings {
@@ -22,6 +24,10 @@ export interface Entry extends CommandSettings {
   waivable: boolean;
   /** Sealed: it runs whatever is deselected, and only the org's own plugins and binaries may implement or wrap it. */
   managed: boolean;
+  /** When managed: the rank of whoever sealed it. Code of a lower `authority` may neither implement nor wrap it. */
+  authority?: number;
+  /** Only the change's own inputs define it. */
+  addedByChange?: boolean;
   /** A rollout stage: what would block is shown as a warning. */
   reportOnly: boolean;
   /** `file:line` of the highest layer that mentions it, for messages. */
@@ -31,6 +37,8 @@ export interface Entry extends CommandSettings {
 export type PluginRef = {
   /** Named by the org or the machine, not by the repository. */
   managed: boolean;
+  /** When managed: from 1, rising through `--managed-file`, the org and the machine. */
+  authority?: number;
   place: string;
 } & ({ kind: "file"; source: FileSource; path: string } | { kind: "npm"; name: string; version: string });
 
@@ -39,6 +47,7 @@ export interface SourceFolder {
   source: FileSource;
   path: string;
   managed: boolean;
+  authority?: number;
 }
 
 export interface Policy extends LoopSettings, SessionSettings {
@@ -54,4 +63,12 @@ export interface Policy extends LoopSettings, SessionSettings {
   stamp: PolicyStamp;
   notices: Notice[];
   facts: PolicyFacts;
+  /** The stage of the validators that have no entry. */
+  reportOnly: boolean;
+  /** Every layer's allow and block lists. */
+  restrictions: Restriction[];
+  /** Each value that some layer sets, with who set it. */
+  settings: Tree;
+  /** The files and folders on this machine that layers come from, or would if they existed. */
+  diskInputs: string[];
 }

@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { writeBelow } from "../git/trees.js";
+import { GateError, messageOf } from "../model/errors.js";
+import { lazy, memoize } from "../model/memoize.js";
+import type { FileSource, SourceFile } from "../model/source.js";
+import type { Scratch } from "../process/scratch.js";
+
+const ABSENT = ["ENOENT", "ENOTDIR"];
+
+/** The path from `root` with forward slashes, or nothing when it lies outside. */
+export function pathInside(root: string, path: string): string | undefined {
+  const inside = relative(root, path).replaceAll(sep, "/");
+  return isAbsolute(inside) || /^\.\.(\/|$)/.test(inside) ? undefined : inside;
+}
+
+/**
+ * The files of a folder on disk. One that is absent is empty; one that cannot be read is an error.
+ * Links may lead anywhere, as dotfile managers and mounted volumes need: whoever can write here is trusted already.
+ */
+export function folderSource(root: string, scratch: Scratch, label = root): FileSource {
+  const attempt = <Value>(path: string, action: (file: string) => Value): Value | undefined => {
+    const file = join(root, path);
+    try {
+      return pathInside(root, file) === undefined ? undefined : action(file);
+    } catch (thrown) {
+      if (ABSENT.includes((thrown as NodeJS.ErrnoException).code ?? "")) return undefined;
+      throw new GateError("unreadable-policy", `${file} cannot be read: ${messageOf(thrown)}.`, "Make it readable.");
+    }
+  };
+  const stat = (path: string): Stats | undefined => attempt(path, (file) => statSync(file, { throwIfNoEntry: false }));
+
+  const filesAt = (path: string, ancestors: readonly string[] = []): SourceFile[] => {
+    const stats = stat(path);
+    if (stats?.isFile()) return [{ path, executable: process.platform === "win32" || (stats.mode & 0o111) !== 0 }];
+    if (!stats?.isDirectory()) return [];
+    const real = realpathSync(join(root, path));
+    if (ancestors.includes(real)) return [];
+    const names = attempt(path, (folder) => readdirSync(folder))?.filter((name) => name !== ".git") ?? [];
+    return names.flatMap((name) => filesAt(posix.join(path, name), [...ancestors, real]));
+  };
+
+  const list = async (folder: string): Promise<SourceFile[]> =>
+    stat(folder)?.isDirectory() ? filesAt(folder).sort((first, second) => (first.path < second.path ? -1 : 1)) : [];
+  const read = async (path: string): Promise<Buffer | undefined> =>
+    stat(path)?.isFile() ? attempt(path, (file) => readFileSync(file)) : undefined;
+
+  const copy = lazy(() => scratch.folder("trusted"));
+  const write = memoize(async (path: string) => {
+    await writeBelow(copy(), path, (await read(path)) ?? Buffer.alloc(0), filesAt(path)[0]?.executable ?? false);
+  });
+  const unpack = async (paths: readonly string[]): Promise<string> => {
+    for (const file of paths.flatMap((path) => filesAt(posix.normalize(path)))) await write(file.path);
+    return copy();
+  };
+
+  return { label, list, read, unpack };
+}

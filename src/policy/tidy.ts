@@ -1,0 +1,66 @@
+import * as z from "zod/mini";
+import { isMap, type KeyPath, type PolicyDocument } from "./document.js";
+
+type Schema = z.core.$ZodType;
+
+const SWITCHES = new Map([
+  ...["true", "on", "yes"].map((word) => [word, true] as const),
+  ...["false", "off", "no"].map((word) => [word, false] as const),
+]);
+
+/**
+ * Rewrites what people type into what the schema expects, where only one thing can be meant: `OFF` and `Warn`,
+ * a key with nothing after it, one value for a list, a number for text. Anything else is left for the schema to refuse.
+ */
+export function tidy(schema: Schema, document: PolicyDocument): unknown {
+  const visit = (expected: Schema, value: unknown, path: KeyPath): unknown => {
+    const { def } = (expected as z.core.$ZodTypes)._zod;
+    const word = typeof value === "string" ? value.trim().toLowerCase() : "";
+    switch (def.type) {
+      case "optional":
+        return visit(def.innerType, value, path);
+      case "boolean":
+        return SWITCHES.get(word) ?? value;
+      case "enum":
+        return Object.values(def.entries).find((choice) => String(choice).toLowerCase() === word) ?? value;
+      case "string":
+        return ["number", "boolean"].includes(typeof value) ? (document.typed(path) ?? String(value)) : value;
+      case "number":
+        return /^\d+(\.\d+)?$/.test(word) ? Number(word) : value;
+      case "array":
+        if (typeof value === "string") return [visit(def.element, value, path)];
+        return Array.isArray(value) ? value.map((item, index) => visit(def.element, item, [...path, index])) : value;
+      case "object":
+        return children(value, path, (key) => (Object.hasOwn(def.shape, key) ? def.shape[key] : undefined), true);
+      case "record":
+        return children(value, path, () => def.valueType, false);
+      case "union": {
+        // A map can only be meant for a map's branch, which then gives the most exact message.
+        const maps = isMap(value) ? def.options.filter(({ _zod }) => /object|record/.test(_zod.def.type)) : [];
+        if (maps[0] && maps.length === 1) return visit(maps[0], value, path);
+        const candidates = def.options.map((option) => visit(option, value, path));
+        return candidates.find((candidate) => z.safeParse(expected, candidate).success) ?? value;
+      }
+      default:
+        return value;
+    }
+  };
+
+  const children = (
+    value: unknown,
+    path: KeyPath,
+    schemaOf: (key: string) => Schema | undefined,
+    dropEmpty: boolean,
+  ): unknown => {
+    if (!isMap(value)) return value ?? {};
+    return Object.fromEntries(
+      Object.entries(value).flatMap(([key, child]) => {
+        const expected = schemaOf(key);
+        if (expected === undefined) return [[key, child]];
+        return child === null && dropEmpty ? [] : [[key, visit(expected, child, [...path, key])]];
+      }),
+    );
+  };
+
+  return visit(schema, document.data, []);
+}
