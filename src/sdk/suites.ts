@@ -3,13 +3,30 @@ import type { Side } from "../model/finding.js";
 export interface TestOutcome {
   /** Outer suites first, joined by " > ". */
   name: string;
+  /** Its file, class or package, which tells it from another test of the same name. */
+  group?: string;
   /** `flaky` failed and then passed. */
   status: "passed" | "flaky" | "failed" | "skipped";
   /** Where it failed or, failing that, where it is declared. From the repository root. */
   path?: string;
   line?: number;
+  /** The first place on the failure's stack that is in a test file. */
+  inTest?: { path: string; line?: number };
   /** Why it failed. Redacted. */
   message?: string;
+}
+
+/** Tests by a key that is the same in every run. Namesakes are told apart by their order. */
+export function testsByKey(tests: readonly TestOutcome[]): Map<string, TestOutcome> {
+  const keyed = new Map<string, TestOutcome>();
+  const seen = new Map<string, number>();
+  for (const test of tests) {
+    const key = `${test.group ?? ""}\0${test.name}`;
+    const earlier = seen.get(key) ?? 0;
+    seen.set(key, earlier + 1);
+    keyed.set(`${key}\0${earlier}`, test);
+  }
+  return keyed;
 }
 
 export interface TestRun {

@@ -1,0 +1,31 @@
+import { BrokenReport, type Reader } from "./reading.js";
+
+/** Each reader loads when first used, with its parser. */
+const READERS = {
+  sarif: async () => (await import("./sarif.js")).readSarif,
+  checkstyle: async () => (await import("./checkstyle.js")).readCheckstyle,
+  eslint: async () => (await import("./eslint.js")).readEslint,
+  rdjson: async () => (await import("./rdjson.js")).readRdjson,
+  rdjsonl: async () => (await import("./rdjson.js")).readRdjson,
+  text: async () => (await import("./text.js")).readText,
+  diff: async () => (await import("./diff.js")).readDiff,
+  junit: async () => (await import("./junit.js")).readJunit,
+  tap: async () => (await import("./tap.js")).readTap,
+  lcov: async () => (await import("./lcov.js")).readLcov,
+  cobertura: async () => (await import("./cobertura.js")).readCobertura,
+};
+
+type Format = keyof typeof READERS;
+
+/** These have no other way to say that all is well. */
+const SILENT_WHEN_CLEAN: readonly Format[] = ["text", "diff", "rdjsonl"];
+
+/** The reader throws BrokenReport for a report that cannot be believed. */
+export async function readerFor(format: Format): Promise<Reader> {
+  const read = await READERS[format]();
+  return (text, options) => {
+    if (/\S/.test(text)) return read(text, options);
+    if (SILENT_WHEN_CLEAN.includes(format)) return { diagnostics: [] };
+    throw new BrokenReport("is empty");
+  };
+}

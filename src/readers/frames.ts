@@ -1,0 +1,75 @@
+import { stripVTControlCharacters } from "node:util";
+import { isTestFile } from "../model/test-files.js";
+import { splitLines } from "../model/text.js";
+import type { TestOutcome } from "../sdk/suites.js";
+import { type Locate, position } from "./reading.js";
+
+export interface Frame {
+  path: string;
+  line?: number;
+}
+
+const MAX_LINES = 300;
+const LONGEST_FRAME = 600;
+const MAX_MESSAGE_LINES = 20;
+
+const JVM = /^\s*at (?:\S*\/)?(?<owner>[\w.$]+)\.[^.(]+\((?<path>\w+\.\w+):(?<line>\d+)\)/;
+const FRAMES = [
+  /^\s*File "(?<path>[^"]+)", line (?<line>\d+)/,
+  /\bin (?<path>\S.*?):line (?<line>\d+)/,
+  /\((?<path>[^()]*(?:\([^()]*\)[^()]*)*):(?<line>\d+):\d+\)[ {]*$/,
+  /^\s*(?:at|❯) (?:async )?(?<path>(?:file:|[A-Za-z]:)?[/\\].*?):(?<line>\d+)/,
+  /(?:^|[\s(['"])(?<path>(?:file:\/\/\/?)?(?:[A-Za-z]:)?[^\s:'"]+\.\w+):(?<line>\d+)/,
+  /\bat (?<path>\S+) line (?<line>\d+)/,
+];
+
+/** The places that a failure's text names, in order. `owner` is the test's class or package. */
+export function framesIn(text: string, owner = ""): Frame[] {
+  const rows = linesOf(text);
+  const near = rows.length > 2 * MAX_LINES ? [...rows.slice(0, MAX_LINES), ...rows.slice(-MAX_LINES)] : rows;
+  return near.flatMap((row) => (row.length <= LONGEST_FRAME && /(:|line )\d/.test(row) ? framesOf(row, owner) : []));
+}
+
+function framesOf(row: string, owner: string): Frame[] {
+  const jvm = JVM.exec(row)?.groups;
+  if (jvm?.owner && jvm.path) {
+    const line = position(jvm.line);
+    const inPackage = { path: [...jvm.owner.split(".").slice(0, -1), jvm.path].join("/"), line };
+    // Kotlin need not keep a class in its package's folder.
+    return owner !== "" && jvm.owner.startsWith(owner) ? [inPackage, { path: jvm.path, line }] : [inPackage];
+  }
+  return FRAMES.flatMap((frame) => {
+    const { path, line } = frame.exec(row)?.groups ?? {};
+    if (path === undefined) return [];
+    // Go names a file without its folder.
+    const paths = /^[^/]+\.go$/.test(path) && owner !== "" ? [`${owner}/${path}`, path] : [path];
+    return paths.map((candidate) => ({ path: candidate, line: position(line) }));
+  });
+}
+
+/** The first frame in the repository, and the first in a test file. */
+export function placeOf(frames: readonly Frame[], locate: Locate): Pick<TestOutcome, "path" | "line" | "inTest"> {
+  let first: Frame | undefined;
+  for (const frame of frames) {
+    const path = locate(frame.path);
+    if (path === undefined) continue;
+    const found = { path, line: frame.line };
+    first ??= found;
+    if (isTestFile(path)) return { ...first, inTest: found };
+  }
+  return first ?? {};
+}
+
+/** What a failure says, less its stack and blank lines. */
+export function withoutStack(text: string): string {
+  const said = linesOf(text).filter((row) => row.trim() !== "" && !/^\s*(at \S|❯ |\.\.\. \d+ more)/.test(row));
+  return said
+    .slice(0, MAX_MESSAGE_LINES)
+    .map((row) => row.trimEnd())
+    .join("\n")
+    .trim();
+}
+
+function linesOf(text: string): string[] {
+  return splitLines(text.includes("\u001B") ? stripVTControlCharacters(text) : text);
+}

@@ -1,0 +1,102 @@
+import { inspect } from "node:util";
+import { type FinalResults, Parser, type Result } from "tap-parser";
+import { splitLines } from "../model/text.js";
+import type { TestOutcome } from "../sdk/suites.js";
+import { type Frame, framesIn, placeOf, withoutStack } from "./frames.js";
+import { objectOf, textOf } from "./json.js";
+import { BrokenReport, type Locate, position, type Reader } from "./reading.js";
+
+interface Point {
+  result: Result;
+  children: Point[];
+  /** The `#` lines since the point before. */
+  before: string[];
+  after: string[];
+}
+
+const MAX_INDENT = 400;
+const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
+
+export const readTap: Reader = (text, { locate }) => {
+  // One command may run several producers in turn, as `npm test --workspaces` does.
+  const streams = text.split(/^(?=TAP version \d+\r?$)/m);
+  return { tests: streams.flatMap((stream) => outcomesOf(pointsOf(stream), [], undefined, locate)) };
+};
+
+function pointsOf(stream: string): Point[] {
+  const parser = new Parser();
+  const points = collect(parser);
+  for (const line of splitLines(stream)) {
+    if (line.startsWith(" ".repeat(MAX_INDENT))) continue;
+    // The parser would stop for good at a line that holds one of these.
+    parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
+  }
+  parser.end();
+  if (points.length === 0 && stream.startsWith("TAP version") && parser.syntheticPlan)
+    throw new BrokenReport("is cut off");
+  return points;
+}
+
+function collect(parser: Parser): Point[] {
+  const points: Point[] = [];
+  let children: Point[] = [];
+  let comments: string[] = [];
+  parser.on("child", (child: Parser) => {
+    children = collect(child);
+  });
+  parser.on("comment", (comment: string) => {
+    if (!/^# (Subtest|(tests|pass|fail) +\d)/.test(comment)) comments.push(comment.replace(/^# ?/, "").trimEnd());
+  });
+  parser.on("assert", (result: Result) => {
+    const point: Point = { result, children, before: comments, after: [] };
+    points.push(point);
+    children = [];
+    comments = point.after;
+  });
+  parser.on("bailout", (reason: string) => {
+    throw new BrokenReport(`bailed out${reason ? `: ${reason}` : ""}`);
+  });
+  parser.on("complete", ({ plan, count }: FinalResults) => {
+    if (plan.end === null && count > 0) throw new BrokenReport("has no plan (1..N), so it may be cut off");
+    const planned = plan.end === null ? 0 : plan.end - (plan.start ?? 1) + 1;
+    if (planned !== count) throw new BrokenReport(`planned ${planned} tests and ran ${count}`);
+  });
+  return points;
+}
+
+function outcomesOf(points: Point[], outer: string[], group: string | undefined, locate: Locate): TestOutcome[] {
+  return points.flatMap((point): TestOutcome[] => {
+    const { result, children } = point;
+    const title = result.name.trim() || `test ${result.id}`;
+    const isFile = outer.length === 0 && children.length > 0 && FILE_NAME.test(title);
+    const inner = outcomesOf(children, isFile ? outer : [...outer, title], isFile ? title : group, locate);
+    if (result.skip || result.todo) {
+      const skipped = inner.length > 0 ? inner : [{ name: [...outer, title].join(" > "), group }];
+      return skipped.map(({ name, group }) => ({ name, group, status: "skipped" }));
+    }
+    const isSuite = children.length > 0 || objectOf(result.diag).type === "suite";
+    if (isSuite && (result.ok || inner.some(({ status }) => status === "failed"))) return inner;
+    const name = [...outer, title].join(" > ");
+    return [...inner, result.ok ? { name, group, status: "passed" } : { name, group, ...failureOf(point, locate) }];
+  });
+}
+
+function failureOf({ result, before, after }: Point, locate: Locate): Omit<TestOutcome, "name"> {
+  const diagnostics = objectOf(result.diag);
+  const { at, stack, location, error, message, exitCode } = diagnostics;
+  // node:test prints why a file could not be loaded ahead of its point; other producers explain a point after it.
+  const comments = (exitCode !== undefined ? before : result.diag ? [] : after).join("\n");
+  const { file, fileName, line, lineNumber } = objectOf(at);
+  const atPath = textOf(file) ?? textOf(fileName);
+  const frames: Frame[] = [
+    ...(atPath === undefined ? [] : [{ path: atPath, line: position(line ?? lineNumber) }]),
+    ...framesIn([at, stack, comments, location].flatMap((text) => textOf(text) ?? []).join("\n")),
+  ];
+  const said = textOf(error) ?? textOf(objectOf(error).message) ?? textOf(message);
+  const values = ["expected", "wanted", "actual", "found", "got"].flatMap((key) =>
+    key in diagnostics ? `${key}: ${inspect(diagnostics[key], { breakLength: Number.POSITIVE_INFINITY })}` : [],
+  );
+  const thrown = exitCode === undefined ? undefined : /^\w*Error\b.*/m.exec(comments)?.[0];
+  const text = [said, ...(said?.includes("\n") ? [] : values), thrown ?? comments].join("\n");
+  return { status: "failed", ...placeOf(frames, locate), message: withoutStack(text) || undefined };
+}
