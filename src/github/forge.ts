@@ -1,0 +1,125 @@
+import type { Forge, IssueRef } from "../model/forge.js";
+import { type GitHubClient, unlessStatus } from "./client.js";
+import {
+  accountOf,
+  commentOf,
+  eventOf,
+  pullOf,
+  type RawComment,
+  type RawEvent,
+  type RawPull,
+  type RawRun,
+  type RawUser,
+  runOf,
+} from "./payloads.js";
+import { editorOf, linkedIssues, loginOf } from "./queries.js";
+
+export type { Forge, PullRequest } from "../model/forge.js";
+
+interface RawCommit {
+  sha: string;
+  commit: { message: string; author: { email?: string } | null; committer: { email?: string } | null };
+}
+
+interface RawReview {
+  user: RawUser;
+  state: string;
+  commit_id: string | null;
+  /** Gitea keeps the state of a dismissed review. */
+  dismissed?: boolean;
+}
+
+const DECISIONS = new Set(["APPROVED", "CHANGES_REQUESTED", "REQUEST_CHANGES", "DISMISSED"]);
+
+function issuePath(issue: IssueRef): string {
+  return `/repos/${issue.replace("#", "/issues/")}`;
+}
+
+/** GitHub, GitHub Enterprise or Gitea. */
+export function githubForge(client: GitHubClient): Forge {
+  const { repository, serverUrl } = client.options;
+  const writers = new Map<string, Promise<boolean>>();
+  let login: Promise<string> | undefined;
+
+  const readPermission = async (account: string): Promise<boolean> => {
+    const found = await client.find<{ permission: string }>(`collaborators/${encodeURIComponent(account)}/permission`);
+    return ["write", "admin", "owner"].includes(found?.permission ?? "");
+  };
+
+  return {
+    repository,
+    serverUrl,
+    self() {
+      login ??= loginOf(client);
+      return login;
+    },
+    pull: async (number) => pullOf(await client.get<RawPull>(`pulls/${number}`)),
+    openPulls: async () => (await client.list<RawPull>("pulls", { state: "open" })).map(pullOf).reverse(),
+    async commits(number) {
+      return (await client.list<RawCommit>(`pulls/${number}/commits`)).map(({ sha, commit }) => ({
+        id: sha,
+        message: commit.message,
+        authorEmail: commit.author?.email ?? "",
+        committerEmail: commit.committer?.email ?? "",
+      }));
+    },
+    async reviews(number) {
+      return (await client.list<RawReview>(`pulls/${number}/reviews`))
+        .filter(({ state }) => DECISIONS.has(state))
+        .map(({ user, state, dismissed, commit_id }) => ({
+          author: accountOf(user),
+          approved: state === "APPROVED" && !dismissed,
+          commit: commit_id ?? "",
+        }));
+    },
+    linkedIssues: (number) => linkedIssues(client, number),
+    async issueLabels(issue) {
+      const found = await client.find<{ labels: (string | { name: string })[]; pull_request?: object }>(
+        issuePath(issue),
+      );
+      if (found?.pull_request) return [];
+      return found?.labels.map((label) => (typeof label === "string" ? label : label.name));
+    },
+    timeline: async (issue) => (await client.list<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
+    canWrite(account) {
+      const known = writers.get(account) ?? readPermission(account);
+      writers.set(account, known);
+      return known;
+    },
+    comments: async (number) => (await client.list<RawComment>(`issues/${number}/comments`)).map(commentOf),
+    async commentsSince(time) {
+      const since = new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+      const touched = await client.list<RawComment>("issues/comments", { since });
+      return touched.map(commentOf).filter(({ createdAt }) => createdAt >= time);
+    },
+    editorOf: (comment) => editorOf(client, comment),
+    postComment: async (number, body) => commentOf(await client.send("POST", `issues/${number}/comments`, { body })),
+    editComment: (id, body) => client.send("PATCH", `issues/comments/${id}`, { body }),
+    addLabel: (number, label) =>
+      client.send("POST", `issues/${number}/labels`, { labels: [label] }, { repeatable: true }),
+    async removeLabel(number, label) {
+      await unlessStatus([404], client.send("DELETE", `issues/${number}/labels/${encodeURIComponent(label)}`));
+    },
+    async requestReviewers(number, names) {
+      const reviewers = names.filter((name) => !name.includes("/"));
+      const teams = names.flatMap((name) => name.split("/")[1] ?? []);
+      const body = { reviewers, team_reviewers: teams };
+      await client.send("POST", `pulls/${number}/requested_reviewers`, body, { repeatable: true });
+    },
+    dispatch(dispatch) {
+      if (dispatch.kind === "repository_dispatch") {
+        return client.send("POST", "dispatches", { event_type: dispatch.eventType, client_payload: dispatch.payload });
+      }
+      const path = `actions/workflows/${encodeURIComponent(dispatch.workflow)}/dispatches`;
+      return client.send("POST", path, { ref: dispatch.ref, inputs: dispatch.payload });
+    },
+    async runs(head) {
+      const runs = await client.list<RawRun>("actions/runs", { head_sha: head }, "workflow_runs");
+      return runs
+        .filter(({ event }) => event.startsWith("pull_request"))
+        .map(runOf)
+        .sort((first, second) => first.id - second.id);
+    },
+    rerun: (runId) => client.send("POST", `actions/runs/${runId}/rerun`),
+  };
+}
