@@ -4,6 +4,7 @@ export const BUNDLES: Record<string, string> = {
   "worker.js": "src/plugins/worker/main.ts",
   "mcp.js": "src/mcp/server.ts",
   "sdk.js": "src/sdk/index.ts",
+  "define.js": "src/sdk/define.ts",
   "testing.js": "src/testing/index.ts",
   "hook-protocol.js": "src/hook/protocol.ts",
 };

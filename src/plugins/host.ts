@@ -8,10 +8,21 @@ import type { Validator } from "../sdk/validator.js";
 
 export type JsonSchema = Record<string, unknown>;
 
+/** Who named a plugin, or sealed the validator that a step belongs to. */
+export interface Rank {
+  /** The org or the machine did. */
+  managed?: boolean;
+  authority?: number;
+}
+
+/** 0 for the repository. A step sees only the plugins whose rank is at least its own. */
+export function rankOf({ managed, authority = 1 }: Rank): number {
+  return managed ? authority : 0;
+}
+
 /** Which plugin contributed something. */
-export interface Contribution {
+export interface Contribution extends Rank {
   plugin: string;
-  /** The org or the machine named that plugin. */
   managed: boolean;
 }
 
@@ -63,7 +74,7 @@ export interface PluginSkill extends Contribution {
   skill: SkillDefinition;
 }
 
-/** The loaded plugins of one gate. In every list, managed plugins come first. */
+/** The loaded plugins of one gate. In every list, higher ranks come first. */
 export interface PluginHost {
   /** By id. An org's or machine's definition comes before the repository's. */
   readonly validators: ReadonlyMap<string, readonly PluginValidator[]>;
@@ -77,15 +88,15 @@ export interface PluginHost {
   readonly opencode: readonly PluginOpencodeHook[];
   readonly tools: readonly PluginTool[];
   readonly skills: readonly PluginSkill[];
-  /** Passes `input` through the point's middleware, with `core` at the end. A managed step sees only managed plugins. */
+  /** Passes `input` through the point's middleware, with `core` at the end. */
   through<Point extends MiddlewarePoint>(
     point: Point,
     input: MiddlewareInput<Point>,
     core: (input: MiddlewareInput<Point>) => Promise<MiddlewareOutput<Point>>,
-    options?: { managed?: boolean; signal?: AbortSignal },
+    options?: Rank & { signal?: AbortSignal },
   ): Promise<MiddlewareOutput<Point>>;
   /** A plugin's `expect` form, by the name before its colon: `plugin/name`, or `name` when only one has it. */
-  expectForm(name: string, options: { managed: boolean }): ExpectForm | undefined;
+  expectForm(name: string, options: Rank): ExpectForm | undefined;
   dispose(): Promise<void>;
 }
 

@@ -17,6 +17,16 @@ export interface MiddlewarePoints {
   "run.complete": { input: { report: Report }; output: undefined };
 }
 
+export const MIDDLEWARE_POINTS = [
+  "validator.before",
+  "validator.after",
+  "command.env",
+  "steer.transform",
+  "auth.provide",
+  "permission.ask",
+  "run.complete",
+] as const satisfies (keyof MiddlewarePoints)[];
+
 export type MiddlewarePoint = keyof MiddlewarePoints;
 export type MiddlewareInput<Point extends MiddlewarePoint> = MiddlewarePoints[Point]["input"];
 export type MiddlewareOutput<Point extends MiddlewarePoint> = MiddlewarePoints[Point]["output"];

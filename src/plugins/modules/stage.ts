@@ -1,0 +1,106 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, posix } from "node:path";
+import { GateError } from "../../model/errors.js";
+import { lazy, memoize } from "../../model/memoize.js";
+import type { FileSource } from "../../model/source.js";
+import { decode, splitLines } from "../../model/text.js";
+import { type Compiled, compile, type Import, stripTypes } from "./compile.js";
+import { resolveFile, resolvePackage } from "./resolve.js";
+import { writeShim } from "./shim.js";
+
+const MODULE = /\.[cm]?[jt]s$/;
+const ONLY_DEFINES = /^import\s*\{(?:\s*define(?:Plugin|Tool|Validator)\b[^,}]*,?)*\s*\}/;
+
+export interface StagedPlugin {
+  /** The folder that stands for the root of its source. */
+  root: string;
+  /** The file to import. */
+  entry: string;
+  /** Throws if one of its modules does not parse. */
+  checkSyntax?(): Promise<void>;
+}
+
+interface Linked {
+  /** The modules that it imports. */
+  modules: string[];
+}
+
+/**
+ * Puts plugins of one source on disk, ready for Node: each one's own folder, and every module that it imports from
+ * elsewhere in the source. Nothing is looked for in the workspace.
+ */
+export function stagerFor(source: FileSource): (path: string) => Promise<StagedPlugin> {
+  const root = lazy(async () => {
+    const folder = await source.unpack([]);
+    writeShim(folder);
+    return folder;
+  });
+  const unpack = memoize((path: string) => source.unpack([path]));
+  const compiled = memoize(async (path: string): Promise<Compiled> => {
+    const text = decode((await source.read(path)) ?? Buffer.alloc(0));
+    return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
+  });
+
+  const link = memoize(async (path: string): Promise<Linked> => {
+    const { code, imports, stagedPath } = await compiled(path);
+    const modules: string[] = [];
+    const specifierFor = async (found: Import): Promise<string> => {
+      const { specifier, statement } = found;
+      if (specifier === "steergate" && ONLY_DEFINES.test(statement ?? "")) return "steergate/define";
+      if (isBuiltin(specifier) || /^steergate(\/|$)/.test(specifier)) return specifier;
+      const relative = /^\.\.?(\/|$)/.test(specifier);
+      const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
+      if (target === undefined) {
+        if (statement === undefined) return specifier;
+        throw missing(`${path}:${splitLines(code.slice(0, found.start)).length}`, specifier, relative, source);
+      }
+      if (relative && (MODULE.test(target) || (target.endsWith(".json") && !found.takesJson))) {
+        modules.push(target);
+        return pathFrom(path, (await compiled(target)).stagedPath, statement);
+      }
+      await unpack(target);
+      return relative ? pathFrom(path, target, statement) : specifier;
+    };
+    let linked = code;
+    for (const found of imports.toReversed()) {
+      const specifier = await specifierFor(found);
+      if (specifier === found.specifier) continue;
+      linked = linked.slice(0, found.start) + JSON.stringify(specifier) + linked.slice(found.end);
+    }
+    const file = join(await root(), stagedPath);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, linked);
+    return { modules };
+  });
+
+  return async (entry) => {
+    const folder = posix.dirname(entry);
+    // The root could be a whole repository.
+    if (folder !== ".") await unpack(folder);
+    const paths = new Set([entry]);
+    for (const path of paths) for (const imported of (await link(path)).modules) paths.add(imported);
+    return {
+      root: await root(),
+      entry: join(await root(), (await compiled(entry)).stagedPath),
+      async checkSyntax() {
+        for (const path of paths) await stripTypes(path, (await compiled(path)).code);
+      },
+    };
+  };
+}
+
+/** In an import statement a path is a URL, where these characters mean something else. */
+function pathFrom(importer: string, target: string, statement: string | undefined): string {
+  const path = `./${posix.relative(posix.dirname(`/${importer}`), `/${target}`)}`;
+  return statement === undefined ? path : path.replace(/[%#?]/g, encodeURIComponent);
+}
+
+function missing(place: string, specifier: string, relative: boolean, source: FileSource): GateError {
+  const message = `${place}: ${JSON.stringify(specifier)} is not in ${source.label}.`;
+  const packages = 'A local plugin can import node: modules, its own files and "steergate", which exports zod as `z`.';
+  const fix = relative
+    ? "Commit that file with the plugin. Imports come from the trusted commit, never from the change."
+    : `${packages} Bundle other packages into it, or publish it to npm with its dependencies.`;
+  return new GateError("plugin-failed", message, fix);
+}

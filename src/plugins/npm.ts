@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { distFile } from "../installation.js";
+import { digest } from "../model/digest.js";
+import { GateError } from "../model/errors.js";
+import { clip, splitLines } from "../model/text.js";
+import { pathInside } from "../policy/folder-source.js";
+import { runProcess } from "../process/run.js";
+import type { PluginRequest } from "./load.js";
+import { writeShim } from "./modules/shim.js";
+import type { StagedPlugin } from "./modules/stage.js";
+import { npmEnvironment } from "./npm-environment.js";
+
+const LAYOUT_VERSION = 1;
+const INSTALL_LIMIT_MS = 180_000;
+const ENTRY = "entry.mjs";
+/** Peers are left out, since the one that a plugin has is `steergate`, which the shim supplies. */
+const INSTALL =
+  "npm install --prefix . --global=false --ignore-scripts --legacy-peer-deps --no-bin-links --no-audit --no-fund --no-update-notifier --loglevel error";
+
+interface Package {
+  name: string;
+  version: string;
+}
+
+/** Installs a package into a folder of its own, once for each cache. */
+export async function installPlugin({ name, version }: Package, request: PluginRequest): Promise<StagedPlugin> {
+  const { cacheDir, scratch, workspaceRoot } = request;
+  const env = npmEnvironment(request.env, workspaceRoot);
+  // Below the workspace, Node would go on to look for packages in the change's own node_modules.
+  const cached = cacheDir !== undefined && pathInside(workspaceRoot, cacheDir) === undefined;
+  const parent = cached ? join(cacheDir, "plugins") : scratch.folder("npm");
+  const registries = Object.entries(env).filter(([variable]) => /^npm_config_.*registry$/i.test(variable));
+  const folder = join(parent, digest([LAYOUT_VERSION, name, version, registries, distFile()]));
+  if (!existsSync(join(folder, ENTRY))) {
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    const partial = mkdtempSync(`${folder}-`);
+    try {
+      request.log.info(`Installing the plugin ${name}@${version}`);
+      await install({ name, version }, partial, env, request);
+      // Another run may have got there first.
+      if (!existsSync(join(folder, ENTRY))) {
+        rmSync(folder, { recursive: true, force: true });
+        renameSync(partial, folder);
+      }
+    } finally {
+      rmSync(partial, { recursive: true, force: true });
+    }
+  }
+  return { root: realpathSync(join(folder, "node_modules")), entry: join(folder, ENTRY) };
+}
+
+async function install(
+  { name, version }: Package,
+  cwd: string,
+  env: Record<string, string>,
+  { redact }: PluginRequest,
+): Promise<void> {
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, dependencies: { [name]: version } }));
+  const failed = (cause: string): GateError => {
+    const fix =
+      "Check the name and version, and that npm can reach the registry with the job's own .npmrc or NPM_CONFIG_ variables. The repository's .npmrc is not read.";
+    return new GateError("plugin-failed", `npm could not install it: ${cause}`, fix);
+  };
+  const signal = AbortSignal.timeout(INSTALL_LIMIT_MS);
+  const { exitCode, stderr } = await runProcess({ command: INSTALL, cwd, env, signal }).catch((thrown) => {
+    throw signal.aborted ? failed(`it took more than ${INSTALL_LIMIT_MS / 1000} s.`) : thrown;
+  });
+  if (exitCode !== 0) {
+    const lines = splitLines(redact(stderr)).map((line) => line.replace(/^npm (error|ERR!) ?/, "").trim());
+    throw failed(clip(lines.filter(Boolean).slice(0, 2).join(": "), 400));
+  }
+  writeShim(cwd);
+  const entry = `import * as plugin from ${JSON.stringify(name)};\nexport default plugin.default;\n`;
+  writeFileSync(join(cwd, ENTRY), entry);
+}

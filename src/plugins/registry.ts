@@ -1,0 +1,51 @@
+import { GateError } from "../model/errors.js";
+import { chainOf } from "./chain.js";
+import { contributionsOf, type DefinedPlugin, remoteExpectation } from "./contributions.js";
+import { type PluginHost, type PluginValidator, rankOf } from "./host.js";
+
+/** Why a plugin cannot join those registered before it, if it cannot. */
+export function clashOf(plugin: DefinedPlugin, earlier: readonly DefinedPlugin[]): GateError | undefined {
+  const { name, validators } = plugin.manifest;
+  for (const other of earlier) {
+    if (other.manifest.name === name) {
+      return new GateError("duplicate-plugin", `${other.label} is named ${name} too.`, "Rename one of the two.");
+    }
+    // Between the org's definition and the repository's, the gate chooses by whether the entry is managed.
+    if (rankOf(other) !== rankOf(plugin)) continue;
+    const shared = validators.find(({ id }) => other.manifest.validators.some((validator) => validator.id === id));
+    if (shared) {
+      const message = `${other.label} defines ${shared.id} too.`;
+      return new GateError("duplicate-validator", message, "Give one of the two validators another id.");
+    }
+  }
+  return undefined;
+}
+
+export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, "failures" | "events" | "dispose"> {
+  const all = plugins.map(contributionsOf);
+  const validators = new Map<string, PluginValidator[]>();
+  for (const contributed of all.flatMap((plugin) => plugin.validators)) {
+    const { id } = contributed.validator;
+    validators.set(id, [...(validators.get(id) ?? []), contributed]);
+  }
+  return {
+    validators,
+    taskSources: all.flatMap(({ taskSources }) => taskSources),
+    commands: all.flatMap(({ commands }) => commands),
+    hooks: all.flatMap(({ hooks }) => hooks),
+    opencode: all.flatMap(({ opencode }) => opencode),
+    tools: all.flatMap(({ tools }) => tools),
+    skills: all.flatMap(({ skills }) => skills),
+    through: chainOf(plugins),
+    expectForm(typed, options) {
+      const form = typed.slice(typed.indexOf("/") + 1);
+      const owners = plugins.filter(({ manifest, ...rank }) => {
+        const named = typed === form || typed === `${manifest.name}/${form}`;
+        return named && Object.hasOwn(manifest.expect, form) && rankOf(rank) >= rankOf(options);
+      });
+      if (owners.length <= 1) return owners[0] && remoteExpectation(owners[0].running, form);
+      const choices = owners.map(({ manifest }) => `${manifest.name}/${form}`).join(" or ");
+      throw new GateError("ambiguous-expect", `More than one plugin has the expect form ${form}.`, `Write ${choices}.`);
+    },
+  };
+}
