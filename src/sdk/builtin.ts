@@ -18,4 +18,5 @@ export { failureExcerpt } from "../render/excerpt.js";
 export type * from "./github.js";
 export { described, resultOf } from "./helpers.js";
 export type * from "./suites.js";
+export { testsByKey } from "./suites.js";
 export { defineValidator, type Validator, type ValidatorContext } from "./validator.js";

@@ -42,8 +42,12 @@ export interface Mix {
   fromOtherSide?: readonly string[];
 }
 
-/** How often each line that can run did run, by path from the root and then by line. */
-export type Coverage = ReadonlyMap<string, ReadonlyMap<number, number>>;
+export interface Coverage {
+  /** How often each line that can run did run, by path from the root and then by line. */
+  files: ReadonlyMap<string, ReadonlyMap<number, number>>;
+  /** Set when the command failed before it wrote its report: the output around that. */
+  broken?: string;
+}
 
 /** The policy's commands, by id. Each mix is run once, and never in the user's checkout unless it is the plain head. */
 export interface Suites {

@@ -40,6 +40,10 @@ export const commandShape = {
     z.int().check(z.minimum(0), z.maximum(MAX_RETRIES)),
     "How often to run a failing command again. What fails and then passes is a warning.",
   ),
+  baseFailures: setting(
+    z.enum(["review", "warn", "fail"]),
+    "What a test counts as when it fails at the base in the same way. Default: `review`, or `warn` with `findings: new`. With `fail`, the base is not run.",
+  ),
   inputs: setting(
     z.array(text()).check(z.minLength(1)),
     "Globs, from the root, of all the files that the command reads. It is not run again while they are unchanged.",
@@ -65,9 +69,13 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
 
   const stray = isCommand(entry) ? undefined : firstSet(Object.keys(commandShape));
   if (stray) return `\`${stray}\` applies only to a command. Add \`command\`, or remove \`${stray}\`.`;
-  const idle = command === undefined ? firstSet(["env", "setup", "expect", "retries", "inputs"]) : undefined;
+  const idle =
+    command === undefined ? firstSet(["env", "setup", "expect", "retries", "baseFailures", "inputs"]) : undefined;
   if (idle) return `\`${idle}\` needs a command to run. Add \`command\`, or remove \`${idle}\`.`;
   if (command?.trim() === "") return "`command` is blank. Give it a shell line.";
+  if ([command, entry.setup].some((line) => line !== undefined && quotesFiles(line))) {
+    return "`{files}` stands inside a quoted string, where a file's name could become code. Move it out: the gate quotes each name itself.";
+  }
   if (cwd !== undefined && /^([/\\]|[a-z]:)|(^|[/\\])\.\.([/\\]|$)/i.test(cwd)) {
     return "`cwd` leads out of the repository. Give a folder from the root, such as `packages/web`.";
   }
@@ -76,6 +84,9 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
     return "`reportFile` needs a `format` to be read with. Add one.";
   if (pattern !== undefined && format !== "text") return "`pattern` is read only with `format: text`. Set that.";
   if (entry.envInputs && !entry.inputs) return "`envInputs` adds to `inputs`. List the command's `inputs` too.";
+  if (entry.baseFailures && !isOneOf(TEST_FORMATS, format)) {
+    return "`baseFailures` is about tests. Set `format` to `junit` or `tap`, or remove it.";
+  }
   if (findings !== "all") {
     if (format === undefined) return `\`findings: ${findings}\` needs findings to choose from. Add a \`format\`.`;
     if (findings === "new" && command === undefined)
@@ -85,6 +96,25 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
     }
   }
   return expectProblem(expect) ?? patternProblem(pattern);
+}
+
+/** `{files}`, alone in quotes or bare. `${files}` is the shell's own. */
+export const FILES = /"\{files\}"|'\{files\}'|(?<!\$)\{files\}/g;
+
+function quotesFiles(line: string): boolean {
+  const open: string[] = [];
+  for (const [token] of line
+    .replace(FILES, "\0")
+    .matchAll(/(?<!\S)#[^\n"']*(?:'\w[^\n"']*)*$|\\[^'\0]|\$\(|[\0"'`()]/gm)) {
+    const inside = open.at(-1);
+    const quoted = inside === "'" || inside === '"';
+    if (token === "\0" && quoted) return true;
+    if (token === inside) open.pop();
+    else if (inside === "'") continue;
+    else if (token === "$(" || (token === "(" && !quoted)) open.push(")");
+    else if (token === "`" || (!quoted && (token === '"' || token === "'"))) open.push(token);
+  }
+  return false;
 }
 
 /** `contains:ok` is the form `contains` with the argument `ok`. */

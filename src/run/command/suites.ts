@@ -1,0 +1,65 @@
+import { GateError } from "../../model/errors.js";
+import { didYouMean } from "../../model/suggest.js";
+import { COVERAGE_FORMATS, type Format, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
+import type { Entry } from "../../policy/types.js";
+import type { Coverage, Suites } from "../../sdk/suites.js";
+import type { RunServices } from "../services.js";
+import { causeOf, failedTests, type Outcome } from "./outcome.js";
+import { brokenRun, labelOf } from "./result.js";
+import { CommandRunner } from "./runner.js";
+
+export function createSuites(services: RunServices): (signal: AbortSignal) => Suites {
+  const runner = CommandRunner.of(services);
+  return (signal) => ({
+    async tests(id, mix) {
+      const entry = suiteOf(id, TEST_FORMATS, services);
+      if (entry.command === undefined)
+        throw badSuite(`${id} only reads a report, so it cannot be run again.`, TEST_FORMATS);
+      const outcome = await runner.run(entry, mix, services.change, signal);
+      const { exitCode, excerpt, tests } = outcome;
+      const unexplained = exitCode !== 0 && failedTests(outcome).length === 0;
+      const cause = unexplained
+        ? `It exited with ${exitCode}, though no test failed.\n${excerpt}`.trimEnd()
+        : undefined;
+      return { tests, broken: causeOf(outcome) ?? cause };
+    },
+    async coverage(id) {
+      const entry = suiteOf(id, COVERAGE_FORMATS, services);
+      const outcome = await runner.run(entry, { side: "head" }, services.change, signal);
+      // Runners write no coverage when a test fails, and that failure is the suite's to report.
+      if (outcome.broken !== undefined && (outcome.exitCode === 0 || outcome.exitCode >= 126)) {
+        throw brokenRun(labelOf(entry, services.redact), entry, outcome);
+      }
+      const failed =
+        outcome.exitCode === 0 ? undefined : `It exited with ${outcome.exitCode}.\n${outcome.excerpt}`.trimEnd();
+      return { files: mergedCoverage(outcome), broken: outcome.broken === undefined ? undefined : failed };
+    },
+  });
+}
+
+function suiteOf(id: string, formats: readonly Format[], { policy }: RunServices): Entry {
+  const entry = policy.entries.get(id.trim().toLowerCase());
+  if (entry === undefined)
+    throw badSuite(`The policy has no entry ${id}.${didYouMean(id, [...policy.entries.keys()])}`, formats);
+  if (!isOneOf(formats, entry.format)) throw badSuite(`${id} has no report of the right kind.`, formats);
+  return entry;
+}
+
+function badSuite(message: string, formats: readonly Format[]): GateError {
+  return new GateError(
+    "bad-suite",
+    message,
+    `Set \`options.suite\` to the id of a command whose \`format\` is ${formats.join(" or ")}.`,
+  );
+}
+
+/** A line has run if any report, or any copy of a template, says so. */
+function mergedCoverage({ coverage }: Outcome): Coverage["files"] {
+  const files = new Map<string, Map<number, number>>();
+  for (const [path, hits] of coverage) {
+    const lines = files.get(path) ?? new Map<number, number>();
+    files.set(path, lines);
+    for (const [line, count] of hits) lines.set(line, Math.max(lines.get(line) ?? 0, count));
+  }
+  return files;
+}

@@ -1,0 +1,67 @@
+import type { Finding } from "../../model/finding.js";
+import type { ValidatorResult } from "../../model/report.js";
+import { count } from "../../model/text.js";
+import { COVERAGE_FORMATS, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
+import type { Entry } from "../../policy/types.js";
+import type { Validator } from "../../sdk/validator.js";
+import type { RunServices } from "../services.js";
+import { lintResult } from "./lint-result.js";
+import { brokenRun, type Evidence, exitResult, labelOf } from "./result.js";
+import { CommandRunner } from "./runner.js";
+import { brokenSuiteResult, testResult } from "./test-result.js";
+
+/** A policy's `command` or `reportFile` as a validator. */
+export function commandValidator(entry: Entry, services: RunServices): Validator {
+  return {
+    id: entry.id,
+    requires: ["exec"],
+    async run({ change, signal }) {
+      const runner = CommandRunner.of(services);
+      const head = await runner.run(entry, { side: "head" }, change, signal);
+      const result = await resultOf({
+        entry,
+        change: services.change,
+        head,
+        base: () => runner.run(entry, { side: "base" }, change, signal),
+        label: labelOf(entry, services.redact),
+      });
+      const flaked =
+        head.failedRuns !== undefined && result.passed && !head.tests.some(({ status }) => status === "flaky");
+      const findings =
+        flaked && head.exitCode === 0 ? [...(result.findings ?? []), flakeOf(head.failedRuns ?? 1)] : result.findings;
+      // A failure's summary is part of its fingerprint, so it must not depend on the cache.
+      const summary = head.cached && result.passed ? `${result.summary} (cached)` : result.summary;
+      return { ...result, summary, findings };
+    },
+  };
+}
+
+async function resultOf(evidence: Evidence): Promise<ValidatorResult> {
+  const { entry, head, label } = evidence;
+  const runsTests = isOneOf(TEST_FORMATS, entry.format);
+  if (head.idle) return { passed: true, summary: `${label} was not run: the change leaves it no files to check.` };
+  if (head.broken !== undefined) {
+    if (runsTests) return brokenSuiteResult(evidence);
+    throw brokenRun(label, entry, head);
+  }
+  if (head.expectation) {
+    const { passed, summary } = head.expectation;
+    return {
+      passed,
+      summary: `${label}: ${summary}`,
+      details: passed ? undefined : head.excerpt || "It printed nothing.",
+    };
+  }
+  if (runsTests) return testResult(evidence);
+  return entry.format === undefined || isOneOf(COVERAGE_FORMATS, entry.format)
+    ? exitResult(evidence)
+    : lintResult(evidence);
+}
+
+function flakeOf(failedRuns: number): Finding {
+  return {
+    message: `The command is flaky: it failed ${count(failedRuns, "time")} and then passed.`,
+    level: "warn",
+    rule: "flaky",
+  };
+}
