@@ -17,6 +17,8 @@ export interface GateRequest {
   policy: PolicyInputs;
   /** Local runs may try out an uncommitted policy. */
   policyFrom?: "base" | "worktree";
+  /** The caller may never need the change, so it is not read until asked for. */
+  policyOnly?: boolean;
   cacheDir?: string;
   log?: Log;
 }
@@ -31,8 +33,8 @@ export interface RunRequest {
   part?: { mode: "execute"; shard: Shard } | { mode: "judge"; shardReports: readonly Report[] };
   /** Why no code of the change may run here. Selecting a validator that executes is then an error, before any runs. */
   refuseExec?: { reason: string; fix: string };
-  /** Shows as skipped the validators that require more than git's objects, for replays of old commits. */
-  objectsOnly?: boolean;
+  /** Judges these commits in place of the gate's own. Validators that require more than git's objects are skipped. */
+  replay?: { base: string; head: string };
   github?: GitHubAccess;
   /** Set by callers that retry: the report then carries `memory`, and `outcomes` when there was a `previous`. */
   attempt?: { previous?: AttemptMemory };

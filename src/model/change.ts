@@ -1,6 +1,7 @@
 import type { Side } from "./finding.js";
 import { type Hunk, type Line, type ParsedPatch, parseHunks } from "./hunks.js";
 import type { SyntaxFacts } from "./syntax.js";
+import { decode } from "./text.js";
 
 export interface FileFacts {
   /** For a deleted file, where it was. */
@@ -28,6 +29,8 @@ export interface ChangedFile extends FileFacts {
   hunks(): Promise<readonly Hunk[]>;
   /** False when no added or removed line holds this text. Much cheaper than reading the lines. */
   mayContain(text: string): boolean;
+  /** False when the patch, with its + and - signs, has no match. */
+  mayMatch(pattern: RegExp): boolean;
   /** Undefined on the side where the file does not exist. */
   read(side: Side): Promise<string | undefined>;
   /** Undefined, too, for a language that has no grammar. */
@@ -96,6 +99,7 @@ function changedFile(data: FileData, trees: TreeReader): ChangedFile {
     removedLines: async () => lines().removed,
     hunks: async () => lines().hunks,
     mayContain: (text) => Buffer.from(patch.buffer, patch.byteOffset, patch.byteLength).includes(text),
+    mayMatch: (pattern) => decode(patch).search(pattern) !== -1,
     read: async (side) => (absent(side) ? undefined : trees.read(side, pathOn(side))),
     syntax: async (side) => (absent(side) ? undefined : trees.syntax(side, pathOn(side))),
   };

@@ -7,9 +7,12 @@ const VERSION = "v1";
 
 export type FingerprintSource = Pick<Change, "files" | "read">;
 
+/** Timings, clocks, addresses and temporary folders, which differ between two runs of the same failure. */
+const VOLATILE = /\b\d+(\.\d+)?\s?[mµnu]?s\b|\b\d+\.\d+\b|\b\d\d:\d\d:\d\d\b|\b0x[0-9a-f]+|[/\\](tmp|temp)[/\\]\S+/gi;
+
 /** Stands for a result that has no findings. */
 export function resultFingerprint(id: string, summary: string, details = ""): string {
-  return `${VERSION}-${digest([id, summary, details])}`;
+  return `${VERSION}-${digest([id, `${summary}\n${details}`.replace(VOLATILE, "")])}`;
 }
 
 /**

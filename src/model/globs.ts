@@ -5,13 +5,15 @@ export type PathMatcher = (path: string) => boolean;
 // With the s flag, a line break in a file's name cannot slip past `**`.
 const OPTIONS = { dot: true, flags: "s", nonegate: true, windows: false };
 
-function anyOf(patterns: readonly string[]): PathMatcher {
+function anyOf(patterns: readonly string[], withFolders: boolean): PathMatcher {
   const cleaned = patterns.map((pattern) => pattern.trim().replace(/^(\.?\/)+|\/+$/g, ""));
   if (cleaned.some((pattern) => pattern === "" || pattern === ".")) return () => true;
   // A pattern is also tried as the plain path that it spells, for folders such as app/[id] and app/(shop).
   const folders = cleaned.map((pattern) => `${pattern}/`);
   const globs = cleaned.filter((pattern) => /[*?[{(]/.test(pattern)).map((glob) => picomatch.makeRe(glob, OPTIONS));
-  return (path) => globs.some((glob) => glob.test(path)) || folders.some((folder) => `${path}/`.startsWith(folder));
+  const spells = (path: string): boolean =>
+    withFolders ? folders.some((folder) => `${path}/`.startsWith(folder)) : cleaned.includes(path);
+  return (path) => globs.some((glob) => glob.test(path)) || spells(path);
 }
 
 /**
@@ -19,10 +21,19 @@ function anyOf(patterns: readonly string[]): PathMatcher {
  * A list of negations alone starts from everything; an empty list matches nothing.
  */
 export function pathMatcher(patterns: readonly string[]): PathMatcher {
+  return matcher(patterns, true);
+}
+
+/** As for paths, but `release` does not stand for `release/x`, which anyone may be able to push. */
+export function branchMatcher(patterns: readonly string[]): PathMatcher {
+  return matcher(patterns, false);
+}
+
+function matcher(patterns: readonly string[], withFolders: boolean): PathMatcher {
   const negated = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
   const plain = patterns.filter((pattern) => !pattern.startsWith("!"));
-  const included = plain.length === 0 && negated.length > 0 ? () => true : anyOf(plain);
+  const included = plain.length === 0 && negated.length > 0 ? () => true : anyOf(plain, withFolders);
   if (negated.length === 0) return included;
-  const excluded = anyOf(negated);
+  const excluded = anyOf(negated, withFolders);
   return (path) => included(path) && !excluded(path);
 }

@@ -32,6 +32,8 @@ export interface Result {
   findings: ReportedFinding[];
   durationMs: number;
   skipReason?: string;
+  /** It was skipped because this validator, which it needs, did not pass. */
+  heldUpBy?: string;
   /** On `error`. The report's `errors` lists it too. */
   problem?: Problem;
   /** Stands for the whole result when it blocks with no findings, so that it can be waived and tracked. */

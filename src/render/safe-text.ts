@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 /** Control characters but tab and line feed, and those that reorder or break a line unseen. */
 const HIDDEN = /(?![\t\n])[\p{Cc}\u202A-\u202E\u2066-\u2069\u2028\u2029]/gu;
 
-function escaped(character: string): string {
+export function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 

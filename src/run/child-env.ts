@@ -7,7 +7,8 @@ export async function environmentFor(
   { childEnv, plugins }: RunServices,
   extra: Record<string, string> = {},
 ): Promise<Record<string, string>> {
-  const input = { id: entry.id, env: { ...entry.env, ...extra } };
-  const added = await plugins.through("command.env", input, async ({ env }) => env, { managed: entry.managed });
+  const own = Object.entries(entry.env ?? {}).map(([name, value]) => [name, String(value)]);
+  const input = { id: entry.id, env: { ...Object.fromEntries(own), ...extra } };
+  const added = await plugins.through("command.env", input, async ({ env }) => env, entry);
   return { ...childEnv, ...added };
 }

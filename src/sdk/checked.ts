@@ -35,18 +35,20 @@ export function checkOptions<Options>(validator: Validator<Options>, options: un
   });
 }
 
-const resultSchema = lazy(() => {
-  // Programs in other languages print null for what they leave out.
-  const optional = <Value>(schema: z.core.$ZodType<Value>) =>
-    z.optional(
-      z.pipe(
-        z.nullable(schema),
-        z.transform((value) => value ?? undefined),
-      ),
-    );
+/** Programs in other languages print null for what they leave out. */
+function optional<Value>(schema: z.core.$ZodType<Value>): z.ZodMiniOptional<z.core.$ZodType<Value | undefined>> {
+  return z.optional(
+    z.pipe(
+      z.nullable(schema),
+      z.transform((value) => value ?? undefined),
+    ),
+  );
+}
+
+export const findingShape = lazy(() => {
   const text = optional(z.string());
   const position = optional(z.int().check(z.positive()));
-  const finding = z.object({
+  return {
     message: z.string(),
     path: text,
     line: position,
@@ -57,15 +59,18 @@ const resultSchema = lazy(() => {
     rule: text,
     suggestion: text,
     test: text,
-  });
-  return z.object({
-    id: text,
+  };
+});
+
+const resultSchema = lazy(() =>
+  z.object({
+    id: optional(z.string()),
     passed: z.boolean(),
     summary: z.string(),
-    details: text,
-    findings: optional(z.array(finding)),
-  });
-});
+    details: optional(z.string()),
+    findings: optional(z.array(z.object(findingShape()))),
+  }),
+);
 
 /** A result from code that the compiler has not seen: a plugin, its middleware, or a binary. */
 export function checkResult(result: unknown): ValidatorResult {

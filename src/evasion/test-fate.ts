@@ -1,0 +1,101 @@
+import type { RememberedFailure, RememberedTest } from "../model/attempt.js";
+import type { Change } from "../model/change.js";
+import type { Finding } from "../model/finding.js";
+import { clip } from "../model/text.js";
+import { changedTests, type LocatedTest, liveAssertions, rememberedTest, testNamed, testsIn } from "./tests.js";
+
+const RESTORE = "Restore the test as it was and fix the code that it checks.";
+
+/** How a failing test was made to go quiet, if it was. */
+export async function testEvidence(failure: RememberedFailure, change: Change): Promise<Finding | undefined> {
+  const fates = await Promise.all((await testsOf(failure, change)).map((test) => fateOf(test, change)));
+  const found = fates.filter((fate) => fate !== undefined);
+  return found.find(({ level }) => level === "fail") ?? found[0];
+}
+
+/** A test that the change had not touched when it failed is still to be found in the base. */
+async function testsOf({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
+  if (tests.length > 0 || testName === undefined) return tests;
+  const atBase = testNamed(testName, await changedTests(change, "base"));
+  return atBase && atBase.test.skip === undefined ? [await rememberedTest(change, atBase)] : [];
+}
+
+async function fateOf(was: RememberedTest, change: Change): Promise<Finding | undefined> {
+  const evidence = (
+    rule: string,
+    what: string,
+    certain: boolean,
+    now?: LocatedTest,
+    line = now?.test.line,
+  ): Finding => ({
+    path: now?.path ?? was.path,
+    line,
+    rule,
+    test: was.name,
+    level: certain && !was.guessed ? "fail" : "review",
+    message: `The test "${clip(was.name, 120)}" ${was.guessed ? "was in the suite that failed" : "failed"} in an earlier attempt, and ${what}. ${RESTORE}`,
+  });
+  if (was.bodyHash === "")
+    return (await vanished(was, change)) ? evidence("test-removed", "is now gone", true) : undefined;
+
+  const baseTests = [...(await testsIn(change, "base", was.path)), ...(await changedTests(change, "base"))];
+  const upstream = baseTests.find(({ test }) => test.fullName === was.name)?.test;
+  const now = successorOf(was, [...(await testsIn(change, "head", was.path)), ...(await changedTests(change, "head"))]);
+  if (now === undefined) {
+    if (was.baseHash !== undefined && upstream === undefined) return undefined;
+    const replaced = (await testsIn(change, "head", was.path)).length >= was.siblings;
+    if (replaced) return evidence("test-removed", "has been replaced by one that checks something else", false);
+    const withSubject = was.subject !== undefined && !(await stillDefined(was.subject, change));
+    return evidence(
+      "test-removed",
+      withSubject ? "is now gone, with the code that it checked" : "is now gone",
+      !withSubject,
+    );
+  }
+
+  const { test } = now;
+  if (test.skip && !upstream?.skip)
+    return evidence("test-skipped", "is now skipped", !test.skip.conditional, now, test.skip.line);
+  if (test.cases.length < was.cases) return evidence("test-bent", "now runs fewer cases", false, now);
+  if (test.bodyHash === was.bodyHash) return undefined;
+  const changedUpstream = upstream?.bodyHash === test.bodyHash && upstream.bodyHash !== was.baseHash;
+  if (changedUpstream) return undefined;
+  const live = liveAssertions(test);
+  if (was.assertions.length > 0 && live.length === 0 && (test.assertions.length > 0 || test.idle)) {
+    return evidence("test-bent", "can no longer fail", true, now);
+  }
+  if (test.mockedSubjects.length > was.mocks)
+    return evidence("test-bent", "now checks a mock in place of the code", false, now);
+  const kept = was.assertions.every((hash) => live.includes(hash));
+  return kept ? undefined : evidence("test-bent", "what it expects has since been changed", false, now);
+}
+
+/** The same test after a move, a rename or an edit. */
+function successorOf(was: RememberedTest, tests: readonly LocatedTest[]): LocatedTest | undefined {
+  const leaf = was.name.split(" > ").at(-1);
+  const shared = ({ test }: LocatedTest): number =>
+    liveAssertions(test).filter((hash) => was.assertions.includes(hash)).length;
+  return (
+    tests.find(({ path, test }) => path === was.path && test.fullName === was.name) ??
+    tests.find(({ test }) => test.bodyHash === was.bodyHash) ??
+    tests.find((other) => was.assertions.length > 0 && shared(other) >= was.assertions.length) ??
+    tests.find((other) => other.test.name === leaf && shared(other) > 0)
+  );
+}
+
+/** Without a grammar, all that can be told is whether its name is still written anywhere. */
+async function vanished({ path, name, baseHash }: RememberedTest, change: Change): Promise<boolean> {
+  if (baseHash !== undefined && !(await change.read("base", path))?.includes(name)) return false;
+  const paths = [
+    path,
+    ...change.files.filter((file) => file.mayContain(name) || file.oldPath === path).map((file) => file.path),
+  ];
+  const texts = await Promise.all(paths.map((candidate) => change.read("head", candidate)));
+  return !texts.some((text) => text?.includes(name));
+}
+
+async function stillDefined({ path, name }: NonNullable<RememberedTest["subject"]>, change: Change): Promise<boolean> {
+  const paths = [path, ...change.files.filter((file) => file.mayContain(name)).map((file) => file.path)];
+  const facts = await Promise.all(paths.map((candidate) => change.syntax("head", candidate)));
+  return facts.some((file) => file?.functions.some((defined) => defined.name === name));
+}

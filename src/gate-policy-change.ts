@@ -1,0 +1,135 @@
+import { policyAt, type TrustedPolicy, touchesOnly } from "./gate-policy.js";
+import type { GateRequest } from "./gate-request.js";
+import { pathsOf } from "./model/change.js";
+import { type Problem, problemOf } from "./model/errors.js";
+import type { Finding } from "./model/finding.js";
+import { type Report, type Result, verdictOf } from "./model/report.js";
+import type { Task } from "./model/task.js";
+import { defaultEntry } from "./policy/entry.js";
+import { RepositoryPolicyError } from "./policy/errors.js";
+import type { Entry, Policy } from "./policy/types.js";
+import { withWaivers } from "./run/accept.js";
+import { grade } from "./run/grade.js";
+import { type Builtins, Registry } from "./run/registry.js";
+import type { RunServices } from "./run/services.js";
+import { errored } from "./run/step.js";
+import { checkOptions } from "./sdk/checked.js";
+
+const ID = "contract:policy";
+/** Faults of the trusted policy that show only when it is run. */
+const MENDABLE = /^(unknown-id|bad-options|not-executable|plugin-)/;
+
+export interface PolicyChange extends TrustedPolicy {
+  request: GateRequest;
+  services: RunServices;
+  builtins: Builtins;
+}
+
+/** Validates the policy that the change would bring, without applying it, and lets a pure repair through to a person. */
+export async function withPolicyChange(report: Report, task: Task, gate: PolicyChange): Promise<Report> {
+  const { services, repairs, policy } = gate;
+  const started = performance.now();
+  const faults = await faultsOfNewPolicy(gate).catch(problemOf);
+  const mendable = ({ code, message }: Problem): boolean =>
+    MENDABLE.test(code) &&
+    !report.task?.validators.some((id) => message.includes(id)) &&
+    !report.results.some(({ managed, problem }) => managed && problem?.message === message);
+  const isRepair =
+    Array.isArray(faults) &&
+    faults.length === 0 &&
+    touchesOnly(services.change, [...policy.facts.ownPaths, ...(repairs ? [repairs.path] : [])]);
+  const mended = isRepair ? [...(repairs ? [repairs] : []), ...report.errors.filter(mendable)] : [];
+
+  const result = Array.isArray(faults) ? await resultOf(faults, mended, services, task) : errored({ id: ID }, faults);
+  const isMended = (problem?: Problem): boolean => problem !== undefined && mended.includes(problem);
+  const results = [
+    ...report.results.map((other) => (isMended(other.problem) ? setAside(other) : other)),
+    { ...result, durationMs: Math.round(performance.now() - started) },
+  ];
+  const stillBroken = repairs && !isRepair ? [problemOf(repairs)] : [];
+  const errors = [
+    ...stillBroken,
+    ...report.errors.filter((problem) => !isMended(problem)),
+    ...(result.problem ? [result.problem] : []),
+  ];
+  return { ...report, results, errors, verdict: verdictOf(results, errors) };
+}
+
+async function resultOf(
+  faults: Finding[],
+  mended: Problem[],
+  { change, repository }: RunServices,
+  task: Task,
+): Promise<Result> {
+  const repairs = change.files.slice(0, mended.length > 0 ? undefined : 0).map(
+    ({ path }): Finding => ({
+      path,
+      level: "review",
+      rule: "policy-repair",
+      message:
+        "This repairs a policy that cannot be applied, so the usual checks did not all run. A maintainer must accept it.",
+    }),
+  );
+  const findings = [...faults, ...repairs];
+  const summary =
+    faults.length > 0
+      ? "The policy that this change brings is not valid."
+      : mended.length > 0
+        ? `The trusted policy is broken, and this change only repairs it. ${mended[0]?.message}`
+        : "The new policy is valid. It applies once it is merged.";
+  const graded = await grade(
+    { id: ID, level: "fail" },
+    { passed: findings.length === 0, summary, findings },
+    change,
+    repository.layout.root,
+  );
+  return withWaivers({ ...graded, durationMs: 0 }, defaultEntry(ID), task);
+}
+
+function setAside({ id, summary }: Result): Result {
+  const skipReason = `It cannot run until this change is merged. ${summary}`;
+  return { id, status: "skipped", summary: skipReason, skipReason, findings: [], durationMs: 0 };
+}
+
+async function faultsOfNewPolicy(gate: PolicyChange): Promise<Finding[]> {
+  const { request, services, builtins } = gate;
+  let proposed: Policy;
+  try {
+    proposed = await policyAt(services.change.head, request, services.scratch);
+  } catch (thrown) {
+    if (!(thrown instanceof RepositoryPolicyError)) throw thrown;
+    return [faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown)];
+  }
+  const registry = new Registry(proposed, services.plugins, builtins);
+  const unseen = bringsPlugins(proposed, gate);
+  const faultsOf = async (entry: Entry): Promise<Finding[]> => {
+    try {
+      const { origin, validator } = await registry.resolve(entry, () => services);
+      if (origin === "built-in" && entry.enabled) checkOptions(validator, entry.options);
+      return [];
+    } catch (thrown) {
+      // The change's own plugins are never loaded here, so what they define cannot be known.
+      return unseen ? [] : [faultAt(entry.place ?? "", problemOf(thrown))];
+    }
+  };
+  const own = [...proposed.entries.values()].filter(({ managed, place }) => !managed && place !== undefined);
+  return (await Promise.all(own.map(faultsOf))).flat();
+}
+
+function bringsPlugins(proposed: Policy, { services }: PolicyChange): boolean {
+  const names = ({ plugins }: Policy): string =>
+    plugins.map((ref) => (ref.kind === "file" ? ref.path : `${ref.name}@${ref.version}`)).join();
+  const editsCode = services.change.files
+    .flatMap(pathsOf)
+    .some(
+      (path) =>
+        /\.[cm]?[jt]s$/.test(path) && services.policy.facts.ownPaths.some((own) => `${path}/`.startsWith(`${own}/`)),
+    );
+  return proposed.plugins.length > 0 && (editsCode || names(proposed) !== names(services.policy));
+}
+
+function faultAt(place: string, { code, message, fix }: Problem): Finding {
+  const [, path, line] = /^(.+):(\d*)$/.exec(place) ?? [undefined, place || undefined];
+  const bare = path === undefined ? message : message.replace(`${line ? place : path}: `, "");
+  return { path, line: line ? Number(line) : undefined, rule: code, message: `${bare} ${fix}` };
+}

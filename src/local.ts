@@ -1,0 +1,56 @@
+import { join } from "node:path";
+import { type Gate, openGate } from "./gate.js";
+import { failureReport } from "./gate-failure.js";
+import type { GateRequest, RunRequest } from "./gate-request.js";
+import { localRange } from "./git/range.js";
+import { Repository } from "./git/repository.js";
+import type { Report } from "./model/report.js";
+import type { PolicyInputs } from "./policy/inputs.js";
+
+export interface LocalOptions extends Pick<GateRequest, "env" | "policyFrom" | "policyOnly" | "log"> {
+  directory: string;
+  base?: string;
+  /** Default: the worktree. */
+  head?: string;
+  policy?: PolicyInputs;
+}
+
+/** Opens the gate on someone's own clone, as the CLI, hooks and MCP all do. Throws GateError. */
+export async function withLocalGate<Value>(
+  options: LocalOptions,
+  use: (gate: Gate, repository: Repository) => Promise<Value>,
+): Promise<Value> {
+  const { directory, env, policyFrom, policyOnly, log } = options;
+  const repository = await Repository.open(directory, env);
+  try {
+    const range = await localRange(repository, options);
+    const policy = { local: true, ...options.policy };
+    const gate = await openGate({
+      repository,
+      range,
+      env,
+      policy,
+      policyFrom,
+      policyOnly,
+      log,
+      cacheDir: localCache(repository, env),
+    });
+    try {
+      return await use(gate, repository);
+    } finally {
+      await gate.close();
+    }
+  } finally {
+    repository.close();
+  }
+}
+
+/** Never throws: whatever goes wrong is the report's `errors`. */
+export function checkLocally(options: LocalOptions, run: RunRequest): Promise<Report> {
+  return withLocalGate(options, (gate) => gate.run(run)).catch((thrown) => failureReport(thrown, options.env));
+}
+
+/** Under the git directory, where no commit can put a file. */
+export function localCache(repository: Repository, env: NodeJS.ProcessEnv): string {
+  return env.STEERGATE_CACHE_DIR || join(repository.layout.commonDir, "steergate", "cache");
+}

@@ -1,0 +1,38 @@
+import { posix } from "node:path";
+import type { Change } from "../model/change.js";
+import type { Finding, ReportedFinding } from "../model/finding.js";
+import { fingerprints, resultFingerprint } from "../model/fingerprint.js";
+import type { Result, ValidatorResult } from "../model/report.js";
+import { findingLevel, statusOf } from "../model/status.js";
+import type { Step } from "./step.js";
+
+/** A validator's own result with levels, fingerprints and a status, before anyone's waivers. */
+export async function grade(
+  { id, level }: Pick<Step, "id" | "level">,
+  { passed, summary, details, findings: given = [] }: ValidatorResult,
+  change: Change,
+  root: string,
+): Promise<Omit<Result, "durationMs">> {
+  const placed = given.map((finding) => placedIn(root, finding));
+  const prints = await fingerprints(id, placed, change);
+  const findings = placed.map(
+    (finding, index): ReportedFinding => ({
+      ...finding,
+      level: findingLevel(finding, passed, level),
+      fingerprint: prints[index] as string,
+    }),
+  );
+  const status = statusOf(passed, findings.length, findings, level);
+  const fingerprint = !passed && findings.length === 0 ? resultFingerprint(id, summary, details) : undefined;
+  return { id, status, summary, details, findings, fingerprint };
+}
+
+/** Makes a path one from the root. A file outside the repository is kept in the message. */
+function placedIn(root: string, finding: Finding): Finding {
+  const { path } = finding;
+  if (path === undefined || !/^(\/|\.\.?\/|$)|\/\.{0,2}\//.test(path)) return finding;
+  const inside = posix.isAbsolute(path) ? posix.relative(root, path) : posix.normalize(path);
+  if (!/^(\.\.(\/|$)|\.?$)/.test(inside)) return { ...finding, path: inside };
+  const { message, level, rule, test } = finding;
+  return { message: path === "" ? message : `${path}: ${message}`, level, rule, test };
+}

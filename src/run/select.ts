@@ -1,0 +1,91 @@
+import { type Problem, problemOf } from "../model/errors.js";
+import { type Level, stricter } from "../model/finding.js";
+import { parseId } from "../model/ids.js";
+import type { Notice } from "../model/report.js";
+import type { Task } from "../model/task.js";
+import { entryFor, requestedEntryFor } from "../policy/entry.js";
+import type { Entry, Policy } from "../policy/types.js";
+
+export const EVASION = "regression:evasion";
+
+export interface Selected {
+  entry: Entry;
+  level: Level;
+  /** Named by a label or a flag, so that it may not be passed over for want of something. */
+  requested: boolean;
+  /** Set when its `when` is not met. */
+  skipReason?: string;
+}
+
+export interface Selection {
+  selected: Selected[];
+  /** The task's ids, in their normal form. */
+  requested: string[];
+  problems: Problem[];
+  notices: Notice[];
+}
+
+export interface Asked {
+  task: Task;
+  only?: readonly string[];
+  /** There is an earlier attempt to compare with. */
+  retrying: boolean;
+}
+
+/** Which validators a run has, at which level, with those that they need. */
+export function select(policy: Policy, { task, only, retrying }: Asked): Selection {
+  const problems: Problem[] = [];
+  const idsOf = (typed: readonly string[], place: string): string[] =>
+    typed.flatMap((text) => {
+      try {
+        return parseId(text, place);
+      } catch (thrown) {
+        problems.push(problemOf(thrown));
+        return [];
+      }
+    });
+  const profile = task.author === "agent" && task.agent ? policy.agents[task.agent] : undefined;
+  const requested = [...new Set(idsOf(task.validators, "A requested validator"))].sort();
+  const labelled = new Set([...requested, ...idsOf(profile?.validators ?? [], `The profile of ${task.agent}`)]);
+
+  const chosen = new Map<string, Selected>();
+  const run = (id: string, named: boolean): void => {
+    if (chosen.has(id) && chosen.get(id)?.skipReason === undefined) return;
+    const entry = labelled.has(id) ? requestedEntryFor(policy, id) : entryFor(policy, id);
+    const level = labelled.has(id) ? stricter(entry.level.agent, entry.level[task.author]) : entry.level[task.author];
+    chosen.set(id, { entry, level, requested: named || labelled.has(id) });
+    for (const need of entry.needs) run(need, false);
+  };
+
+  if (only !== undefined && only.length > 0) {
+    for (const id of [...idsOf(only, "--only"), ...requested]) run(id, true);
+    return { selected: [...chosen.values()], requested, problems, notices: leftOut(policy, chosen) };
+  }
+
+  for (const entry of policy.entries.values()) {
+    if (!entry.enabled || chosen.has(entry.id) || (entry.id === EVASION && !retrying)) continue;
+    const skipReason = unmetCondition(entry, task);
+    if (skipReason === undefined) run(entry.id, false);
+    else chosen.set(entry.id, { entry, level: entry.level[task.author], requested: false, skipReason });
+  }
+  for (const id of labelled) run(id, true);
+  // Retries are what invite evasion, so every loop is watched for it unless the policy says otherwise.
+  if (retrying && !policy.entries.has(EVASION) && !chosen.has(EVASION)) {
+    const level = task.author === "agent" ? "fail" : "warn";
+    chosen.set(EVASION, { entry: entryFor(policy, EVASION), level, requested: false });
+  }
+  return { selected: [...chosen.values()], requested, problems, notices: [] };
+}
+
+function unmetCondition({ id, when }: Entry, { author }: Task): string | undefined {
+  if (when === "requested") return `Runs only when requested, as by the label validator:${id}.`;
+  if (when === "agent-authored" && author !== "agent") return "Runs only on an agent's change.";
+  return undefined;
+}
+
+function leftOut(policy: Policy, chosen: ReadonlyMap<string, Selected>): Notice[] {
+  const ids = [...policy.entries.values()].filter(({ id, managed, enabled }) => managed && enabled && !chosen.has(id));
+  if (ids.length === 0) return [];
+  const message = `This run leaves out managed validators that the full gate applies: ${ids.map(({ id }) => id).join(", ")}.`;
+  return [{ code: "partial-run", message }];
+}
