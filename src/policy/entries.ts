@@ -1,5 +1,6 @@
 import { defaultEntry } from "./entry.js";
 import { type Place, placeText, policyError } from "./errors.js";
+import { isAdmins } from "./layer.js";
 import type { Merged } from "./merge.js";
 import type { WrittenEntry } from "./schema.js";
 import { commandSettingsProblem, isCommand } from "./sections/command.js";
@@ -12,10 +13,15 @@ type MergedEntry = Omit<WrittenEntry, "level"> & { level?: Partial<Entry["level"
 /** Fills in each entry's defaults, and refuses those that make no sense once all layers are in. */
 export function resolveEntries({ tree, sealedBy, addedByChange }: Merged): Map<string, Entry> {
   const entries = new Map<string, Entry>();
-  const defaultStage = settingAt(tree, ["stage"])?.value;
   for (const id of branchAt(tree, ["validators"]).keys()) {
     const branch = branchAt(tree, ["validators", id]);
-    const { level, timeout, stage = defaultStage, allowOverride, ...given } = valuesOf(branch) as MergedEntry;
+    const {
+      level,
+      timeout,
+      stage = defaultStage(tree, branch),
+      allowOverride,
+      ...given
+    } = valuesOf(branch) as MergedEntry;
     const defaults = defaultEntry(id, stage === "report-only");
     const entry: Entry = { ...defaults, ...given, level: { ...defaults.level, ...level }, managed: sealedBy.has(id) };
     if (entry.managed) entry.authority = sealedBy.get(id)?.home.authority;
@@ -31,6 +37,13 @@ export function resolveEntries({ tree, sealedBy, addedByChange }: Merged): Map<s
   checkCycles(tree, entries, "needs");
   checkCycles(tree, entries, "use");
   return entries;
+}
+
+/** An org's rollout does not disarm the checks that a repository has chosen for itself. */
+function defaultStage(tree: Tree, entry: Tree): unknown {
+  const [stage, enabled] = [settingAt(tree, ["stage"]), settingAt(entry, ["enabled"])];
+  const isOwn = enabled !== undefined && enabled.layer !== "default" && !isAdmins(enabled.layer);
+  return stage && isAdmins(stage.layer) && isOwn ? "enforce" : stage?.value;
 }
 
 /** Every layer that lists an entry sets `enabled`, so that key names the highest. */

@@ -2,7 +2,7 @@ import { isMap, type PolicyDocument, parseDocument } from "./document.js";
 import { type Place, policyError } from "./errors.js";
 
 const OPENING = /^\uFEFF?(?:[ \t]*\r?\n)*---[ \t]*\r?\n/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![^]))/m;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*$\r?\n?/m;
 const FIRST_KEY = /^(?:[ \t]*(?:#.*)?\r?\n)*["']?[\w$-]+["']?:(?:\s|$)/;
 
 export interface Fenced {

@@ -42,6 +42,10 @@ export function isLocking(name: LayerName): boolean {
   return name === "managed-file" || name === "managed" || name === "machine";
 }
 
+export function isAdmins(name: LayerName): boolean {
+  return name === "org" || isLocking(name);
+}
+
 export function noticeAt(place: Place, code: string, message: string): Notice {
   const notice = { code, message: `${placeText(place)}: ${message}` };
   return place.inRepository ? { ...notice, path: place.file, line: place.line } : notice;
@@ -66,7 +70,7 @@ export function layerOf(name: LayerName, home: Home, document: PolicyDocument, g
     const fix = "Move it to the repository's policy file, or name the org policy with `org-policy`.";
     throw policyError(document.placeOf(["extends"]), "`extends` cannot be set here.", fix);
   }
-  for (const key of isLocking(name) || name === "org" ? [] : ([...STAMP_KEYS, "rollout", "exceptions"] as const)) {
+  for (const key of isAdmins(name) ? [] : ([...STAMP_KEYS, "rollout", "exceptions"] as const)) {
     if (written[key] !== undefined) ignore([key], "the org's or the machine's policy");
     delete written[key];
   }

@@ -87,7 +87,7 @@ function asPolicy(settings: PolicyDocument, { body }: Fenced): PolicyDocument {
   }
   const preamble = body.replaceAll("\r\n", "\n").trim();
   return {
-    data: { agents: { [agent]: preamble ? { preamble, ...profile } : profile } },
+    data: { agents: { [agent.trim().toLowerCase()]: preamble ? { preamble, ...profile } : profile } },
     placeOf: (path) => settings.placeOf(path.length > 2 ? path.slice(2) : ["agent"]),
     typed: (path) => settings.typed(path.slice(2)),
   };

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { isLocking, type Layer, STAMP_KEYS } from "./layer.js";
+import { isLocking, type Layer } from "./layer.js";
+import { lock } from "./lock.js";
 import { presetEntries } from "./preset.js";
 import { effectiveValue, tightens } from "./tightening.js";
 import {
+  BUILT_IN,
   branchAt,
   leavesOf,
   merged,
@@ -10,7 +12,6 @@ import {
   type Path,
   put,
   type Setting,
-  settingAt,
   type Tree,
   treeOf,
 } from "./tree.js";
@@ -31,8 +32,6 @@ export interface Merged {
   addedByChange: Set<string>;
   ignored: Ignored[];
 }
-
-export const BUILT_IN: Omit<Setting, "value"> = { layer: "default", place: { file: "built-in" } };
 
 /** Folds the layers, given from the lowest, into one tree. */
 export function mergeLayers(layers: readonly Layer[]): Merged {
@@ -65,56 +64,4 @@ function tighten(state: Merged, layer: Layer, trusted: readonly Layer[]): void {
     if (isNew || tightens(path, setting.value, current)) put(state.tree, path, setting);
     else if (!isDeepStrictEqual(setting.value, current)) state.ignored.push({ path, setting });
   }
-}
-
-/** Lays a managed layer over all below it. Its validators owe nothing to them, but for what they may still set. */
-function lock(state: Merged, layer: Layer): void {
-  const locked = lockedTree(layer);
-  const sealed = branchAt(locked, ["validators"]);
-  const lower = state.tree;
-  const open = new Map([...branchAt(lower, ["validators"])].filter(([id]) => !sealed.has(id)));
-  state.tree = merged(new Map([...lower, ["validators", open]]), locked);
-  for (const id of sealed.keys()) {
-    state.sealedBy.set(id, layer);
-    state.addedByChange.delete(id);
-  }
-
-  for (const [path, setting] of leavesOf(lower)) {
-    const [section, id = "", ...keys] = path;
-    const isSealed = section === "validators" && sealed.has(id);
-    if (setting.layer === "default" || !(isSealed || nodeAt(locked, path))) continue;
-    if (keys[0] === "allowOverride" || STAMP_KEYS.some((key) => key === section)) continue;
-    const current = effectiveValue(locked, path);
-    // A managed `off` is as firm as a managed `on`.
-    const stricter = keys[0] !== "enabled" && keys[0] !== "when" && tightens(path, setting.value, current);
-    if (stricter || (isSealed && mayOverride(locked, path))) put(state.tree, path, setting);
-    else if (!isDeepStrictEqual(setting.value, current)) state.ignored.push({ path, setting, lockedBy: layer });
-  }
-  if (layer.relief) state.tree = merged(state.tree, layer.relief);
-}
-
-/** The layer's values, marked, with each of its validators made whole from the built-in defaults. */
-function lockedTree({ tree, written, name, document }: Layer): Tree {
-  const preset = presetEntries(written.preset);
-  const place = document.placeOf(["preset"]);
-  const fromPreset = treeOf({ validators: written.preset ? preset : {} }, () => ({ layer: name, place }));
-  const listed = merged(fromPreset, tree);
-  const defaults: Tree = new Map();
-  for (const id of branchAt(listed, ["validators"]).keys()) {
-    put(
-      defaults,
-      ["validators", id],
-      treeOf(preset[id] ?? {}, () => BUILT_IN),
-    );
-    put(defaults, ["validators", id, "stage"], settingAt(tree, ["stage"]) ?? { value: "enforce", ...BUILT_IN });
-  }
-  const locked = merged(defaults, listed);
-  for (const [path, setting] of leavesOf(locked)) put(locked, path, { ...setting, locked: !mayOverride(locked, path) });
-  return locked;
-}
-
-function mayOverride(locked: Tree, [section, id = "", ...keys]: Path): boolean {
-  if (section !== "validators") return false;
-  const allowed = (settingAt(locked, [section, id, "allowOverride"])?.value ?? []) as string[];
-  return allowed.some((key) => key.split(".").every((part, index) => part === keys[index]));
 }

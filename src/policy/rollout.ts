@@ -94,9 +94,9 @@ function matcherFor(request: PolicyRequest): Matcher {
   };
 }
 
-function hasProperties(wanted: Record<string, string[]>, { properties }: Details): boolean {
+function hasProperties(wanted: Record<string, string[] | boolean>, { properties }: Details): boolean {
   const values = new Map(Object.entries(properties).map(([name, value]) => [name.toLowerCase(), value ?? []]));
   return Object.entries(wanted).every(([name, patterns]) =>
-    matchesName(patterns, ...[values.get(name.toLowerCase()) ?? []].flat()),
+    matchesName([patterns].flat().map(String), ...[values.get(name.toLowerCase()) ?? []].flat()),
   );
 }

@@ -97,7 +97,10 @@ const repositories = "Globs of `owner/name`, or of the name alone; `!` negates."
 export const matchSchema = z.strictObject({
   repositories: setting(some, repositories),
   topics: setting(some, "The repository has one of these topics."),
-  properties: setting(z.record(text, some), "Each of these custom properties has one of the values."),
+  properties: setting(
+    z.record(text, z.union([some, z.boolean()])),
+    "Each of these custom properties has one of the values.",
+  ),
 });
 
 const ruleSchema = z.strictObject({

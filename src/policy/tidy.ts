@@ -28,7 +28,7 @@ export function tidy(schema: Schema, document: PolicyDocument): unknown {
       case "number":
         return /^\d+(\.\d+)?$/.test(word) ? Number(word) : value;
       case "array":
-        if (typeof value === "string") return [visit(def.element, value, path)];
+        if (typeof value === "string" || typeof value === "number") return [visit(def.element, value, path)];
         return Array.isArray(value) ? value.map((item, index) => visit(def.element, item, [...path, index])) : value;
       case "object":
         return children(value, path, (key) => (Object.hasOwn(def.shape, key) ? def.shape[key] : undefined), true);

@@ -4,14 +4,18 @@ import { CAP_PATHS, resolveLoop } from "./sections/loop.js";
 import { resolveSession } from "./sections/session.js";
 import { type Path, settingAt, type Tree } from "./tree.js";
 
-/** An entry's keys that have an order, from the loosest value. */
-const ORDERS = new Map<string, readonly unknown[]>([
-  ["level.agent", LEVELS],
-  ["level.human", LEVELS],
+/** The keys whose values have an order, from the loosest. */
+const ORDERS: [string, readonly unknown[]][] = [
+  ["validators.*.level.*", LEVELS],
+  ["validators.*.stage", ["report-only", "enforce"]],
+  ["validators.*.enabled", [false, true]],
+  ["validators.*.waivable", [true, false]],
   ["stage", ["report-only", "enforce"]],
-  ["enabled", [false, true]],
-  ["waivable", [true, false]],
-]);
+  ["waivers.by", ["writer", "non-author"]],
+];
+
+/** What a cost budget is counted in. */
+export const COST_PATHS = ["automation.costPerAttempt", "agents.*.costPerAttempt"];
 
 const ENTRY_DEFAULTS: Record<string, unknown> = {
   enabled: false,
@@ -24,7 +28,7 @@ const ENTRY_DEFAULTS: Record<string, unknown> = {
 
 /** The settings that are in force where no layer says otherwise, apart from the entries. */
 export function builtInSettings(): object {
-  return { ...resolveLoop({}), ...resolveSession({}) };
+  return { preset: "recommended", stage: "enforce", ...resolveLoop({}), ...resolveSession({}) };
 }
 
 /** What a tree comes to at a path, with the built-in defaults. */
@@ -32,25 +36,27 @@ export function effectiveValue(tree: Tree, path: Path): unknown {
   const setting = settingAt(tree, path);
   if (setting) return setting.value;
   if (path[0] === "validators") return ENTRY_DEFAULTS[path.slice(2).join(".")];
-  const defaults: unknown = { preset: "recommended", stage: "enforce", ...builtInSettings() };
+  if (fits(path, ["agents.*.costPerAttempt"])) return effectiveValue(tree, ["automation", "costPerAttempt"]);
+  const defaults: unknown = builtInSettings();
   return path.reduce((value, key) => (isMap(value) ? value[key] : undefined), defaults);
 }
 
 /** Whether `value` makes the gate stricter than `current` does: a higher level, a lower cap, and the like. */
 export function tightens(path: Path, value: unknown, current: unknown): boolean {
-  if (path[0] === "stage") return value === "enforce" && current !== value;
-  if (path[0] !== "validators") {
-    return isCap(path) && typeof value === "number" && (typeof current !== "number" || value < current);
+  if (fits(path, CAP_PATHS)) return typeof value === "number" && (typeof current !== "number" || value < current);
+  if (fits(path, COST_PATHS)) return Number(value) > Number(current);
+  if (fits(path, ["agents.*.validators", "agents.*.tools.deny"])) {
+    return ((current ?? []) as unknown[]).every((item) => (value as unknown[]).includes(item));
   }
-  const key = path.slice(2).join(".");
-  if (key === "when") return value === "always";
-  const order = ORDERS.get(key);
+  if (fits(path, ["validators.*.when"])) return value === "always";
+  const [, order] = ORDERS.find(([pattern]) => fits(path, [pattern])) ?? [];
   return order !== undefined && order.indexOf(value) > order.indexOf(current);
 }
 
-function isCap(path: Path): boolean {
-  return CAP_PATHS.some((cap) => {
-    const keys = cap.split(".");
+/** Patterns are dotted keys, in which `*` is any one key. */
+export function fits(path: Path, patterns: readonly string[]): boolean {
+  return patterns.some((pattern) => {
+    const keys = pattern.split(".");
     return keys.length === path.length && keys.every((key, index) => key === "*" || key === path[index]);
   });
 }

@@ -22,6 +22,8 @@ export interface Setting {
   locked?: boolean;
 }
 
+export const BUILT_IN: Omit<Setting, "value"> = { layer: "default", place: { file: "built-in" } };
+
 /** Maps are branches, so they merge deeply. Lists and scalars are leaves, so they replace. */
 export type Tree = Map<string, Tree | Setting>;
 export type Path = readonly string[];
