@@ -3,11 +3,17 @@ import type { Validator } from "../src/sdk/builtin.js";
 
 export const BUILTINS: Readonly<Record<string, () => Promise<{ default: Validator }>>> = {
   "boundary:conflict-markers": () => import(/* webpackChunkName: "common-validators" */ "./boundary/conflict-markers.js"),
+  "boundary:hidden-text": () => import("./boundary/hidden-text.js"),
   "boundary:no-empty-changes": () => import(/* webpackChunkName: "common-validators" */ "./boundary/no-empty-changes.js"),
   "boundary:protected-paths": () => import(/* webpackChunkName: "common-validators" */ "./boundary/protected-paths.js"),
   "boundary:scope": () => import(/* webpackChunkName: "common-validators" */ "./boundary/scope.js"),
+  "boundary:secrets": () => import("./boundary/secrets.js"),
   "boundary:size": () => import(/* webpackChunkName: "common-validators" */ "./boundary/size.js"),
   "contract:patterns": () => import(/* webpackChunkName: "common-validators" */ "./contract/patterns.js"),
+  "integration:ci-integrity": () => import("./integration/ci-integrity.js"),
+  "regression:base-tests": () => import("./regression/base-tests.js"),
+  "regression:diff-coverage": () => import("./regression/diff-coverage.js"),
   "regression:evasion": () => import("./regression/evasion.js"),
+  "regression:tests-prove-change": () => import("./regression/tests-prove-change.js"),
   "std:typecheck": () => import("./std/typecheck.js"),
 };

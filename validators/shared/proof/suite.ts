@@ -1,0 +1,59 @@
+import * as z from "zod/mini";
+import {
+  type Change,
+  type ChangedFile,
+  described,
+  GateError,
+  isTestFile,
+  pathMatcher,
+  pathsOf,
+  type Suites,
+  type TestOutcome,
+  type ValidatorResult,
+} from "../../../src/sdk/builtin.js";
+
+export const testOptions = {
+  suite: described(z.string(), "The id of a command whose `format` is `junit` or `tap`."),
+  tests: described(
+    z.optional(z.array(z.string()).check(z.minLength(1))),
+    "Globs of the tests, with their fixtures and snapshots. Default: the usual names and folders of each language.",
+  ),
+};
+
+export function suitesOf({ suites }: { suites?: Suites }): Suites {
+  if (suites) return suites;
+  throw new GateError("no-suites", "This run cannot run the policy's commands.", "Run it through `steergate check`.");
+}
+
+/** The changed files that are tests, and all their paths. A file that moved into or out of the tests is code at one end. */
+export function changedTests(
+  files: readonly ChangedFile[],
+  globs: readonly string[] | undefined,
+): { files: ChangedFile[]; paths: string[] } {
+  const isTest = globs ? pathMatcher(globs) : isTestFile;
+  return { files: files.filter((file) => pathsOf(file).some(isTest)), paths: files.flatMap(pathsOf).filter(isTest) };
+}
+
+/** Then it is no fault that the suite cannot be run on the base. */
+export async function addsFirstTests(change: Change, globs: readonly string[] | undefined): Promise<boolean> {
+  const isTest = globs ? pathMatcher(globs) : isTestFile;
+  return change.files.some(({ path }) => isTest(path)) && !(await change.list("base")).some(isTest);
+}
+
+export const ran = ({ status }: TestOutcome): boolean => status !== "skipped";
+export const failed = ({ status }: TestOutcome): boolean => status === "failed";
+
+export function baseBroken(suite: string, cause: string): GateError {
+  return new GateError(
+    "base-broken",
+    `${suite} could not be run on the base. ${cause}`,
+    `Give ${suite} a \`setup\`, such as \`npm ci\`, that works in a fresh copy of the repository.`,
+  );
+}
+
+/** Not an error, which would keep the suite's own failure from being steered, and not a pass. */
+export function suiteUnfinished(suite: string, cause: string): ValidatorResult {
+  const summary = `${suite} does not run to its end, so this could not be checked.`;
+  const message = `${summary} Mend that first.`;
+  return { passed: false, summary, details: cause, findings: [{ message, level: "review", rule: "suite-unfinished" }] };
+}
