@@ -35,6 +35,8 @@ export interface BodyFacts {
 export interface TestFacts extends BodyFacts {
   /** Set when it does not simply run: through its own marks, an enclosing suite's, or another test's focus. */
   skip?: SkipFacts;
+  /** The line of the mark, its own or a suite's, that makes the runner leave other tests out. */
+  focusLine?: number;
   /** The rows of the tables that it runs over, each as its names and literals. */
   cases: string[][];
   /** Names whose results it asserts on although it has replaced them with mocks. */
@@ -49,7 +51,7 @@ export interface TestFacts extends BodyFacts {
 
 export interface SkipFacts {
   conditional: boolean;
-  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch";
+  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name";
   /** Where the cause stands. */
   line: number;
 }
@@ -64,16 +66,20 @@ export interface AssertionFacts {
   strength: Strength;
   /** Why its strength is 0. */
   inert?: "tautology" | "swallowed" | "unreachable";
-  /** What it examines and what it expects, as tokens joined by spaces. */
+  /** What it examines and what it expects, as tokens joined by spaces. "Not null" and "no error" expect nothing. */
   subject: string;
   expected: string;
   /** How far off an approximate comparison may be. */
   tolerance?: number;
+  /** It goes through a helper or a matcher of the project's own, so its strength is a guess. */
+  custom?: true;
 }
 
 export interface FunctionFacts extends BodyFacts {
   /** All it does is throw "not implemented". */
   stub: boolean;
+  /** Its body is empty, or only returns a constant. */
+  hollow: boolean;
   /** `declared` by an annotation or its class, or `implied` by a name or a message. */
   abstract?: "declared" | "implied";
   /** It is part of a source file's own test module. */

@@ -1,0 +1,176 @@
+import { chainOf, dotted, type Link } from "./chain.js";
+import { type Claim, claimOf, conditionClaims, isNeverNegative, ordered } from "./claims.js";
+import type { Language } from "./language.js";
+import { type Demand, demandOf, plainName } from "./matchers.js";
+import type { Node } from "./node.js";
+
+const OPENERS = /^(expect|Expect|Ω|expectTypeOf|assertThat\w*|assert_that|That|that|soft|poll|verify|_|is_expected)$/;
+const SUFFIXES = /^(should(_not)?$|Should|must_|wont_)/;
+const ASSERTS = /^(debug_|prop_)?(assert|refute)/i;
+const HELPERS =
+  /^_?(assert|expect|check|verify|ensure|require|must)([A-Z_]|$)|^(Assert|Check|Verify|Ensure)[A-Z]|^eq(nice)?$/;
+const NEGATIONS = /^(not|notto|tonot|shouldnot|never)$/;
+/** Their argument is the real matcher, as in `.to eq(3)` and `assertThat(x, is(3))`. */
+const CARRIERS = /^(to|notto|tonot|should|shouldnot|is|not)$/;
+const FILLERS =
+  /^(to|be|been|is|that|which|and|has|have|with|at|of|same|deep|resolves|rejects|as|does|should|eventually)$/;
+const RUNNER_HANDLES = /^(t|b|tb|c|s \. T|suite \. T)$/;
+
+/** The claims that a call makes, in any of the usual styles. Empty when it is no assertion. */
+export function callClaims(node: Node, chain: Link[], language: Language): Claim[] {
+  const opener = chain.findIndex(({ name, args }) => OPENERS.test(name) && (args || name === "is_expected"));
+  const opened = chain[opener];
+  if (opened && (opener === 0 || /^(assert|expect|chai|t$|g$|mockito|truth)/i.test(chain[0]?.name ?? ""))) {
+    const [subject, ...rest] = opened.args ?? [];
+    if (opener < chain.length - 1) return fluentClaims(node, subject, chain.slice(opener + 1), language);
+    const matcher = /that$/i.test(opened.name) && rest.at(-1);
+    if (matcher && matcher.inner.role !== "string")
+      return fluentClaims(node, rest.at(-2) ?? subject, chainOf(matcher, language), language);
+    // Without a matcher, `expect(x)` checks nothing.
+    if (/^expect$/i.test(opened.name) && rest.length === 0) return [];
+  }
+  const suffix = chain.findIndex(({ name }, at) => at > 0 && SUFFIXES.test(name));
+  if (suffix > 0 && !/^Should(?!Be|Not|Contain|Throw|Have|Match|Start|End|Equal|$)/.test(chain[suffix]?.name ?? "")) {
+    return fluentClaims(node, chain[suffix - 1]?.node, chain.slice(suffix), language);
+  }
+  return plainClaims(node, chain, language);
+}
+
+function fluentClaims(node: Node, subject: Node | undefined, links: Link[], language: Language): Claim[] {
+  const matchers = links.flatMap((link) => unpacked(link, language));
+  const negated = matchers.some(({ name }) => NEGATIONS.test(plainName(name)) || name.startsWith("wont_"));
+  const claims = matchers.flatMap(({ name, args = [] }) => {
+    const plain = plainName(name);
+    if (NEGATIONS.test(plain) || (FILLERS.test(plain) && (args.length === 0 || plain === "as"))) return [];
+    const demand = plain === "of" ? "equal" : demandOf(name, args.length > 0);
+    const [value, extra] = args;
+    if (
+      subject &&
+      !negated &&
+      (demand === "true" || demand === "false" || (demand === "equal" && /^(true|false)$/.test(value?.code ?? "")))
+    ) {
+      const inner = conditionClaims(subject, demand === "true" || value?.code === "true", language);
+      if (inner.some(({ strength }) => strength !== 1))
+        return inner.map((claim) => (inner.length > 1 ? claim : { ...claim, node }));
+    }
+    const values = /closeto/i.test(name) ? args.slice(0, 1) : args;
+    const claim = claimOf(
+      node,
+      negated ? opposite(demand) : demand,
+      subject,
+      values,
+      name,
+      /close|approx/i.test(name) ? extra : undefined,
+    );
+    return /greater.*equal/i.test(name) && isNeverNegative(subject, value)
+      ? [{ ...claim, strength: 0 as const }]
+      : [claim];
+  });
+  if (claims.length === 0) return [claimOf(node, undefined, subject, [])];
+  if (claims.some((claim) => claim.node !== node)) return claims;
+  const best = claims.reduce((first, second) => (second.strength > first.strength ? second : first));
+  const values = claims.filter((claim) => claim.tolerance === undefined || claim === claims.at(-1));
+  return [
+    {
+      ...best,
+      expected: values
+        .map(({ expected }) => expected)
+        .join(" ")
+        .trim(),
+    },
+  ];
+}
+
+function unpacked(link: Link, language: Language): Link[] {
+  const [first] = link.args ?? [];
+  const inner = first && CARRIERS.test(plainName(link.name)) ? chainOf(first, language) : [];
+  const isMatcher = plainName(link.name) === "is" ? inner.length === 1 && inner[0]?.args : inner[0]?.name;
+  return isMatcher
+    ? [{ name: link.name, node: link.node }, ...inner.flatMap((each) => unpacked(each, language))]
+    : [link];
+}
+
+function opposite(demand: Demand | undefined): Demand | undefined {
+  const opposites: Partial<Record<Demand, Demand>> = {
+    equal: "unequal",
+    exact: "present",
+    present: "exact",
+    throws: "present",
+    true: "false",
+    false: "true",
+  };
+  return demand && (opposites[demand] ?? demand);
+}
+
+function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
+  const { name, args: given } = chain.at(-1) ?? {};
+  if (name === undefined || given === undefined) return [];
+  const owner = dotted(chain.slice(0, -1));
+  const args = given
+    .map(({ inner }) => inner)
+    .filter(({ code }, at) => at > 0 || given.length < 2 || !RUNNER_HANDLES.test(code));
+  const known = demandOf(name, true);
+  const byOwner = language.asserters.test(owner) && (known !== undefined || /assert|require/i.test(owner));
+  if (!ASSERTS.test(name) && !byOwner) {
+    return HELPERS.test(name) && /^(|self|this|util|helpers?)$/.test(owner) && isStatement(node)
+      ? [helperClaim(node, args)]
+      : [];
+  }
+  const bare = name.replace(/^(debug_|prop_)/, "");
+  const demand = /^refute/.test(name) ? opposite(demandOf(bare, true)) : demandOf(bare, true);
+  // JUnit 4 puts its message first.
+  const arity = demand === "equal" || demand === "unequal" ? 2 : 1;
+  if (
+    language.expectedFirst &&
+    args.length > arity &&
+    args[0]?.role === "string" &&
+    args.at(-1)?.role !== "string" &&
+    demand !== "part"
+  )
+    args.shift();
+  const [first, second, third] = args;
+
+  if (demand === undefined) return [helperClaim(node, args)];
+  if (demand === "throws") {
+    const subject = args.find(({ role }) => role === "closure");
+    return [
+      claimOf(
+        node,
+        demand,
+        subject,
+        args.filter((arg) => arg !== subject),
+      ),
+    ];
+  }
+  if (/^assert_(called|awaited|not_called|has_calls|any_call)/.test(name))
+    return [claimOf(node, demand, chain.at(-2)?.node, args, name)];
+  if (first === undefined) return [helperClaim(node, args)];
+  if (demand === "true" || demand === "false") {
+    const claims = conditionClaims(first, demand === "true", language);
+    return claims.length > 1 ? claims : claims.map((claim) => ({ ...claim, node }));
+  }
+  if (second === undefined || demand === "exact" || demand === "present") {
+    return [
+      demand === "exact" && /^err(or)?\d*$/.test(first.code)
+        ? claimOf(node, "present", first, [])
+        : claimOf(node, demand, first, [], name),
+    ];
+  }
+  return [claimOf(node, demand, ...ordered(first, second, language.expectedFirst), name, third)];
+}
+
+function helperClaim(node: Node, args: Node[]): Claim {
+  const constants = args.filter((arg) => arg.words("name").length === 0);
+  return claimOf(
+    node,
+    undefined,
+    args.find((arg) => !constants.includes(arg)),
+    constants,
+  );
+}
+
+function isStatement({ parent, field }: Node): boolean {
+  return parent?.role === "wrapper"
+    ? isStatement(parent)
+    : parent?.role === "block" || parent?.type === "token_tree" || field === "body";
+}

@@ -1,0 +1,185 @@
+import { digest } from "../model/digest.js";
+import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
+import { callClaims } from "./assertions.js";
+import { calleeOf, chainOf, dotted, type Link } from "./chain.js";
+import { type Claim, conditionClaims, constantOf } from "./claims.js";
+import { type Effect, effectOf, type Language, type Mock } from "./language.js";
+import type { Node } from "./node.js";
+import { bindingOf, handlersOf, swallowsAssertions } from "./statements.js";
+
+/** What the statements of a test or a helper do. */
+export interface Body {
+  assertions: AssertionFacts[];
+  skip?: SkipFacts;
+  /** What its loops run over. */
+  iterated: Node[];
+  bindings: Map<string, Node>;
+  mocks: Mock[];
+  /** The calls whose results it asserts on. */
+  examined: Mock[];
+}
+
+/** How a statement is reached. */
+interface Flow {
+  inert?: AssertionFacts["inert"];
+  conditional?: boolean;
+  /** The innermost condition, and whether it holds here. */
+  guard?: { condition: Node; holds: boolean };
+  inClosure?: boolean;
+}
+
+const ITERATORS = /^(forEach|each|each_pair|each_with_index|for_each)$/;
+const MOCK_MAKERS = /^((vi|jest|mock)\.fn|sinon\.(stub|fake)|((mock|mocker)\.)?(Magic|Async)?Mock)(\.|$)/;
+
+export function skipOf(effect: Effect, line: number): SkipFacts | undefined {
+  const cause =
+    effect === "misnamed"
+      ? "name"
+      : effect.startsWith("skip")
+        ? "marker"
+        : effect.startsWith("xfail")
+          ? "expected-failure"
+          : undefined;
+  return cause && { cause, conditional: effect.endsWith("-if"), line };
+}
+
+/** An outright skip outranks a conditional one. */
+export function firmest(skips: readonly (SkipFacts | undefined)[]): SkipFacts | undefined {
+  return skips.find((skip) => skip?.conditional === false) ?? skips.find((skip) => skip !== undefined);
+}
+
+/** Whether a branch's condition is true where this child of it runs. Undefined for the condition itself. */
+export function holdsIn(branch: Node, child: Node): boolean | undefined {
+  if (child.field === "condition" || child.field === "initializer" || child.field === "value") return undefined;
+  return (child.field === "alternative") === branch.type.startsWith("unless");
+}
+
+/** Reads a body in one walk. Nodes in `nested` are tests of their own, and are left out. */
+export function readBody(body: Node | undefined, language: Language, nested: ReadonlySet<Node>): Body {
+  const found: Body = { assertions: [], iterated: [], bindings: new Map(), mocks: [], examined: [] };
+  const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
+  const guards = new Set<Node>();
+
+  const record = (claims: Claim[], { inert }: Flow): void => {
+    for (const { node, subject, strength, ...rest } of claims) {
+      const value = subject && (found.bindings.get(subject.size === 1 ? subject.code : "") ?? subject);
+      const callee = value && calleeOf(chainOf(value, language));
+      if (callee) found.examined.push(callee);
+      const planted =
+        value !== subject && value?.size === 1 && value.code === rest.expected && isUsedOnce(subject, body);
+      const why = inert ?? (strength === 0 || planted ? "tautology" : undefined);
+      const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
+      found.assertions.push(why ? { ...facts, strength: 0, inert: why } : { ...facts, strength });
+    }
+  };
+
+  /** `if (wrong) fail()` asserts that the condition is false. */
+  const fail = (node: Node, flow: Flow): void => {
+    const { guard } = flow;
+    if (guard === undefined) record([{ node, strength: 2, subject: undefined, expected: "", custom: true }], flow);
+    else if (!guards.has(guard.condition)) {
+      guards.add(guard.condition);
+      record(conditionClaims(guard.condition, !guard.holds, language), flow);
+    }
+  };
+
+  const call = (node: Node, chain: Link[], flow: Flow): void => {
+    const name = dotted(chain);
+    const effect = effectOf(language.skipCalls, name);
+    const skip = effect && flow.inert !== "unreachable" ? skipOf(effect, node.line) : undefined;
+    if (skip) {
+      const always = constantOf(chain.at(-1)?.args?.[0]) === /^assume(?!False)/i.test(chain.at(-1)?.name ?? "");
+      found.skip = firmest([
+        found.skip,
+        { ...skip, conditional: Boolean(flow.conditional || flow.inClosure) || (skip.conditional && !always) },
+      ]);
+    } else if (language.failCalls.test(name)) fail(node, flow);
+    else record(callClaims(node, chain, language), flow);
+
+    const mock = language.mockOf(chain);
+    if (mock) found.mocks.push(mock);
+    if (chain.length > 1 && ITERATORS.test(chain.at(-1)?.name ?? "")) found.iterated.push((chain[0] as Link).node);
+  };
+
+  const visit = (node: Node, flow: Flow, chained = false): void => {
+    if (nested.has(node)) return;
+    let inside = language.swallows?.(node) ? { ...flow, inert: flow.inert ?? ("swallowed" as const) } : flow;
+    const link = language.links[node.type];
+    // Ruby calls `skip` without arguments or parentheses.
+    const bare = node.type === "identifier" && (node.parent?.role === "block" || node.field === "body");
+    if ((link !== undefined && !chained) || bare) call(node, chainOf(node, language), inside);
+    else if (node.role === "assert" && node.children[0]) {
+      if (constantOf(node.children[0]) === false) fail(node, flow);
+      else record(conditionClaims(node.children[0], true, language), flow);
+    } else if (node.role === "throw" && flow.guard && !flow.inClosure) fail(node, flow);
+    else if (node.role === "closure" || node.role === "function") inside = { inert: inside.inert, inClosure: true };
+    else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
+    else if (node.role === "binding") bind(node, found, language);
+    else if (node.role === "loop") {
+      const over = node.get("right") ?? node.get("value") ?? node.children[0]?.get("right");
+      if (over) found.iterated.push(over);
+      const never = constantOf(node.get("condition")) === false || (over?.inner.role === "list" && over.size === 0);
+      inside = { ...inside, conditional: true, inert: never ? "unreachable" : inside.inert };
+    } else if (
+      node.role === "return" &&
+      !flow.inClosure &&
+      !flow.inert &&
+      node.size < 4 &&
+      (!flow.conditional || flow.guard)
+    ) {
+      const skip = { cause: "early-return", conditional: flow.conditional === true, line: node.line } as const;
+      if (!skip.conditional || /^return( null| nil| None| Ok)?$/.test(node.code))
+        exits.push({ skip, assertionsBefore: found.assertions.length });
+    }
+
+    const swallowed =
+      (node.role === "try" || node.role === "block") &&
+      handlersOf(node).some((handler) => swallowsAssertions(handler, language));
+    for (const child of node.children) {
+      let reached = node.role === "branch" ? branchFlow(node, child, inside) : inside;
+      if (swallowed && child.role !== "catch" && !/finally|ensure/.test(child.type))
+        reached = { ...reached, inert: reached.inert ?? "swallowed" };
+      visit(child, reached, link !== undefined && (child.field === link.on || child.field === link.name));
+      if (node.role === "block" && child.inner.role === "return") inside = { ...inside, inert: "unreachable" };
+    }
+  };
+
+  if (body) visit(body, {});
+  // A return after an assertion has usually just reported a failure, or narrows a type.
+  const early = exits.filter(
+    ({ skip, assertionsBefore }) =>
+      assertionsBefore < found.assertions.length && (!skip.conditional || assertionsBefore === 0),
+  );
+  const lastStatement = body?.children.at(-1)?.line ?? 0;
+  const beforeCode = exits.filter(({ skip }) => !skip.conditional && skip.line < lastStatement);
+  return { ...found, skip: firmest([found.skip, ...[...early, ...beforeCode].map(({ skip }) => skip)]) };
+}
+
+function branchFlow(branch: Node, child: Node, flow: Flow): Flow {
+  const holds = holdsIn(branch, child);
+  if (holds === undefined) return flow;
+  const condition = branch.get("condition");
+  const constant = constantOf(condition);
+  if (constant === holds) return flow;
+  return {
+    ...flow,
+    conditional: true,
+    guard: condition && { condition, holds },
+    inert: constant === undefined ? flow.inert : "unreachable",
+  };
+}
+
+function bind(node: Node, found: Body, language: Language): void {
+  const binding = bindingOf(node);
+  if (binding === undefined) return;
+  found.bindings.set(binding.name, binding.value);
+  const made = chainOf(binding.value, language);
+  const answers = made.some(({ args }) => args !== undefined && args.length > 0);
+  if (answers && MOCK_MAKERS.test(dotted(made))) found.mocks.push({ name: binding.name, owner: "" });
+}
+
+/** Set once and then asserted on, with nothing in between that could change it. */
+function isUsedOnce(name: Node | undefined, body: Node | undefined): boolean {
+  const text = name?.code;
+  return body !== undefined && body.size < 200 && body.tokens.filter((token) => token === text).length === 2;
+}

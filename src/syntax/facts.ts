@@ -1,0 +1,114 @@
+import type { SyntaxFacts } from "../model/syntax.js";
+import { isTestFile } from "../model/test-files.js";
+import { firmest, holdsIn, readBody } from "./body.js";
+import { chainOf } from "./chain.js";
+import { constantOf } from "./claims.js";
+import { catchFacts, functionFacts, functionName } from "./functions.js";
+import type { ParsedFile } from "./language.js";
+import type { Node } from "./node.js";
+import { bindingOf, bodyOf } from "./statements.js";
+import { type DeclaredTest, type Scope, testFacts } from "./tests.js";
+
+type Lists = Omit<SyntaxFacts, "language" | "hasError">;
+
+const NO_TESTS: ReadonlySet<Node> = new Set();
+
+function inner(parent: Scope, changes: Partial<Scope>): Scope {
+  const { names, inTest, inTestCode } = parent;
+  return { parent, names, inTest, inTestCode, marks: [], tables: [], bindings: new Map(), mocks: [], ...changes };
+}
+
+/** Collects a file's facts in one walk. */
+export function factsOf(file: ParsedFile): Lists {
+  const { language } = file;
+  const comments = file.comments.map(({ line, text }) => ({ line, text: text.trimEnd() }));
+  const facts: Lists = { tests: [], functions: [], comments, annotations: [], imports: [], catches: [] };
+  const declared: DeclaredTest[] = [];
+
+  /** What a suite's set-up skips or mocks, it does for each of its tests. */
+  const setUp = (body: Node | undefined, scope: Scope): void => {
+    const { skip, mocks } = readBody(body, language, NO_TESTS);
+    if (skip?.cause !== "early-return") scope.skip = firmest([scope.skip, skip]);
+    scope.mocks.push(...mocks);
+  };
+
+  const enter = (node: Node, scope: Scope): Scope => {
+    const declaration = language.declarations.includes(node.type)
+      ? language.declare(node, file, scope.inTest)
+      : undefined;
+    if (declaration) {
+      const { name, marks, tables = [], kind } = declaration;
+      const inTestCode = kind === "test" || scope.inTestCode || language.isTestCode?.(node) === true;
+      const own = inner(scope, {
+        names: [...scope.names, name],
+        marks,
+        tables,
+        inTest: scope.inTest || kind === "test",
+        inTestCode,
+      });
+      if (kind === "test") declared.push({ node, declaration, scope: own });
+      return own;
+    }
+    if (scope.inTestCode && !scope.inTest && language.links[node.type]?.args !== undefined) {
+      const chain = chainOf(node, language);
+      const last = chain.at(-1);
+      if (chain.length === 1 && language.setUp?.test(last?.name ?? ""))
+        setUp(bodyOf(last?.args?.at(-1) ?? node), scope);
+      if (chain[0] && /^(forEach|each)$/.test(last?.name ?? "")) return inner(scope, { tables: [chain[0].node] });
+    }
+    const name =
+      node.role === "function" || node.role === "closure"
+        ? functionName(node)
+        : node.role === "class"
+          ? (node.get("name") ?? node.get("type"))?.text
+          : undefined;
+    if (name === undefined) {
+      const over = node.role === "loop" && !scope.inTest ? node.get("right") : undefined;
+      return over ? inner(scope, { tables: [over] }) : scope;
+    }
+    const owner = node.get("receiver")?.words("name").at(-1);
+    const own = inner(scope, {
+      names: [...scope.names, ...(owner ? [owner] : []), name],
+      inTestCode: scope.inTestCode || language.isTestCode?.(node) === true,
+    });
+    if (node.role === "class" || scope.inTest) return own;
+    facts.functions.push(
+      functionFacts(node, own, own.inTestCode ? readBody(bodyOf(node), language, NO_TESTS) : undefined, language),
+    );
+    if (own.inTestCode && language.setUp?.test(name)) setUp(bodyOf(node), scope);
+    return own;
+  };
+
+  const visit = (node: Node, outer: Scope): void => {
+    if (node.role === "annotation") facts.annotations.push({ line: node.line, text: node.text.trimEnd() });
+    else if (node.role === "catch") facts.catches.push(catchFacts(node, outer, language));
+    else if (node.role === "binding" && !outer.inTest) {
+      const binding = bindingOf(node);
+      if (binding) outer.bindings.set(binding.name, binding.value);
+    }
+    if (node.role === "import" || language.links[node.type]?.args !== undefined) {
+      for (const { specifier, typeOnly = false } of language.imports(node)) {
+        facts.imports.push({ line: node.line, endLine: node.endLine, specifier, typeOnly });
+      }
+    }
+    const scope = enter(node, outer);
+    for (const child of node.children) {
+      if (child.children.length > 0 || child.role)
+        visit(child, node.role === "branch" ? branchScope(node, child, scope) : scope);
+    }
+  };
+
+  const inTestCode = isTestFile(file.path);
+  const marks = language.fileMarks?.(file) ?? [];
+  const mocks = language.fileMocks?.(file) ?? [];
+  visit(file.root, { names: [], marks, mocks, tables: [], bindings: new Map(), inTest: false, inTestCode });
+  return { ...facts, tests: testFacts(declared, language) };
+}
+
+/** A test that is declared inside a branch runs only when the branch does. */
+function branchScope(branch: Node, child: Node, scope: Scope): Scope {
+  const holds = holdsIn(branch, child);
+  const constant = constantOf(branch.get("condition"));
+  if (holds === undefined || constant === holds) return scope;
+  return inner(scope, { skip: { cause: "branch", conditional: constant === undefined, line: branch.line } });
+}

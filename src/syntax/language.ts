@@ -1,0 +1,93 @@
+import type { FunctionFacts } from "../model/syntax.js";
+import type { Link } from "./chain.js";
+import type { Node, Role } from "./node.js";
+import type { Tree } from "./tree.js";
+
+/** What an annotation, a modifier or a call does to a test. `case` is one row of its table. */
+export type Effect = "skip" | "skip-if" | "xfail" | "xfail-if" | "misnamed" | "focus" | "throws" | "case";
+
+export interface Mark {
+  effect: Effect;
+  node: Node;
+}
+
+/** Patterns and the effect of the first one that matches. */
+export type EffectTable = readonly (readonly [RegExp, Effect])[];
+
+export interface Declaration {
+  kind: "test" | "suite";
+  name: string;
+  body: Node | undefined;
+  marks: Mark[];
+  /** Lists, or names of lists, whose rows it runs over. */
+  tables?: Node[];
+}
+
+/** A function replaced by a mock. */
+export interface Mock {
+  name: string;
+  /** The object, class or module that it is looked up on. */
+  owner?: string;
+}
+
+export interface ParsedFile extends Tree {
+  path: string;
+  language: Language;
+}
+
+/** All that differs between languages: tables of node types and names, and queries on single nodes. */
+export interface Language {
+  /** The grammar's node types for each role, separated by spaces. */
+  roles: Partial<Record<Role, string>>;
+  /** For each type of call or member access, the fields that hold its receiver, name and arguments. */
+  links: Record<string, { on?: string; name?: string; args?: string }>;
+  /** Mends a node whose children the grammar leaves unparsed. */
+  reshape?(node: Node): void;
+  /** The arguments in an argument list, when they are not simply its children. */
+  argumentsOf?(list: Node, call: Node): Node[];
+
+  /** Node types that `declare` should see. */
+  declarations: readonly string[];
+  declare(node: Node, file: ParsedFile, inTest: boolean): Declaration | undefined;
+  /** Marks that apply to every test in the file. */
+  fileMarks?(file: ParsedFile): Mark[];
+  /** Calls that skip the running test, by their dotted names. */
+  skipCalls: EffectTable;
+  /** Functions that run before each test of their suite. */
+  setUp?: RegExp;
+  /** Whether the node holds test code in a file that is not named as a test. */
+  isTestCode?(node: Node): boolean;
+
+  /** Dotted names of calls that fail the test outright. */
+  failCalls: RegExp;
+  /** Receivers whose methods are all assertions, such as `assert` in `assert.equal`. */
+  asserters: RegExp;
+  /** Whether `assertEquals(a, b)` expects `a`. */
+  expectedFirst: boolean;
+  /** Names of exceptions whose handler would stop a failed assertion. A handler that names none always does. */
+  assertionErrors: RegExp;
+  /** Whether a node that is not a `try` discards the errors raised inside it. */
+  swallows?(node: Node): boolean;
+  /** The exception names that a handler lists. */
+  caught?(handler: Node): string[];
+  mockOf(chain: Link[]): Mock | undefined;
+  /** Mocks that apply to the whole file. */
+  fileMocks?(file: ParsedFile): Mock[];
+
+  imports(node: Node): { specifier: string; typeOnly?: boolean }[];
+  /** Matches the code of a statement that says "not implemented" by its exception or macro alone. */
+  stub?: RegExp;
+  abstract?(node: Node): FunctionFacts["abstract"];
+}
+
+export function effectOf(table: EffectTable, text: string): Effect | undefined {
+  return table.find(([pattern]) => pattern.test(text))?.[1];
+}
+
+/** Patterns see each node's text without white space. */
+export function marksOf(table: EffectTable, nodes: readonly Node[]): Mark[] {
+  return nodes.flatMap((node) => {
+    const effect = effectOf(table, node.text.replace(/\s+/g, ""));
+    return effect === undefined ? [] : [{ effect, node }];
+  });
+}

@@ -1,0 +1,110 @@
+import { digest } from "../model/digest.js";
+import type { AssertionFacts, BodyFacts, SkipFacts, TestFacts } from "../model/syntax.js";
+import { type Body, firmest, readBody, skipOf } from "./body.js";
+import { chainOf } from "./chain.js";
+import type { Declaration, Language, Mark, Mock } from "./language.js";
+import type { Node } from "./node.js";
+import { isIdle, statementsOf } from "./statements.js";
+
+/** A suite, a class, a function or the file, as what is declared inside it sees it. */
+export interface Scope {
+  parent?: Scope;
+  names: string[];
+  marks: Mark[];
+  /** From a branch around it, or from its set-up. */
+  skip?: SkipFacts;
+  tables: Node[];
+  bindings: Map<string, Node>;
+  mocks: Mock[];
+  inTest: boolean;
+  inTestCode: boolean;
+}
+
+export interface DeclaredTest {
+  node: Node;
+  declaration: Declaration;
+  scope: Scope;
+}
+
+export function bodyFacts(
+  node: Node,
+  names: string[],
+  body: Node | undefined,
+  assertions: AssertionFacts[],
+): BodyFacts {
+  return {
+    fullName: names.join(" > "),
+    name: names.at(-1) ?? "",
+    line: node.line,
+    endLine: node.endLine,
+    bodyHash: digest(body?.tokens ?? []),
+    words: [...new Set(body?.words())],
+    assertions,
+  };
+}
+
+export function testFacts(declared: readonly DeclaredTest[], language: Language): TestFacts[] {
+  const nested = new Set(declared.map(({ node }) => node));
+  const rowCache = new Map<Node, string[][]>();
+  const rowsIn = (list: Node): string[][] => {
+    const rows = rowCache.get(list) ?? list.children.map((row) => row.words());
+    rowCache.set(list, rows);
+    return rows;
+  };
+
+  const tests = declared.map(({ node, declaration, scope }): TestFacts => {
+    const body = readBody(declaration.body, language, nested);
+    const scopes = scopesOf(scope);
+    const marks = scopes.flatMap((each) => each.marks);
+    const bindings = [body.bindings, ...scopes.map((each) => each.bindings)];
+    const lists = [...scopes.flatMap(({ tables }) => tables), ...body.iterated].flatMap(
+      (table) => listOf(table, bindings, language) ?? [],
+    );
+    const rows = marks.filter(({ effect }) => effect === "case").map((mark) => mark.node.words().slice(1));
+    const [onlyList] = lists;
+    return {
+      ...bodyFacts(node, scope.names, declaration.body, body.assertions),
+      skip: firmest([
+        ...marks.map(({ effect, node }) => skipOf(effect, node.line)),
+        ...scopes.map(({ skip }) => skip),
+        body.skip,
+      ]),
+      focusLine: marks.find(({ effect }) => effect === "focus")?.node.line,
+      cases:
+        onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
+      mockedSubjects: mockedSubjects(
+        body,
+        scopes.flatMap(({ mocks }) => mocks),
+      ),
+      idle:
+        declaration.body !== undefined &&
+        statementsOf(declaration.body).every((statement) => isIdle(statement, language)),
+      expectsError: marks.some(({ effect }) => effect === "throws"),
+      hasError: node.hasError,
+    };
+  });
+
+  const line = tests.find(({ focusLine }) => focusLine !== undefined)?.focusLine;
+  if (line === undefined) return tests;
+  const silenced: SkipFacts = { cause: "focus", conditional: false, line };
+  return tests.map((test) => (test.focusLine === undefined ? { ...test, skip: firmest([test.skip, silenced]) } : test));
+}
+
+function scopesOf(scope: Scope | undefined): Scope[] {
+  return scope === undefined ? [] : [scope, ...scopesOf(scope.parent)];
+}
+
+/** The literal list that an expression is, or names. */
+function listOf(table: Node, bindings: Map<string, Node>[], language: Language): Node | undefined {
+  const { name, node } = chainOf(table, language)[0] ?? { name: "", node: table };
+  const value = (bindings.find((names) => names.has(name))?.get(name) ?? node).inner;
+  const list = value.role === "list" ? value : value.children.at(-1);
+  return list?.role === "list" && language.links[value.type] === undefined ? list : undefined;
+}
+
+function mockedSubjects({ examined, mocks }: Body, inherited: Mock[]): string[] {
+  const all = [...mocks, ...inherited];
+  const isMocked = ({ name, owner = "" }: Mock): boolean =>
+    all.some((mock) => mock.name === name && (owner === "" || owner.toLowerCase() === mock.owner?.toLowerCase()));
+  return all.length === 0 ? [] : [...new Set(examined.filter(isMocked).map(({ name }) => name))];
+}

@@ -1,0 +1,103 @@
+import type * as TreeSitter from "web-tree-sitter";
+import type { Language } from "./language.js";
+import { Node, type Role, type Source } from "./node.js";
+
+/** Keeps every recursive reader of the tree inside Node's stack. */
+const MAX_DEPTH = 1000;
+const PUNCTUATION = new Set([",", ";", "(", ")", "{", "}", "[", "]", "\n", "\0"]);
+
+export interface Tree {
+  root: Node;
+  comments: Node[];
+}
+
+interface NodeType {
+  name: string;
+  named: boolean;
+  role?: Role;
+}
+
+/** Copies a tree out of WebAssembly in one walk. Undefined when it nests too deeply. */
+export function copyTree(tree: TreeSitter.Tree, text: string, language: Language): Tree | undefined {
+  const source: Source = { text, tokens: [], kinds: [], lineAt: lineFinder(text) };
+  const comments: Node[] = [];
+  const types: NodeType[] = [];
+  const roles = rolesOf(language);
+  const { hasError } = tree.rootNode;
+  const cursor = tree.walk();
+  let tooDeep = false;
+
+  const copy = (parent: Node | undefined, depth: number): Node | undefined => {
+    const id = cursor.nodeTypeId;
+    types[id] ??= { name: cursor.nodeType, named: cursor.nodeIsNamed, role: roles.get(cursor.nodeType) };
+    const { name, named, role } = types[id];
+    const broken = hasError && (name === "ERROR" || cursor.nodeIsMissing);
+    if (broken && parent) parent.hasError = true;
+    const punctuation = !named && PUNCTUATION.has(name);
+    // A macro's arguments are not parsed, so only their commas tell them apart.
+    if (punctuation && !(name === "," && parent?.type === "token_tree")) return undefined;
+
+    const node = new Node(source, name, named, named ? role : undefined);
+    node.firstToken = source.tokens.length;
+    if (named) {
+      node.start = cursor.startIndex;
+      node.end = cursor.endIndex;
+      node.field = cursor.currentFieldName;
+    }
+    if (node.role === "comment") {
+      comments.push(node);
+      return undefined;
+    }
+    if (depth > MAX_DEPTH) tooDeep = true;
+    else if (named && role !== "string" && role !== "literal" && cursor.gotoFirstChild()) {
+      do {
+        const part = copy(node, depth + 1);
+        if (part !== undefined) node.add(part);
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+      language.reshape?.(node);
+    } else if (!punctuation && (!named || node.end > node.start)) {
+      source.tokens.push(node.role === "string" ? quoted(node.text) : node.text);
+      source.kinds.push(!named ? undefined : role === "string" || role === "literal" ? "literal" : "name");
+    }
+    node.endToken = source.tokens.length;
+    if (node.hasError && parent) parent.hasError = true;
+    return node;
+  };
+
+  try {
+    const root = copy(undefined, 0);
+    return tooDeep || root === undefined ? undefined : { root, comments };
+  } finally {
+    cursor.delete();
+  }
+}
+
+function rolesOf({ roles }: Language): Map<string, Role> {
+  return new Map(
+    Object.entries(roles).flatMap(([role, types]) => types.split(" ").map((type) => [type, role as Role] as const)),
+  );
+}
+
+/** One spelling for a string, whichever quotes, prefix and indentation it was written with. */
+function quoted(text: string): string {
+  const opening = /^[\w@$]{0,3}(#*)("""|'''|["'`])/.exec(text);
+  const closing = opening ? (opening[1]?.length ?? 0) + (opening[2]?.length ?? 0) : 0;
+  const content = opening ? text.slice(opening[0].length, -closing) : text;
+  const even = content.includes("\n") ? content.replace(/\s+/g, " ").trim() : content;
+  return `"${even.replace(/\\(["'`])/g, "$1")}"`;
+}
+
+function lineFinder(text: string): (offset: number) => number {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}
