@@ -1,4 +1,6 @@
 /** What built-in validators import. It leaves out the full zod, which would slow every start. */
+
+export { withinTime } from "../model/bounded.js";
 export { type Change, type ChangedFile, pathsOf } from "../model/change.js";
 export { GateError, messageOf } from "../model/errors.js";
 export type { Finding, Level, Side } from "../model/finding.js";

@@ -7,8 +7,8 @@ import {
   type Line,
   messageOf,
   resultOf,
+  withinTime,
 } from "../../src/sdk/builtin.js";
-import { withinTime } from "../shared/patterns/bounded.js";
 
 /** For each batch, so that the limit grows with the change while one bad line is stopped soon. */
 const BATCH = { milliseconds: 2000, lines: 100_000 };
