@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Gate, openGate } from "./gate.js";
 import { failureReport } from "./gate-failure.js";
 import type { GateRequest, RunRequest } from "./gate-request.js";
@@ -6,6 +5,7 @@ import { localRange } from "./git/range.js";
 import { Repository } from "./git/repository.js";
 import type { Report } from "./model/report.js";
 import type { PolicyInputs } from "./policy/inputs.js";
+import { cacheFolder } from "./process/cache-folder.js";
 
 export interface LocalOptions extends Pick<GateRequest, "env" | "policyFrom" | "policyOnly" | "log"> {
   directory: string;
@@ -33,7 +33,7 @@ export async function withLocalGate<Value>(
       policyFrom,
       policyOnly,
       log,
-      cacheDir: localCache(repository, env),
+      cacheDir: cacheFolder(env),
     });
     try {
       return await use(gate, repository);
@@ -48,9 +48,4 @@ export async function withLocalGate<Value>(
 /** Never throws: whatever goes wrong is the report's `errors`. */
 export function checkLocally(options: LocalOptions, run: RunRequest): Promise<Report> {
   return withLocalGate(options, (gate) => gate.run(run)).catch((thrown) => failureReport(thrown, options.env));
-}
-
-/** Under the git directory, where no commit can put a file. */
-export function localCache(repository: Repository, env: NodeJS.ProcessEnv): string {
-  return env.STEERGATE_CACHE_DIR || join(repository.layout.commonDir, "steergate", "cache");
 }

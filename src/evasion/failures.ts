@@ -11,7 +11,10 @@ export interface Failure {
 
 export function failuresOf(result: Result): Failure[] {
   if (result.status !== "fail" && result.status !== "review") return [];
-  const blocking = result.findings.filter(({ level }) => level !== "warn");
+  // Inside a tool's failure, a finding for review is one that the author is not to blame for.
+  const blamed = (level: string): boolean =>
+    result.executed && result.status === "fail" ? level === "fail" : level !== "warn";
+  const blocking = result.findings.filter(({ level }) => blamed(level));
   return blocking.length === 0 ? [{ key: wholeKey(result.id), result }] : keyed(result, blocking);
 }
 

@@ -43,16 +43,16 @@ export function wordsOf(name: string): string {
 /** The test that a runner's name stands for. The longest match wins, so "adds" does not stand in for "adds twice". */
 export function testNamed(printed: string, candidates: readonly LocatedTest[]): LocatedTest | undefined {
   const words = wordsOf(printed);
-  const fit = ({ test }: LocatedTest): number => {
+  const closeness = ({ test }: LocatedTest): number => {
     const [full, own] = [wordsOf(test.fullName), wordsOf(test.name)];
     if (own.trim() === "" || !words.includes(own)) return 0;
     return own.length + (words.includes(full) ? full.length : 0) + (words.endsWith(own) ? words.length : 0);
   };
   const best = candidates.reduce<LocatedTest | undefined>(
-    (most, next) => (most && fit(most) >= fit(next) ? most : next),
+    (most, next) => (most && closeness(most) >= closeness(next) ? most : next),
     undefined,
   );
-  return best && fit(best) > 0 ? best : undefined;
+  return best && closeness(best) > 0 ? best : undefined;
 }
 
 export function liveAssertions(test: TestFacts): string[] {
