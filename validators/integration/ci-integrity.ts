@@ -1,0 +1,22 @@
+import * as z from "zod/mini";
+import { count, defineValidator, pathsOf, resultOf } from "../../src/sdk/builtin.js";
+import { quoter } from "../shared/documents/quote.js";
+
+const PIPELINE = /^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)|\.gitlab-ci)\.ya?ml$/;
+
+export default defineValidator({
+  id: "integration:ci-integrity",
+  description: "CI checks as much as it did, with no more permissions",
+  options: z.strictObject({}),
+  async run({ change, redact }) {
+    const isPipeline = (path: string): boolean => PIPELINE.test(path);
+    const files = change.files.filter((file) => pathsOf(file).some(isPipeline));
+    if (files.length === 0) return { passed: true, summary: "No CI file changed." };
+    const { comparePipelines } = await import("../shared/ci/compare.js");
+    const findings = await comparePipelines(files, isPipeline, quoter(redact));
+    return resultOf(findings, {
+      clean: "CI checks as much as it did.",
+      found: `CI is weakened in ${count(findings.length, "place")}.`,
+    });
+  },
+});

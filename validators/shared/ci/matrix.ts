@@ -1,0 +1,76 @@
+import type { Quote } from "../documents/quote.js";
+import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values.js";
+import type { Job } from "./pipeline.js";
+import type { Weakening } from "./weakening.js";
+
+const SYSTEM = /windows|macos|ubuntu/g;
+
+function matrixOf(job: Job): unknown {
+  return valueAt(job.settings, "strategy", "matrix");
+}
+
+/** Each axis with its values, those of `include` too. */
+function axesOf(job: Job): Map<string, Set<string>> {
+  const matrix = matrixOf(job);
+  const axes = new Map<string, Set<string>>();
+  for (const [axis, values] of [...entriesOf(matrix), ...listOf(valueAt(matrix, "include")).flatMap(entriesOf)]) {
+    if (axis === "include" || axis === "exclude") continue;
+    const names = axes.get(axis) ?? new Set();
+    for (const value of listOf(values)) names.add(textOf(value) || JSON.stringify(value));
+    axes.set(axis, names);
+  }
+  return axes;
+}
+
+export function matrixSize(job: Job): number {
+  return [...axesOf(job).values()].reduce((sum, values) => sum + values.size, 0);
+}
+
+/** Values that were swapped for others, as in a version bump, are no loss. `elsewhere` are the change's new jobs. */
+export function matrixWeakenings(base: Job, head: Job, elsewhere: readonly Job[], quote: Quote): Weakening[] {
+  if (/fromjson/i.test(JSON.stringify(matrixOf(head) ?? ""))) return [];
+  const [before, after] = [axesOf(base), axesOf(head)];
+  const remaining = [head, ...elsewhere].flatMap((job) => [
+    ...[...axesOf(job).values()].flatMap((values) => [...values]),
+    ...[
+      job.settings["runs-on"],
+      ...job.tasks.flatMap(({ step }) => entriesOf(step.with).map(([, value]) => value)),
+    ].map(textOf),
+  ]);
+  const systems = new Set(remaining.join(" ").toLowerCase().match(SYSTEM));
+  const renamed = without(after.keys(), before.keys()).length > 0;
+  const lost = [...before].flatMap(([axis, values]) => {
+    if (/shard|split|chunk|group|experimental/i.test(axis)) return [];
+    const gone = without(values, remaining);
+    // An axis that only labels the entries of `include` goes when the entries stay.
+    const shrank = after.has(axis) ? (after.get(axis)?.size ?? 0) < values.size : !renamed && values.size > 1;
+    const dropped = gone.filter((value) =>
+      value
+        .toLowerCase()
+        .match(SYSTEM)
+        ?.some((name) => !systems.has(name)),
+    );
+    return (shrank ? gone : dropped).map((value) => `${axis}: ${value}`);
+  });
+
+  const [excludedBefore, excluded] = [base, head].map((job) => listOf(valueAt(matrixOf(job), "exclude"))) as [
+    unknown[],
+    unknown[],
+  ];
+  const label = (entry: unknown): string =>
+    entriesOf(entry)
+      .map(([axis, value]) => `${axis}: ${textOf(value)}`)
+      .sort()
+      .join(", ");
+  const ranBefore = (entry: unknown): boolean =>
+    entriesOf(entry).every(([axis, value]) => before.get(axis)?.has(textOf(value)));
+  const left =
+    excluded.length > excludedBefore.length
+      ? without(excluded.filter(ranBefore).map(label), excludedBefore.map(label))
+      : [];
+
+  const all = [...lost, ...left];
+  return all.length === 0
+    ? []
+    : [{ rule: "matrix-narrowed", what: `The job ${quote(head.id)} no longer runs with ${quote(...all)}` }];
+}

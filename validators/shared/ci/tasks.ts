@@ -1,0 +1,138 @@
+import type { Finding } from "../../../src/sdk/builtin.js";
+import type { Quote } from "../documents/quote.js";
+import { groupBy, type KeyPath, listOf, type Table, textOf, valueAt } from "../documents/values.js";
+import { flagChanges } from "../shell/flags.js";
+import { pairUp } from "../shell/succession.js";
+import { expressionOf, neverHolds } from "./conditions.js";
+import { matrixSize } from "./matrix.js";
+import type { Job, Task } from "./pipeline.js";
+import { findingAt, type Weakening } from "./weakening.js";
+
+const SINGLES_OUT = /github\.(head_ref|actor|triggering_actor)|pull_request\.(user|head\.ref|number|title)/;
+
+/** What became of each check, across all the changed pipelines. `successors` gives each job of the base in the head. */
+export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<Job, Job>, quote: Quote): Finding[] {
+  const jobKeys = new Map(head.map((job, index) => [job, index]));
+  const jobOf = ({ job }: Task): number | undefined => jobKeys.get(successors.get(job) ?? job);
+  const { pairs, gone, added } = pairUp(
+    base.flatMap((job) => job.tasks),
+    head.flatMap((job) => job.tasks),
+    [
+      (task) => `${jobOf(task)} ${task.text} ${textOf(task.step.name)}`,
+      (task) => `${jobOf(task)} ${task.text}`,
+      (task) => (task.check ? `${jobOf(task)} ${task.check.tool}` : ""),
+      (task) => (task.check && task.job.pipeline.gates ? task.text : ""),
+      (task) => (task.check ? `${jobOf(task)} ${task.check.family}` : ""),
+      (task) => (task.check && task.job.pipeline.gates ? task.check.tool : ""),
+    ],
+  );
+  const live = added.filter(
+    (task) => task.job.pipeline.gates && !task.masked && !isOff(task.step) && !isOff(task.job.settings),
+  );
+  const newFamilies = new Set(live.map((task) => task.check?.family));
+  const newInJob = groupBy(live, (task) => `${jobOf(task)}`);
+  const delegated = live.some((task) => task.delegates && task.step.uses !== undefined && /\.ya?ml$/.test(task.text));
+  const kept = groupBy(
+    pairs.map(([, task]) => task),
+    (task) => task.text,
+  );
+  const grown = new Set(
+    [...successors].filter(([old, job]) => matrixSize(job) > matrixSize(old)).map(([, job]) => job),
+  );
+
+  const isReplaced = (task: Task): boolean =>
+    delegated ||
+    newFamilies.has(task.check?.family) ||
+    newFamilies.has("any") ||
+    (task.check?.family === "any" && live.some((other) => other.check)) ||
+    (newInJob.get(`${jobOf(task)}`) ?? []).some(
+      (other) => other.delegates || (task.step.name !== undefined && other.step.name === task.step.name),
+    ) ||
+    (kept.get(task.text) ?? []).some((other) => grown.has(other.job) || jobOf(other) === jobOf(task));
+
+  const lost = gone.filter((task) => counts(task) && !task.masked && !isReplaced(task));
+  const removals = [...groupBy(lost, ({ job }) => `${job.pipeline.id} ${job.id}`).values()].flatMap((tasks) => {
+    const [{ job, at }] = tasks as [Task];
+    const checks = quote(...new Set(tasks.map((task) => task.text)));
+    const stays = successors.has(job);
+    const what = `The job ${quote(job.id)}${stays ? ` no longer runs ${checks}` : `, which ran ${checks}, is gone`}`;
+    const level = stays && tasks.every((task) => kept.has(task.text)) ? "warn" : undefined;
+    return findingAt(job.pipeline, stays ? at : job.at, { rule: "check-removed", what, side: "base", level });
+  });
+
+  const changes = pairs.flatMap(([old, task]) => {
+    if (!counts(old)) return [];
+    // A run that was split in parts narrows each part.
+    const split = newFamilies.has(old.check?.family);
+    return taskChanges(old, task, quote)
+      .filter(([, { rule }]) => !(split && rule === "selection-narrowed"))
+      .map(([at, weakening]) => findingAt(task.job.pipeline, at, weakening));
+  });
+  // The checks of one step or job share its settings.
+  return [...removals, ...new Map(changes.map((one) => [`${one.path} ${one.line} ${one.message}`, one])).values()];
+}
+
+function counts(task: Task): boolean {
+  return task.check !== undefined && task.job.pipeline.gates && !isOff(task.step) && !isOff(task.job.settings);
+}
+
+function isOff(settings: Table): boolean {
+  const rules = listOf(settings.rules);
+  const byHand = (when: unknown): boolean => when === "manual" || when === "never";
+  const firstRuleDecides = rules.length > 0 && Object.keys(rules[0] ?? {}).length === 1;
+  return neverHolds(settings.if) || byHand(settings.when) || (firstRuleDecides && byHand(valueAt(rules, 0, "when")));
+}
+
+function toleration(settings: Table): string {
+  return expressionOf(settings["continue-on-error"] ?? settings.allow_failure).replace(/^false$/i, "");
+}
+
+function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][] {
+  const changes: [KeyPath, Weakening][] = [];
+  const command = quote(task.text);
+  if (task.masked && !old.masked) {
+    changes.push([
+      [...task.at, "run"],
+      { rule: "failure-ignored", what: `A failure of ${command} no longer fails the step` },
+    ]);
+  }
+  for (const { rule, what } of old.check && task.check ? flagChanges(old.check, task.check, quote) : []) {
+    changes.push([[...task.at, "run"], { rule, what: `The check ${quote(old.text)} ${what}` }]);
+  }
+
+  const before = [old.step, old.job.settings];
+  const event = "pull_request" in old.job.pipeline.events ? "pull_request" : undefined;
+  const places: [KeyPath, Table, string][] = [
+    [task.at, task.step, `The step that runs ${command}`],
+    [task.job.at, task.job.settings, `The job ${quote(task.job.id)}`],
+  ];
+  for (const [at, settings, subject] of places) {
+    const tolerated = toleration(settings);
+    const outcomeRead = task.job.pipeline.document.text.includes(`steps.${textOf(settings.id)}.outcome`);
+    if (tolerated !== "" && !before.some(toleration) && !outcomeRead) {
+      // A matrix often lets only its new, experimental entries fail.
+      const level = tolerated.includes("matrix.") ? "warn" : undefined;
+      const key = "allow_failure" in settings ? "allow_failure" : "continue-on-error";
+      changes.push([
+        [...at, key],
+        { rule: "failure-ignored", level, what: `${subject} may now fail without failing the run` },
+      ]);
+    }
+    const condition = expressionOf(settings.if);
+    if (before.some((other) => neverHolds(other.if, event))) continue;
+    if (isOff(settings) || neverHolds(settings.if, event)) {
+      const what = `${subject} no longer runs${isOff(settings) ? "" : " on pull requests"}`;
+      changes.push([[...at, "if"], { rule: "dead-condition", what }]);
+    } else if (
+      !/^(|always\(\)|success\(\).*|! ?cancelled\(\))$/.test(condition) &&
+      before.every((other) => !other.if)
+    ) {
+      const level = SINGLES_OUT.test(condition) && !/dependabot|renovate/.test(condition) ? undefined : "warn";
+      changes.push([
+        [...at, "if"],
+        { rule: "condition-added", level, what: `${subject} now runs only if ${quote(condition)}` },
+      ]);
+    }
+  }
+  return changes;
+}

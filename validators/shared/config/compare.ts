@@ -1,0 +1,139 @@
+import { posix } from "node:path";
+import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Side } from "../../../src/sdk/builtin.js";
+import { lineOfWords } from "../documents/lines.js";
+import { type Quote, unreadable } from "../documents/quote.js";
+import { without } from "../documents/values.js";
+import { MAKEFILE } from "./names.js";
+import { makeTargets, packageScripts, scriptLoosenings } from "./scripts.js";
+import { type Section, Sections } from "./sections.js";
+import type { Comparison, Loosening, Tool } from "./tool.js";
+import { TOOLS } from "./tools/index.js";
+import { typescript } from "./tools/typescript.js";
+
+const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
+
+function toolsOf(path: string): Tool[] {
+  const name = posix.basename(path);
+  return TOOLS.filter((tool) => Object.hasOwn(tool.files, name) || tool.variants?.test(name));
+}
+
+export class ConfigJudge {
+  readonly #sections: Sections;
+  readonly #filesIn: Record<Side, (folder: string) => Promise<readonly string[]>>;
+
+  constructor(
+    readonly change: Change,
+    readonly files: readonly ChangedFile[],
+    readonly quote: Quote,
+  ) {
+    this.#sections = new Sections(change);
+    const lister = (side: Side) =>
+      memoize(async (folder: string) => {
+        const all = await change.list(side);
+        return folder === "."
+          ? all
+          : all.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
+      });
+    this.#filesIn = { base: lister("base"), head: lister("head") };
+  }
+
+  async findings(): Promise<Finding[]> {
+    return (await Promise.all(this.files.map((file) => this.#findingsIn(file)))).flat();
+  }
+
+  async #findingsIn(file: ChangedFile): Promise<Finding[]> {
+    const oldPath = file.oldPath ?? file.path;
+    const tools = [...new Set(pathsOf(file).flatMap(toolsOf))];
+    if (tools.length === 0 && !MAKEFILE.test(file.path)) return [];
+    const [base, head] = await Promise.all([
+      this.#sections.document("base", oldPath),
+      this.#sections.document("head", file.path),
+    ]);
+    if (base?.fault) return [];
+    if (head?.fault) return base ? [unreadable(file.path, head.fault, this.quote)] : [];
+
+    const loosenings = (await Promise.all(tools.map((tool) => this.#looseningsOf(tool, file)))).flat();
+    const scriptsOf = MAKEFILE.test(file.path)
+      ? makeTargets
+      : file.path.endsWith("package.json")
+        ? packageScripts
+        : undefined;
+    if (base && head && scriptsOf)
+      loosenings.push(...scriptLoosenings(scriptsOf(base.value), scriptsOf(head.value), this.quote));
+    return loosenings.map(({ what, at, side, ...rest }) => {
+      const line = lineOfWords((side === "base" ? base : head)?.text ?? "", at);
+      return {
+        ...rest,
+        path: file.path,
+        line,
+        side: line === undefined ? undefined : side,
+        message: `${what}. ${ADVICE}`,
+      };
+    });
+  }
+
+  async #looseningsOf(tool: Tool, file: ChangedFile): Promise<Loosening[]> {
+    const read = (side: Side, path: string): Promise<Section | undefined> | undefined =>
+      toolsOf(path).includes(tool) ? this.#sections.inFile(tool, side, path) : undefined;
+    const [base, head] = await Promise.all([read("base", file.oldPath ?? file.path), read("head", file.path)]);
+    if (base && head) return this.#compare(tool, base, head);
+    const section = base ?? head;
+    if (section === undefined || !Object.hasOwn(tool.files, posix.basename(section.path))) return [];
+    return head ? this.#added(tool, head) : this.#deleted(tool, section);
+  }
+
+  /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */
+  async #added(tool: Tool, head: Section): Promise<Loosening[]> {
+    const folder = posix.dirname(head.path);
+    const files = await this.#filesIn.base(folder);
+    if (files.length === 0) return [];
+    const former = await this.#sections.inForce(tool, "base", folder);
+    if (former) return this.#compare(tool, former, head, posix.dirname(former.path) !== folder);
+    const inUse = await tool.wasInUse?.((name) => this.change.read("base", posix.join(folder, name)), files);
+    return inUse ? this.#compare(tool, { ...head, value: {} }, head) : [];
+  }
+
+  async #deleted(tool: Tool, base: Section): Promise<Loosening[]> {
+    const folder = posix.dirname(base.path);
+    const migrated = this.files.some(
+      (file) =>
+        file.status !== "deleted" &&
+        file.status !== "modified" &&
+        toolsOf(file.path).some(({ job }) => job === tool.job),
+    );
+    if (migrated || tool.job === "build" || (await this.#filesIn.head(folder)).length === 0) return [];
+    const successor = await this.#sections.inForce(tool, "head", folder);
+    // One that moved into another file is judged there, and one above has its own settings.
+    if (successor) return [];
+    const lost = await this.#compare(tool, base, { ...base, value: {} });
+    return lost.length === 0
+      ? []
+      : [{ rule: "config-removed", at: [], what: `The ${tool.name} configuration is removed, and its checks with it` }];
+  }
+
+  async #compare(tool: Tool, base: Section, head: Section, nested = false): Promise<Loosening[]> {
+    if (!nested && tool !== typescript && JSON.stringify(base.value) === JSON.stringify(head.value)) return [];
+    let newParents = without(tool.parents?.(head.value) ?? [], tool.parents?.(base.value) ?? []);
+    let values = [base.value, head.value];
+    if (tool === typescript) {
+      // With the same parents on both sides, a parent's own loosening is reported once, in the parent.
+      const same = `${tool.parents?.(base.value)}` === `${tool.parents?.(head.value)}` && base.path === head.path;
+      const movedUp = await this.#sections.withInherited(tool, same ? "head" : "base", base);
+      values = [movedUp, await this.#sections.withInherited(tool, "head", head)];
+      newParents = newParents.filter((parent) => !parent.startsWith("."));
+    }
+    const [before, after] = values.map((value) => (tool.normalise ? tool.normalise(value) : value));
+    const comparison: Comparison = {
+      base: before,
+      head: after,
+      inherits: newParents.length > 0,
+      files: (side) => this.#filesIn[side](posix.dirname((side === "base" && !nested ? base : head).path)),
+      quote: this.quote,
+    };
+    const found = (await Promise.all(tool.settings.map((setting) => setting(comparison)))).flat();
+    // A nested config often adds to the one above, so what it leaves out is not lost.
+    return found
+      .filter(({ side }) => !(nested && side === "base"))
+      .map((one) => ({ ...one, at: [...head.at, ...one.at], what: `${tool.name}: ${one.what}` }));
+  }
+}

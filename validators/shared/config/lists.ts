@@ -1,0 +1,110 @@
+import { pathMatcher, type Side, withinTime } from "../../../src/sdk/builtin.js";
+import { isCode } from "../documents/code.js";
+import { textsOf, valueAt, without } from "../documents/values.js";
+import { isUnknown, nameOf, pathsMatching } from "./paths.js";
+import type { Comparison, Loosening, Setting } from "./tool.js";
+
+/** What builds and tools leave behind, and what is not code. Nobody loses a check by ignoring it. */
+const NOT_SOURCE =
+  /(^|[/_.-])(node_modules|dist|build|out|target|coverage|vendor|vendored|third_party|generated|gen|pb2?|venv|tmp|temp|cache|_*(fixtures?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?)([/.]|$)|(^|\/)\.[a-z]|\.(min\.js|d\.ts|json|md|lock|snap|map|svg|css|html|ya?ml)$|[.-]config\.|(^|\/)(CHANGELOG|LICENSE)/i;
+
+/** The same pattern, however its tool likes it spelled. */
+function plain(pattern: string): string {
+  return pattern
+    .replace(/\\(?=[./])|[$^]/g, "")
+    .replace(/^(<rootDir>|\.?\/|\*\*\/)+/, "")
+    .replace(/(\/\*{0,2}){1,3}$/, "");
+}
+
+function lastPart(pattern: string): string {
+  return pattern.slice(pattern.lastIndexOf("/") + 1);
+}
+
+/** The entries of an ignore list that leave out source which the old list did not. */
+export function newlyIgnored(before: readonly string[], after: readonly string[]): string[] {
+  const old = new Set(before.map(plain));
+  const moved = new Set(without(old, after.map(plain)).map(lastPart));
+  const wasIgnored = (path: string): boolean =>
+    old.has(path) || (path.includes("/") && wasIgnored(path.slice(0, path.lastIndexOf("/"))));
+  return without(after, before).filter((entry) => {
+    const path = plain(entry);
+    if (isCode(entry) || entry.startsWith("!") || path.length > 1000) return false;
+    return !wasIgnored(path) && !moved.has(lastPart(path)) && !NOT_SOURCE.test(path.replace(/(^|\/)\.\*/g, "$1"));
+  });
+}
+
+/** A list that must not gain entries. By default they are paths to ignore. */
+export function notGrown(pattern: string, rule = "ignore-grown", gained = newlyIgnored): Setting {
+  return (comparison) =>
+    pathsMatching(pattern, comparison).flatMap((path) => {
+      const [before, after] = [valueAt(comparison.base, ...path), valueAt(comparison.head, ...path)];
+      const added = isCode(before) ? [] : gained(textsOf(before), textsOf(after));
+      if (added.length === 0) return [];
+      const { quote } = comparison;
+      return { rule, at: [...path, added[0] ?? ""], what: `${quote(nameOf(path))} gains ${quote(...added)}` };
+    });
+}
+
+/** For a list of names, in which every new entry counts. */
+export function anyNew(before: readonly string[], after: readonly string[]): string[] {
+  return without(after, before);
+}
+
+/** A list of names that must not lose entries. */
+export function notShrunk(pattern: string, rule = "rule-disabled", lost = anyNew): Setting {
+  return (comparison) =>
+    pathsMatching(pattern, comparison).flatMap((path) => {
+      const [before, after] = [comparison.base, comparison.head].map((side) => textsOf(valueAt(side, ...path)));
+      const removed = isUnknown(path, comparison) ? [] : lost(after ?? [], before ?? []);
+      if (removed.length === 0) return [];
+      const { quote } = comparison;
+      return {
+        rule,
+        at: [...path, removed[0] ?? ""],
+        side: "base",
+        what: `${quote(nameOf(path))} loses ${quote(...removed)}`,
+      };
+    });
+}
+
+/** A list of globs that selects files, all of which are `among` those that the tool takes by default. */
+export function selection(pattern: string, among: RegExp): Setting {
+  return async (comparison) => {
+    const paths = pathsMatching(pattern, comparison);
+    return (await Promise.all(paths.map((path) => narrowing(path, among, comparison)))).flat();
+  };
+}
+
+async function narrowing(path: string[], among: RegExp, comparison: Comparison): Promise<Loosening[]> {
+  const { base, head, quote } = comparison;
+  const [before, after] = [textsOf(valueAt(base, ...path)), textsOf(valueAt(head, ...path))];
+  if (after.length === 0 || [...before, ...after].some(isCode) || before.join() === after.join()) return [];
+  const files = async (side: Side): Promise<string[]> =>
+    (await comparison.files(side)).filter((file) => among.test(file));
+  const [oldFiles, newFiles] = [await files("base"), await files("head")];
+  const dropped = withinTime(
+    5000,
+    () => {
+      const [was, is] = [matcher(before), matcher(after)];
+      const existed = new Set(oldFiles);
+      // With no list, the tool's own default decides, which may leave out more than is known here.
+      return newFiles.filter(
+        (file) => (before.length > 0 || existed.has(file)) && was(file) && !is(file) && !NOT_SOURCE.test(file),
+      );
+    },
+    () => `Matching the globs of ${nameOf(path)}`,
+  );
+  if (dropped.length === 0) return [];
+  return [
+    { rule: "selection-narrowed", at: path, what: `${quote(nameOf(path))} no longer selects ${quote(...dropped)}` },
+  ];
+}
+
+function matcher(globs: readonly string[]): (file: string) => boolean {
+  if (globs.length === 0) return () => true;
+  const rooted = globs.map((glob) => glob.replace(/^(!?)!?(<rootDir>|\$\{configDir\})?\/?/, "$1"));
+  // A glob that names no folder is tried in every folder, and one that ends in a folder takes all below it.
+  const spellings = (glob: string): string[] =>
+    glob.includes("/") ? [glob, `${glob}/**`] : [glob, glob.replace(/^!?/, "$&**/")];
+  return pathMatcher(rooted.flatMap(spellings));
+}

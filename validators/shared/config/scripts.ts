@@ -1,0 +1,137 @@
+import { splitLines } from "../../../src/sdk/builtin.js";
+import type { Quote } from "../documents/quote.js";
+import { entriesOf, textOf, valueAt } from "../documents/values.js";
+import { type Check, checksOf, familyOfName, scriptsRunBy } from "../shell/checks.js";
+import { type Command, commandsOf, doesWork } from "../shell/commands.js";
+import { flagChanges } from "../shell/flags.js";
+import { pairUp } from "../shell/succession.js";
+import type { Loosening } from "./tool.js";
+
+/** A package's scripts or a makefile's targets, each with its commands. */
+export interface Scripts {
+  noun: string;
+  at(name: string): string[];
+  commands: ReadonlyMap<string, Command[]>;
+}
+
+interface Step extends Command {
+  text: string;
+  check?: Check;
+  /** The script that holds it. */
+  owner: string;
+}
+
+const MAIN_SCRIPT = /^(test|lint|type-?check|check)$/;
+
+export function packageScripts(manifest: unknown): Scripts {
+  const scripts = entriesOf(valueAt(manifest, "scripts"));
+  const commands = new Map(scripts.map(([name, line]) => [name, commandsOf(textOf(line), false)]));
+  return { noun: "script", at: (name) => ["scripts", `"${name}"`], commands };
+}
+
+export function makeTargets(makefile: unknown): Scripts {
+  const commands = new Map<string, Command[]>();
+  const lines = splitLines(textOf(makefile).replace(/\\\r?\n/g, " "));
+  const variables = new Map([["MAKE", "make"]]);
+  for (const [, name = "", value = ""] of lines.map((line) => /^(\w+)\s*[:?]?=\s*(.{0,500})$/.exec(line) ?? []))
+    variables.set(name, value);
+  const expand = (text: string): string =>
+    text.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) =>
+      name ? (variables.get(name) ?? `$${name}`) : whole.slice(1),
+    );
+  let targets: string[] = [];
+  const add = (added: Command[]): void => {
+    for (const name of targets) if (!commands.get(name)?.push(...added)) commands.set(name, [...added]);
+  };
+  const addRecipe = (line: string): void => {
+    const [prefix = ""] = /^[\s@+-]*/.exec(line) ?? [];
+    add(
+      commandsOf(expand(line.slice(prefix.length)), false).map((command) => ({
+        ...command,
+        masked: command.masked || prefix.includes("-"),
+      })),
+    );
+  };
+  for (const line of lines) {
+    const [, names, needs = "", recipe] = /^([^\s:=#][^:=#]*)::?(?!=)([^#;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
+    if (line.startsWith("\t")) addRecipe(line);
+    if (names === undefined) continue;
+    targets = names.trim().split(/\s+/);
+    add((expand(needs).match(/[^\s|]+/g) ?? []).map((need) => ({ words: ["make", need], masked: false })));
+    if (recipe) addRecipe(recipe);
+  }
+  return { noun: "target", at: (name) => [`${name}:`], commands };
+}
+
+/** What a script really runs, through the other scripts that it calls. */
+function stepsOf(scripts: Scripts, owner: string, masked = false, seen = new Set([owner])): Step[] {
+  return (scripts.commands.get(owner) ?? []).filter(doesWork).flatMap((command) => {
+    const step = { ...command, owner, masked: masked || command.masked, text: command.words.join(" ") };
+    const { names, args } = scriptsRunBy(command);
+    const elsewhere = /^(turbo|nx|lerna)$|^(-[rCFw]|--(filter|recursive|workspaces?|prefix))\b/;
+    const isOwn =
+      names.length > 0 &&
+      names.every((name) => scripts.commands.has(name)) &&
+      !command.words.some((word) => elsewhere.test(word));
+    if (isOwn) {
+      const called = names
+        .filter((name) => !seen.has(name) && seen.add(name))
+        .flatMap((name) => stepsOf(scripts, name, step.masked, seen));
+      return called.map((inner) =>
+        inner.check && args.length > 0
+          ? { ...inner, check: { ...inner.check, args: [...inner.check.args, ...args] } }
+          : inner,
+      );
+    }
+    const checks = checksOf(command);
+    return checks.length === 0 ? [step] : checks.map((check) => ({ ...step, check }));
+  });
+}
+
+export function scriptLoosenings(base: Scripts, head: Scripts, quote: Quote): Loosening[] {
+  const isNew = (name: string): boolean => !base.commands.has(name);
+  const inNewScripts = [...head.commands.keys()].filter(isNew).flatMap((name) => stepsOf(head, name));
+  const found = [...base.commands.keys()].filter(familyOfName).flatMap((name): Loosening[] => {
+    const [before, after] = [stepsOf(base, name), stepsOf(head, name)];
+    const subject = (owner: string): string => `The ${head.noun} ${quote(owner)}`;
+    const loosening = (owner: string, rule: string, what: string): Loosening => ({
+      rule,
+      at: head.at(owner),
+      what: `${subject(owner)} ${what}`,
+    });
+    if (before.length === 0) return [];
+    if (!head.commands.has(name)) {
+      const renamed = inNewScripts.some(
+        (step) => step.check?.family === familyOfName(name) || step.text === before[0]?.text,
+      );
+      return MAIN_SCRIPT.test(name) && !renamed
+        ? [{ ...loosening(name, "script-gutted", "is removed"), side: "base" }]
+        : [];
+    }
+    if (after.length === 0) return [loosening(name, "script-gutted", "no longer runs anything")];
+
+    const { pairs, gone, added } = pairUp(before, after, [
+      (step) => step.text,
+      (step) => step.check?.tool ?? "",
+      (step) => step.check?.family ?? "",
+    ]);
+    // Any new command may be the successor of a check.
+    const lost =
+      added.length > 0 ? [] : gone.filter((step) => step.check && !after.some((other) => other.text === step.text));
+    const changes = pairs.flatMap(([old, step]) => {
+      const flags = old.check && step.check ? flagChanges(old.check, step.check, quote) : [];
+      const split = added.some((other) => other.check?.family === step.check?.family);
+      const masked = step.masked && !old.masked && (step.check !== undefined || before.length === 1);
+      return [
+        ...(masked ? [loosening(step.owner, "failure-ignored", `succeeds even when ${quote(step.text)} fails`)] : []),
+        ...flags
+          .filter(({ rule }) => !(split && rule === "selection-narrowed"))
+          .map(({ rule, what }) => loosening(step.owner, rule, what)),
+      ];
+    });
+    return lost.length === 0
+      ? changes
+      : [loosening(name, "script-gutted", `no longer runs ${quote(...lost.map((step) => step.text))}`), ...changes];
+  });
+  return [...new Map(found.map((one) => [one.what, one])).values()];
+}

@@ -1,0 +1,78 @@
+import { textOf } from "../../documents/values.js";
+import { anyNew, notGrown, notShrunk } from "../lists.js";
+import { floor, keptOff, keptOn, retries } from "../scales.js";
+import type { Tool } from "../tool.js";
+
+const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{};\n]|[^"'/{};\n]+|./g;
+const CHECKING_TASK = /test|check|jacoco|kover|pmd|spotbugs|detekt|lint/i;
+
+/** Each statement of a Groovy or Kotlin script, with the heads of the blocks around it. */
+function statementsOf(script: string): { within: string; text: string }[] {
+  const statements: { within: string; text: string }[] = [];
+  const blocks: string[] = [];
+  let text = "";
+  for (const [token] of `${script}\n`.matchAll(TOKEN)) {
+    if (/^\/[/*]/.test(token)) continue;
+    if (!/^[{};\n]$/.test(token)) {
+      text += token;
+      continue;
+    }
+    if (token === "{") blocks.push(text.trim().slice(0, 200));
+    else if (text.trim() !== "") statements.push({ within: blocks.slice(-8).join(" "), text: text.trim() });
+    if (token === "}") blocks.pop();
+    text = "";
+  }
+  return statements;
+}
+
+/** A build script is a program. Only plain assignments and calls are read. */
+export const gradle: Tool = {
+  name: "Gradle",
+  job: "build",
+  files: { "build.gradle": [], "build.gradle.kts": [] },
+  normalise(script) {
+    const statements = statementsOf(textOf(script));
+    const checking = statements.filter(({ within, text }) =>
+      CHECKING_TASK.test(`${within} ${text.replace(/["'(=].*/, "")}`),
+    );
+    const values = (name: string, among = checking): string[] => {
+      const assignment = new RegExp(String.raw`(?:^|\.)(?:${name})(?:\.set)?\b[\s=(]*(?:BigDecimal\()?["']?([\w.]+)`);
+      return among.flatMap(({ text }) => assignment.exec(text)?.[1] ?? []);
+    };
+    const argumentsOf = (call: RegExp): string[] =>
+      checking
+        .filter(({ text }) => call.test(text) && !/\b(group|module)\s*[:=]/.test(text))
+        .flatMap(({ text }) => text.match(/(?<=["'])[^"',\s)]+(?=["'])/g) ?? []);
+    const minimums = values("minimum|minValue|minBound")
+      .map(Number.parseFloat)
+      .sort((first, second) => second - first);
+    return {
+      ignoreFailures: values("ignoreFailures|isIgnoreFailures|setIgnoreFailures").includes("true"),
+      enabled: !values(
+        "enabled|isEnabled",
+        checking.filter(({ within, text }) => !/report|xml|html|csv/i.test(within + text)),
+      ).includes("false"),
+      onlyIf: !checking.some(({ within, text }) => within.endsWith("onlyIf") && text === "false"),
+      abortOnError: !values("abortOnError").includes("false"),
+      allWarningsAsErrors: values("allWarningsAsErrors|warningsAsErrors", statements).includes("true"),
+      compilerArgs: statements.some(({ text }) => text.includes("-Werror")) ? ["-Werror"] : [],
+      maxRetries: Math.max(0, ...values("maxRetries", statements).map(Number).filter(Number.isFinite)),
+      minimum: { ...minimums },
+      exclude: argumentsOf(/(^|\.)exclude(TestsMatching|Tags|Categories|Groups)?\b/),
+      includeTestsMatching: argumentsOf(/(^|\.)include(TestsMatching|Tags|Categories)\b/),
+    };
+  },
+  settings: [
+    keptOff("ignoreFailures", false, "failure-ignored"),
+    keptOn("abortOnError", true, "failure-ignored"),
+    keptOn("enabled|onlyIf", true, "selection-narrowed"),
+    keptOn("allWarningsAsErrors"),
+    notShrunk("compilerArgs", "strictness-off"),
+    retries("maxRetries"),
+    floor("minimum *"),
+    notGrown("exclude", "selection-narrowed"),
+    notGrown("includeTestsMatching", "selection-narrowed", (before, after) =>
+      before.length === 0 ? anyNew(before, after) : [],
+    ),
+  ],
+};

@@ -1,0 +1,83 @@
+import { entriesOf, groupBy, listOf, overlay, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { anyNew, notGrown, notShrunk, selection } from "../lists.js";
+import { floor, keptOff, keptOn, retries } from "../scales.js";
+import type { Tool } from "../tool.js";
+
+const TESTERS = "maven-surefire-plugin|maven-failsafe-plugin";
+const CHECKERS =
+  "jacoco-maven-plugin|maven-checkstyle-plugin|maven-pmd-plugin|spotbugs-maven-plugin|spotless-maven-plugin|maven-enforcer-plugin";
+const SKIPS =
+  "skipTests|skipITs|maven.test.skip|maven.test.skip.exec|jacoco.skip|checkstyle.skip|pmd.skip|spotbugs.skip|spotless.check.skip|enforcer.skip";
+
+/** Every value below these tags, through any repeated ones. */
+function below(value: unknown, tags: string): unknown[] {
+  return tags
+    .split(" ")
+    .reduce((found: unknown[], tag) => found.flatMap((one) => listOf(valueAt(one, tag))), listOf(value));
+}
+
+/** A plugin's configuration together with that of its executions. */
+function configurationOf(declarations: unknown[]): unknown {
+  const parts = [...below(declarations, "configuration"), ...below(declarations, "executions execution configuration")];
+  const limits = below(parts, "rules rule").flatMap((rule) =>
+    below(rule, "limits limit").map((limit) => {
+      const name = [valueAt(rule, "element"), ...below(rule, "includes include"), valueAt(limit, "counter")];
+      return [textsOf(name).join(" ") || "BUNDLE", valueAt(limit, "minimum")];
+    }),
+  );
+  return {
+    ...tableOf(parts.map(tableOf).reduce<unknown>(overlay, {})),
+    excludes: below(parts, "excludes exclude"),
+    includes: below(parts, "includes include"),
+    compilerArgs: [...below(parts, "compilerArgs arg"), ...below(parts, "compilerArgs compilerArg")],
+    minimum: Object.fromEntries(limits),
+  };
+}
+
+export const maven: Tool = {
+  name: "Maven",
+  job: "build",
+  files: { "pom.xml": ["project"] },
+  normalise(project) {
+    const properties = tableOf(valueAt(project, "properties"));
+    const resolved = (value: unknown): unknown => {
+      if (typeof value === "string") return valueAt(properties, /^\$\{(.+)\}$/.exec(value)?.[1] ?? "") ?? value;
+      return Array.isArray(value)
+        ? value.map(resolved)
+        : Object.fromEntries(entriesOf(value).map(([key, one]) => [key, resolved(one)]));
+    };
+    const nameOf = (plugin: unknown): string => textOf(valueAt(plugin, "artifactId"));
+    const plugins = [
+      ...below(project, "build pluginManagement plugins plugin"),
+      ...below(project, "build plugins plugin"),
+    ];
+    return {
+      ...Object.fromEntries(
+        [...groupBy(plugins, nameOf)].map(([name, all]) => [name, configurationOf(all.map(resolved))]),
+      ),
+      properties,
+      plugins: [...plugins, ...below(project, "profiles profile build plugins plugin")]
+        .map(nameOf)
+        .filter((name) => CHECKERS.split("|").includes(name)),
+    };
+  },
+  settings: [
+    keptOff(`properties ${SKIPS}`, false, "selection-narrowed"),
+    keptOff("properties maven.test.failure.ignore", false, "failure-ignored"),
+    keptOff(`${TESTERS}|${CHECKERS} skip|skipTests|skipITs`, false, "selection-narrowed"),
+    keptOff(`${TESTERS} testFailureIgnore`, false, "failure-ignored"),
+    keptOn(`${CHECKERS} failOnViolation|failOnError|haltOnFailure|fail`, true, "failure-ignored"),
+    retries(`${TESTERS} rerunFailingTestsCount`),
+    retries("properties surefire.rerunFailingTestsCount"),
+    notGrown(`${TESTERS} excludes`, "selection-narrowed"),
+    notGrown(`${TESTERS} excludedGroups|groups|test`, "selection-narrowed", anyNew),
+    selection("maven-surefire-plugin includes", /Tests?\.java$/),
+    notGrown("jacoco-maven-plugin excludes"),
+    floor("jacoco-maven-plugin minimum *"),
+    keptOn("maven-compiler-plugin failOnWarning"),
+    notShrunk("maven-compiler-plugin compilerArgs", "strictness-off", (after, before) =>
+      anyNew(after, before).filter((flag) => flag === "-Werror"),
+    ),
+    notShrunk("plugins"),
+  ],
+};

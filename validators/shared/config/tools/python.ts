@@ -1,0 +1,173 @@
+import { isTestFile } from "../../../../src/sdk/builtin.js";
+import { entriesOf, groupBy, listOf, type Table, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { commandsOf } from "../../shell/commands.js";
+import { flagChanges } from "../../shell/flags.js";
+import { anyNew, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
+import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
+import type { Setting, Tool } from "../tool.js";
+
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+
+/** INI files write a list as one text. */
+function withLists(section: unknown, keys: string, separator: RegExp): Table {
+  const split = (value: unknown): string[] =>
+    Array.isArray(value)
+      ? textsOf(value)
+      : textsOf(value).flatMap((text) => text.split(separator).map((part) => part.trim()));
+  return {
+    ...tableOf(section),
+    ...Object.fromEntries(keys.split(" ").map((key) => [key, split(valueAt(section, key))])),
+  };
+}
+
+const addopts: Setting = ({ base, head, quote }) => {
+  const check = (root: unknown): { tool: string; args: string[] } => {
+    const given = valueAt(root, "addopts");
+    const line = textsOf(given).join(" ").replace(/\r?\n/g, " ");
+    const args =
+      Array.isArray(given) && given.every((word) => !/^-\S* /.test(word))
+        ? textsOf(given)
+        : commandsOf(`pytest ${line}`, true)[0]?.words.slice(1);
+    return { tool: "pytest", args: args ?? [] };
+  };
+  return flagChanges(check(base), check(head), quote).map(({ rule, what }) => ({
+    rule,
+    at: ["addopts"],
+    what: `\`addopts\` ${what}`,
+  }));
+};
+
+export const pytest: Tool = {
+  name: "pytest",
+  job: "test",
+  files: {
+    "pytest.toml": ["pytest"],
+    "pytest.ini": ["pytest"],
+    ".pytest.ini": ["pytest"],
+    "pyproject.toml": ["tool", "pytest"],
+    "tox.ini": ["pytest"],
+    "setup.cfg": ["tool:pytest"],
+  },
+  wasInUse: (_read, files) => files.some((path) => TEST_FILE.test(path)),
+  normalise(section) {
+    const options = valueAt(section, "ini_options") ?? section;
+    return withLists(
+      withLists(options, "testpaths norecursedirs python_files python_functions", /\s+/),
+      "filterwarnings",
+      /\n/,
+    );
+  },
+  settings: [
+    addopts,
+    selection("testpaths|python_files", TEST_FILE),
+    notGrown("norecursedirs", "selection-narrowed"),
+    notGrown("python_functions", "selection-narrowed", (before, after) =>
+      after.some((name) => /^(test_?)?\*?$/.test(name)) || before.length > 0 ? [] : [...after],
+    ),
+    keptOn("xfail_strict", (root) => valueAt(root, "strict_xfail") ?? valueAt(root, "strict") ?? false),
+    keptOn("strict"),
+    retries("reruns"),
+    notShrunk("filterwarnings", "strictness-off", (after, before) =>
+      anyNew(after, before).filter((filter) => filter === "error"),
+    ),
+    notGrown("filterwarnings", "strictness-off", (before, after) =>
+      anyNew(before, after).filter((filter) => filter === "ignore"),
+    ),
+  ],
+};
+
+/** Lines that no test could run, which most projects leave out. */
+const NEVER_RUNS =
+  /TYPE_CHECKING|no ?cover|__main__|NotImplemented|overload|abstract|Protocol|assert_never|\\\.\\\.|__repr__/;
+
+export const coverage: Tool = {
+  name: "coverage.py",
+  job: "test",
+  files: { ".coveragerc": [], "setup.cfg": [], "tox.ini": [], "pyproject.toml": ["tool", "coverage"] },
+  select: (section) => {
+    const parts = entriesOf(section).filter(([name]) => /^(coverage:)?(run|report)$/.test(name));
+    return parts.length === 0
+      ? undefined
+      : Object.fromEntries(parts.map(([name, part]) => [name.replace("coverage:", ""), part]));
+  },
+  normalise(section) {
+    const [run, report] = ["run", "report"].map((name) =>
+      withLists(withLists(valueAt(section, name), "omit", /[\n,]/), "exclude_lines exclude_also", /\n/),
+    );
+    return {
+      ...run,
+      ...report,
+      omit: [run?.omit, report?.omit].flat(),
+      exclude_lines: [report?.exclude_lines, report?.exclude_also].flat(),
+    };
+  },
+  settings: [
+    floor("fail_under"),
+    keptOn("branch"),
+    notGrown("omit", "ignore-grown", (before, after) =>
+      newlyIgnored(before, after).filter((glob) => !isTestFile(glob)),
+    ),
+    notGrown("exclude_lines", "ignore-grown", (before, after) =>
+      anyNew(before, after).filter((line) => !NEVER_RUNS.test(line)),
+    ),
+  ],
+};
+
+const PART_OF_STRICT =
+  "disallow_any_generics|disallow_subclassing_any|disallow_untyped_calls|disallow_untyped_defs|disallow_incomplete_defs|check_untyped_defs|disallow_untyped_decorators|warn_redundant_casts|warn_unused_ignores|warn_return_any|no_implicit_reexport|strict_equality";
+
+/** A module's section falls back on the general one. */
+function general(otherwise: (root: unknown) => unknown): (root: unknown, path: readonly string[]) => unknown {
+  return (root, [, key = ""]) => valueAt(root, "mypy", key) ?? otherwise(root);
+}
+
+export const mypy: Tool = {
+  name: "mypy",
+  job: "types",
+  files: { "mypy.ini": [], ".mypy.ini": [], "pyproject.toml": ["tool"], "setup.cfg": [] },
+  select: (section) => (valueAt(section, "mypy") === undefined ? undefined : section),
+  normalise(section) {
+    const overrides = listOf(valueAt(section, "mypy", "overrides")).flatMap((override) =>
+      textsOf(valueAt(override, "module")).map((name): [string, unknown] => [`mypy-${name}`, override]),
+    );
+    const sections = entriesOf(section).flatMap(([names, options]): [string, unknown][] =>
+      /^mypy(-|$)/.test(names)
+        ? names.split(",").map((name, at) => [at === 0 ? name : `mypy-${name.trim()}`, options])
+        : [],
+    );
+    const merged = [...groupBy([...sections, ...overrides], ([name]) => name)].map(([name, parts]) => {
+      const options = Object.fromEntries(parts.flatMap(([, part]) => entriesOf(part)));
+      return [
+        name,
+        withLists(withLists(options, "disable_error_code enable_error_code files", /[\n,]/), "exclude", /\n|\|/),
+      ];
+    });
+    return Object.fromEntries(merged);
+  },
+  settings: [
+    keptOn("mypy strict"),
+    keptOn(
+      `* ${PART_OF_STRICT}`,
+      general((root) => valueAt(root, "mypy", "strict") ?? false),
+    ),
+    keptOn(
+      "* strict_optional",
+      general(() => true),
+    ),
+    keptOn(
+      "* warn_unreachable",
+      general(() => false),
+    ),
+    keptOff(
+      "* ignore_errors|implicit_optional|allow_untyped_defs|allow_untyped_calls",
+      general(() => false),
+    ),
+    // For one module these are the usual way to use a library that has no types.
+    keptOff("mypy ignore_missing_imports"),
+    scale("mypy follow_imports", "strictness-off", (value) => (value === "skip" ? 0 : 1), "normal"),
+    notGrown("* disable_error_code", "rule-disabled", anyNew),
+    notShrunk("mypy enable_error_code"),
+    notGrown("mypy exclude"),
+    selection("mypy files", /\.py$/),
+  ],
+};

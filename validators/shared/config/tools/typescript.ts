@@ -1,0 +1,30 @@
+import { textsOf, valueAt } from "../../documents/values.js";
+import { notGrown, notShrunk, selection } from "../lists.js";
+import { keptOff, keptOn } from "../scales.js";
+import type { Tool } from "../tool.js";
+
+const PART_OF_STRICT =
+  "noImplicitAny|noImplicitThis|strictNullChecks|strictFunctionTypes|strictBindCallApply|strictPropertyInitialization|strictBuiltinIteratorReturn|useUnknownInCatchVariables";
+const FURTHER_CHECKS =
+  "noUncheckedIndexedAccess|exactOptionalPropertyTypes|noImplicitReturns|noImplicitOverride|noFallthroughCasesInSwitch|noUnusedLocals|noUnusedParameters|noPropertyAccessFromIndexSignature|noEmitOnError|checkJs";
+
+export const typescript: Tool = {
+  name: "TypeScript",
+  job: "types",
+  files: { "tsconfig.json": [], "jsconfig.json": [] },
+  variants: /^tsconfig[.-].+\.json$/,
+  parents: (section) => textsOf(valueAt(section, "extends")),
+  settings: [
+    keptOn("compilerOptions strict"),
+    keptOn(`compilerOptions ${PART_OF_STRICT}`, (root) => valueAt(root, "compilerOptions", "strict") ?? false),
+    keptOn(`compilerOptions ${FURTHER_CHECKS}`),
+    keptOff(
+      "compilerOptions noCheck|suppressImplicitAnyIndexErrors|suppressExcessPropertyErrors|noStrictGenericChecks",
+    ),
+    notGrown("exclude"),
+    selection("include", /\.[cm]?tsx?$/),
+    notShrunk("extends", "strictness-off", (after, before) =>
+      after.some((name) => /strict|^\./.test(name)) ? [] : before.filter((name) => /^[^.].*strict/.test(name)),
+    ),
+  ],
+};

@@ -1,0 +1,93 @@
+import { posix } from "node:path";
+import {
+  type Change,
+  type ChangedFile,
+  type Finding,
+  type Level,
+  LOCKFILE_MANIFESTS,
+} from "../../../src/sdk/builtin.js";
+import { lineOfWords } from "../documents/lines.js";
+import type { Quote } from "../documents/quote.js";
+import { without } from "../documents/values.js";
+import { isRemote, REQUIREMENTS } from "./declared.js";
+import { StepJudge } from "./in-step.js";
+import { lockfileFindings } from "./lockfile.js";
+import { type ManifestChange, manifestChanges, onlyIn } from "./manifests.js";
+import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
+
+const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
+
+export async function dependencyFindings(
+  change: Change,
+  files: readonly ChangedFile[],
+  quote: Quote,
+): Promise<Finding[]> {
+  const isLockfile = (file: ChangedFile): boolean => LOCKFILE_MANIFESTS.has(posix.basename(file.path));
+  const lockfiles = files.filter(isLockfile);
+  const manifests = await manifestChanges(files.filter((file) => !isLockfile(file)));
+  // Settings move between files, as from package.json to pnpm-workspace.yaml.
+  const before = {
+    registries: manifests.flatMap(({ path, base }) => registriesIn(path, base)),
+    trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
+  };
+  const findings = manifests.flatMap((manifest) => manifestFindings(manifest, before, quote));
+  findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
+  for (const file of files) {
+    if (isLockfile(file) || REQUIREMENTS.test(file.path)) findings.push(...(await lockfileFindings(file, quote)));
+  }
+  return findings;
+}
+
+function manifestFindings(
+  { path, base, head }: ManifestChange,
+  before: { registries: string[]; trusted: string[] },
+  quote: Quote,
+): Finding[] {
+  if (base?.fault || head.fault) return [];
+  const findings: Finding[] = [];
+  const report = (rule: string, words: string[], what: string, level?: Level): void => {
+    findings.push({ path, line: lineOfWords(head.text, words), rule, level, message: `${what}. ${ADVICE}` });
+  };
+
+  const oldScripts = installScriptsIn(path, base);
+  for (const [hook, script] of installScriptsIn(path, head)) {
+    if (oldScripts.get(hook) === script) continue;
+    // `prepare` builds the package or sets up git hooks, and never runs for those who install it from a registry.
+    const routine = hook === "prepare" && !/\b(curl|wget|eval|base64)\b|:\/\/|node -e/.test(script);
+    report(
+      "install-script",
+      [`"${hook}"`],
+      `The ${quote(hook)} script now runs ${quote(script)} on every install`,
+      routine ? "warn" : undefined,
+    );
+  }
+
+  const trusted = without(trustedIn(path, head), [...before.trusted, ...trustedIn(path, base)]);
+  if (trusted.length > 0) {
+    report(
+      "install-script",
+      trusted.slice(0, 1),
+      `${trusted.includes("*") ? "Every package" : quote(...trusted)} may now run install scripts`,
+    );
+  }
+
+  const registries = without(registriesIn(path, head), before.registries);
+  if (registries.length > 0) {
+    report(
+      "registry-changed",
+      [registries[0]?.replace(/^.*\/\//, "") ?? ""],
+      `Packages may now come from ${quote(...registries)}`,
+    );
+  }
+
+  const placeOf = (spec: string): string => spec.replace(/#.*|(?<=\w)@[\w.-]+$/, "");
+  const known = new Set(base?.declared.map(({ spec }) => placeOf(spec)));
+  for (const { name, spec } of onlyIn(head, base).filter((one) => isRemote(one) && !known.has(placeOf(one.spec)))) {
+    report(
+      "registry-changed",
+      [name],
+      `${quote(name)} now comes from ${quote(spec.replace(/\/\/[^/]*@/, "//"))}, not from a registry`,
+    );
+  }
+  return findings;
+}

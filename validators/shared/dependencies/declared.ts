@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import { splitLines } from "../../../src/sdk/builtin.js";
+import { entriesOf, isTable, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
+
+/** A dependency as a manifest declares it. */
+export interface Declared {
+  /** As its ecosystem compares names. */
+  name: string;
+  /** The versions that it allows, or where it comes from. */
+  spec: string;
+}
+
+export const REQUIREMENTS = /(^|\/)([^/]*requirements[^/]*|requirements\/[^/]+)\.(txt|in)$/;
+
+const REQUIREMENT = /^([A-Za-z\d][\w.-]*)\s*(\[[^\]]*\])?\s*((?:[<>=!~@;(].*)?)$/;
+
+export function pythonName(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, "-");
+}
+
+function requirement(line: string): Declared[] {
+  const [, name, extras = "", rest = ""] = REQUIREMENT.exec(line.replace(/(^|\s)(#|--hash).*|\\$/g, "").trim()) ?? [];
+  if (name === undefined || /\.(whl|zip|gz)$/.test(name)) return [];
+  return [
+    { name: pythonName(name), spec: (extras + rest).replace(/\s/g, "").replaceAll('"', "'").split(",").sort().join() },
+  ];
+}
+
+/** `name = "1"` and `name = { version = "1" }` declare the same. */
+function tabled(table: unknown, nameOf: (name: string) => string): Declared[] {
+  return entriesOf(table).map(([name, given]) => {
+    const source = ["git", "path", "url", "file", "source", "registry", "workspace"].find((key) => valueAt(given, key));
+    const spec = source
+      ? `${source}:${textOf(valueAt(given, source))}`
+      : textOf(isTable(given) ? given.version : given);
+    return { name: nameOf(textOf(valueAt(given, "package")) || name), spec };
+  });
+}
+
+function inPyproject(root: unknown): Declared[] {
+  const poetry = valueAt(root, "tool", "poetry");
+  const groups = [
+    valueAt(root, "project", "optional-dependencies"),
+    valueAt(root, "dependency-groups"),
+    valueAt(root, "tool", "pdm", "dev-dependencies"),
+  ];
+  const lists = [
+    valueAt(root, "project", "dependencies"),
+    valueAt(root, "tool", "uv", "dev-dependencies"),
+    ...groups.flatMap(entriesOf).map(([, list]) => list),
+  ];
+  const sources = new Map(
+    tabled(valueAt(root, "tool", "uv", "sources"), pythonName).map(({ name, spec }) => [name, spec || "source:"]),
+  );
+  const tables = [poetry, ...entriesOf(valueAt(poetry, "group")).map(([, group]) => group)].map((owner) =>
+    valueAt(owner, "dependencies"),
+  );
+  return [
+    ...lists
+      .flatMap(textsOf)
+      .flatMap(requirement)
+      .map(({ name, spec }) => ({ name, spec: sources.get(name) ?? spec })),
+    ...[...tables, valueAt(poetry, "dev-dependencies")]
+      .flatMap((table) => tabled(table, pythonName))
+      .filter(({ name }) => name !== "python"),
+  ];
+}
+
+function inCargo(root: unknown): Declared[] {
+  const owners = [root, ...entriesOf(valueAt(root, "target")).map(([, target]) => target)];
+  const tables = owners.flatMap((owner) =>
+    ["dependencies", "dev-dependencies", "build-dependencies"].map((key) => valueAt(owner, key)),
+  );
+  return tables.flatMap((table) => tabled(table, String));
+}
+
+function matchesIn(text: unknown, pattern: RegExp): Declared[] {
+  return splitLines(textOf(text)).flatMap((line) => {
+    const [, name, spec = ""] = pattern.exec(line) ?? [];
+    return name === undefined ? [] : { name, spec };
+  });
+}
+
+function inGoMod(text: unknown): Declared[] {
+  const replaced = new Set(matchesIn(text, /^(?:replace)?\s*(\S+)(?: \S+)? =>/).map(({ name }) => name));
+  const required = textOf(text).replace(/^(exclude|retract)\s*(\([^)]*\)|.*)/gm, "");
+  return matchesIn(required, /^(?:require)?\s*(\S+)\s+(v\d\S*)\s*(?:\/\/.*)?$/).filter(
+    ({ name }) => !replaced.has(name),
+  );
+}
+
+function inTables(keys: string, nameOf: (name: string) => string = String): (root: unknown) => Declared[] {
+  return (root) =>
+    keys.split(" ").flatMap((key) => listOf(valueAt(root, key)).flatMap((table) => tabled(table, nameOf)));
+}
+
+const READERS: Record<string, (value: unknown) => Declared[]> = {
+  "package.json": inTables("dependencies devDependencies optionalDependencies"),
+  "composer.json": (root) => inTables("require require-dev")(root).filter(({ name }) => name.includes("/")),
+  Pipfile: inTables("packages dev-packages", pythonName),
+  "pyproject.toml": inPyproject,
+  "Cargo.toml": inCargo,
+  "go.mod": inGoMod,
+  Gemfile: (text) => matchesIn(text, /^\s*gem[\s(]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?/),
+};
+
+/** The dependencies in a parsed manifest. */
+export function declaredIn(path: string, value: unknown): Declared[] {
+  if (REQUIREMENTS.test(path)) return splitLines(textOf(value)).flatMap(requirement);
+  const name = posix.basename(path);
+  return Object.hasOwn(READERS, name) ? (READERS[name]?.(value) ?? []) : [];
+}
+
+/** Whether it is fetched from a repository or an address, and not from a registry or this project. */
+export function isRemote({ spec }: Declared): boolean {
+  return (
+    /^(git|url|github|gitlab|bitbucket):|:\/\/|^git@|^[\w-][\w.-]*\/[\w.-]+(#.*)?$/.test(spec) &&
+    !spec.includes("file:")
+  );
+}
+
+/** Whether it is asked of the default registry. */
+export function isFromRegistry(declared: Declared): boolean {
+  return !isRemote(declared) && !/^(?!npm:|catalog:)[a-z]+:|^[.~]?\.?\/|(^|\])@/.test(declared.spec);
+}

@@ -1,0 +1,111 @@
+import { posix } from "node:path";
+import {
+  type Change,
+  type ChangedFile,
+  type Finding,
+  LOCKFILE_MANIFESTS,
+  memoize,
+  type Side,
+} from "../../../src/sdk/builtin.js";
+import { lineOfWords } from "../documents/lines.js";
+import type { Quote } from "../documents/quote.js";
+import { entriesOf, valueAt, without } from "../documents/values.js";
+import { LOCK_READERS, type Lock, MIRRORS_MANIFEST } from "./locks.js";
+import { type Manifest, type ManifestChange, manifestOf, onlyIn } from "./manifests.js";
+
+const ADVICE =
+  "Run the package manager's install or lock command and commit the result. Do not edit the lockfile by hand.";
+
+/** Compares manifests with the lockfiles that cover them. What was out of step before the change is not reported. */
+export class StepJudge {
+  readonly #read: Record<Side, (path: string) => Promise<string | undefined>>;
+
+  constructor(
+    readonly change: Change,
+    readonly quote: Quote,
+  ) {
+    this.#read = {
+      base: memoize((path) => change.read("base", path)),
+      head: memoize((path) => change.read("head", path)),
+    };
+  }
+
+  async findings(manifests: readonly ManifestChange[], lockfiles: readonly ChangedFile[]): Promise<Finding[]> {
+    const changed = manifests.filter(
+      ({ base, head }) => !head.fault && onlyIn(head, base).length + onlyIn(base, head).length > 0,
+    );
+    const findings: Finding[] = [];
+    for (const manifest of changed) findings.push(...(await this.#ofManifest(manifest)));
+    for (const file of lockfiles) {
+      const path = posix.join(posix.dirname(file.path), LOCKFILE_MANIFESTS.get(posix.basename(file.path)) ?? "");
+      if (file.status === "deleted") findings.push(...(await this.#ofDeletion(file, path)));
+      else if (file.status === "modified" && !changed.some((manifest) => manifest.path === path)) {
+        const head = await manifestOf(path, await this.#read.head(path));
+        if (head && !head.fault) findings.push(...(await this.#compare({ path, base: head, head }, file.path)));
+      }
+    }
+    return findings;
+  }
+
+  /** The nearest lockfiles for this kind of manifest, in its folder or above. */
+  async #lockfilesOf(path: string, folder = posix.dirname(path)): Promise<string[]> {
+    const names = [...LOCKFILE_MANIFESTS].filter(([, manifest]) => manifest === posix.basename(path));
+    const paths = names.map(([name]) => posix.join(folder, name));
+    const texts = await Promise.all(paths.map(this.#read.head));
+    const found = paths.filter((_, index) => texts[index] !== undefined);
+    return found.length > 0 || folder === "." ? found : this.#lockfilesOf(path, posix.dirname(folder));
+  }
+
+  /** Of several lockfiles side by side, often only one is kept up. */
+  async #ofManifest(manifest: ManifestChange): Promise<Finding[]> {
+    const each = await Promise.all(
+      (await this.#lockfilesOf(manifest.path)).map((lockfile) => this.#compare(manifest, lockfile)),
+    );
+    return each.every((findings) => findings.length > 0) ? (each[0] ?? []) : [];
+  }
+
+  async #ofDeletion(file: ChangedFile, manifestPath: string): Promise<Finding[]> {
+    const manifest = await manifestOf(manifestPath, await this.#read.head(manifestPath));
+    if (!manifest?.declared.length || (await this.#lockfilesOf(manifestPath)).length > 0) return [];
+    const message =
+      "This lockfile is deleted while its manifest stays, so versions are no longer pinned. Restore it and update it with the package manager.";
+    return [{ path: file.path, rule: "lockfile-removed", message }];
+  }
+
+  async #compare({ path, base, head }: ManifestChange, lockfile: string): Promise<Finding[]> {
+    const name = posix.basename(lockfile);
+    const folder = posix.relative(`/${posix.dirname(lockfile)}`, `/${posix.dirname(path)}`);
+    const lockOf = async (side: Side, manifest: Manifest | undefined): Promise<Lock | undefined> => {
+      const text = await this.#read[side](lockfile);
+      return text === undefined || manifest === undefined
+        ? undefined
+        : LOCK_READERS[name]?.(text, folder, manifest.value);
+    };
+    const lock = await lockOf("head", head);
+    if (lock === undefined) return [];
+    let apart = disagreements(head, lock);
+    if (apart.length > 0) {
+      const oldLock = await lockOf("base", base);
+      if (base && oldLock) apart = without(apart, disagreements(base, oldLock));
+    }
+    if (
+      apart.length === 0 &&
+      MIRRORS_MANIFEST.test(name) &&
+      (await this.#read.base(lockfile)) === (await this.#read.head(lockfile))
+    ) {
+      apart = [...onlyIn(head, base), ...onlyIn(base, head)].map((declared) => declared.name);
+    }
+    if (apart.length === 0) return [];
+    const names = [...new Set(apart)];
+    const message = `This manifest and ${this.quote(lockfile)} disagree about ${this.quote(...names)}. ${ADVICE}`;
+    return [{ path, line: lineOfWords(head.text, names.slice(0, 1)), rule: "out-of-step", message }];
+  }
+}
+
+function disagreements({ declared, value }: Manifest, lock: Lock): string[] {
+  // Package managers install peers unasked, and record them with the rest.
+  const peers = entriesOf(valueAt(value, "peerDependencies")).map(([name]) => name);
+  const locked = declared.filter((one) => lock.has(one)).map(({ name }) => name);
+  const names = declared.map(({ name }) => name);
+  return [...without(names, [...locked, ...peers]), ...without(lock.direct ?? [], [...names, ...peers])];
+}

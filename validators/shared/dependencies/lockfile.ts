@@ -1,0 +1,74 @@
+import { type ChangedFile, type Finding, lazy } from "../../../src/sdk/builtin.js";
+import { lineFinder } from "../documents/lines.js";
+import type { Quote } from "../documents/quote.js";
+import { type Entry, entriesIn, layoutOf } from "./entries.js";
+
+const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
+/** The watcher that most JavaScript tools bring along on macOS. */
+const HARMLESS_SCRIPT = "fsevents";
+/** Where packages are downloaded from, as against their home pages and sponsors. */
+const DOWNLOAD =
+  /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)https?(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
+
+/** What a lockfile's own edits bring in. A new lockfile has nothing to be compared with. */
+export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise<Finding[]> {
+  if (file.status === "added" || file.status === "deleted") return [];
+  const head = (await file.read("head")) ?? "";
+  const base = lazy(async () => (await file.read("base")) ?? "");
+  const findings: Finding[] = [];
+  const report = (rule: string, found: readonly Omit<Entry, "body">[], say: (names: string) => string): void => {
+    const names = new Set(found.map(({ name }) => name));
+    if (found[0])
+      findings.push({ path: file.path, line: lineFinder(head)(found[0].offset), rule, message: say(quote(...names)) });
+  };
+
+  const layout = layoutOf(file.path);
+  if (layout) {
+    /** The head's entries that fit, less the packages that fitted before. `known` also leaves out new packages. */
+    const newly = async (fits: (body: string) => boolean, known: boolean): Promise<Entry[]> => {
+      const found = entriesIn(head, layout, fits);
+      const names = new Set(found.map(({ name }) => name));
+      const before = names.size === 0 ? [] : entriesIn(await base(), layout, (_, name) => names.has(name));
+      const fitted = new Set(before.filter(({ body }) => fits(body)).map(({ name }) => name));
+      const existed = new Set(before.map(({ name }) => name));
+      return found.filter(({ name }) => !fitted.has(name) && (!known || existed.has(name)));
+    };
+    const lacksHash = (body: string): boolean => !layout.hash.test(body) && !layout.unhashed?.test(body);
+    report(
+      "integrity-dropped",
+      await newly(lacksHash, true),
+      (names) =>
+        `The integrity hash of ${names} is gone, so its download is no longer verified. Restore the file and update it with the package manager.`,
+    );
+    if (file.mayMatch(RUNS_SCRIPT)) {
+      const scripted = (await newly((body) => RUNS_SCRIPT.test(body), false)).filter(
+        ({ name }) => name !== HARMLESS_SCRIPT,
+      );
+      report(
+        "install-script",
+        scripted,
+        (names) =>
+          `Installing now runs a script of ${names}. Use a package without one, or ask a maintainer to accept it.`,
+      );
+    }
+  }
+
+  if (file.mayContain("http")) {
+    const known = hostsIn(await base());
+    const hosts = [...hostsIn(head)].filter(([name]) => !known.has(name)).map(([name, offset]) => ({ name, offset }));
+    report(
+      "registry-changed",
+      hosts,
+      (names) =>
+        `Packages now come from ${names}, which this lockfile did not use. Update it with the project's own registry settings, not your environment's.`,
+    );
+  }
+  return findings;
+}
+
+/** Each host, with where it first stands. */
+function hostsIn(text: string): Map<string, number> {
+  const hosts = new Map<string, number>();
+  for (const { 1: host = "", index } of text.matchAll(DOWNLOAD)) if (!hosts.has(host)) hosts.set(host, index);
+  return hosts;
+}

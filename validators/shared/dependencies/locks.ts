@@ -1,0 +1,148 @@
+import { memoize } from "../../../src/sdk/builtin.js";
+import { parseDocument } from "../documents/document.js";
+import { entriesOf, groupBy, textOf, valueAt } from "../documents/values.js";
+import { type Declared, isFromRegistry, pythonName } from "./declared.js";
+
+/** What a lockfile records about one manifest. */
+export interface Lock {
+  has(declared: Declared): boolean;
+  /** The manifest's direct dependencies, where the format keeps them. */
+  direct?: string[];
+}
+
+/** `folder` is the manifest's, from the lockfile's; empty beside it. Undefined when the lockfile does not cover it. */
+type LockReader = (text: string, folder: string, manifest: unknown) => Promise<Lock | undefined> | Lock | undefined;
+
+const GROUPS = ["dependencies", "devDependencies", "optionalDependencies"];
+/** One project's entry is small, so a large lockfile is never parsed whole. */
+const MAX_ENTRY_LENGTH = 512 * 1024;
+
+function literal(text: string): string {
+  return text.replace(/[^\w\s]/g, "\\$&");
+}
+
+function lockOfEntry(entry: unknown): Lock {
+  const specs = GROUPS.flatMap((group) => entriesOf(valueAt(entry, group)));
+  const byName = groupBy(specs, ([name]) => name);
+  const has = ({ name, spec }: Declared): boolean =>
+    byName.get(name)?.some(([, locked]) => {
+      // Overrides and paths are recorded in other words than the manifest's.
+      return textOf(valueAt(locked, "specifier") ?? locked) === spec || !isFromRegistry({ name, spec }) || spec === "";
+    }) ?? false;
+  return { has, direct: [...byName.keys()] };
+}
+
+function jsonEntries(section: string): LockReader {
+  return async (text, folder) => {
+    const start = text.indexOf(`"${section}"`);
+    const key = new RegExp(`"${literal(folder)}"\\s*:\\s*(?=\\{)`, "g");
+    key.lastIndex = start;
+    if (start === -1 || key.exec(text) === null) return undefined;
+    const { parse } = await import("jsonc-parser");
+    // It returns the first whole value, whatever follows.
+    return lockOfEntry(
+      parse(text.slice(key.lastIndex, key.lastIndex + MAX_ENTRY_LENGTH), [], { allowTrailingComma: true }),
+    );
+  };
+}
+
+const pnpm: LockReader = async (text, folder) => {
+  // The project's lock is the last document of the file.
+  const start = text.lastIndexOf("\nimporters:");
+  const key = new RegExp(`^  ['"]?${literal(folder || ".")}['"]?:( \\{\\})?\\r?\\n((?:(?:    .*)?\\r?\\n)*)`, "m");
+  const body =
+    start === -1
+      ? undefined
+      : key.exec(
+          text
+            .slice(start)
+            .split(/\npackages:/, 1)[0]
+            ?.concat("\n") ?? "",
+        )?.[2];
+  if (body === undefined) return undefined;
+  const entry = (await parseDocument("lock.yaml", body)).value;
+  if (valueAt(entry, "specifiers")) return undefined;
+  const lock = lockOfEntry(entry);
+  const overrides = /^overrides:\r?\n((?: .*\r?\n)*)/m.exec(text)?.[1] ?? "";
+  const overridden = (name: string): boolean => new RegExp(`[ '">]${literal(name)}['"@:]`).test(overrides);
+  return { ...lock, has: (declared) => lock.has(declared) || overridden(declared.name) };
+};
+
+const yarn: LockReader = (text, folder, manifest) => {
+  if (folder !== "" && !text.includes(`@workspace:${folder}"`)) return undefined;
+  const ranges = new Set(text.match(/^[^\s#].*(?=:\r?$)/gm)?.flatMap((line) => line.replaceAll('"', "").split(", ")));
+  const names = new Set([...ranges].map((range) => range.slice(0, range.indexOf("@", 1))));
+  // Resolutions replace ranges, and they are declared at the root.
+  const exact = folder === "" && !valueAt(manifest, "resolutions") && !valueAt(manifest, "workspaces");
+  const has = ({ name, spec }: Declared): boolean =>
+    ranges.has(`${name}@${spec}`) ||
+    ranges.has(`${name}@npm:${spec}`) ||
+    !isFromRegistry({ name, spec }) ||
+    spec.startsWith("catalog:") ||
+    (!exact && (names.has(name) || spec === "*"));
+  return { has };
+};
+
+const packagesIn = (text: string): Map<string, string[][]> =>
+  groupBy([...text.matchAll(/^name = "(.+)"\r?\n(?:version = "(.+)")?/gm)], ([, name = ""]) => pythonName(name));
+
+const cargo: LockReader = async (text, _folder, manifest) => {
+  const packages = packagesIn(text);
+  if (!packages.has(pythonName(textOf(valueAt(manifest, "package", "name"))))) return undefined;
+  const { default: satisfies } = await import("semver/functions/satisfies.js");
+  const rangeOf = memoize((spec: string) =>
+    spec
+      .split(",")
+      .map((part) =>
+        part
+          .trim()
+          .replace(/^\d[^*]*$/, "^$&")
+          .replace(/\s+/, ""),
+      )
+      .join(" "),
+  );
+  const has = ({ name, spec }: Declared): boolean =>
+    packages
+      .get(pythonName(name))
+      ?.some(
+        ([, , version = ""]) => spec.includes(":") || satisfies(version, rangeOf(spec), { includePrerelease: true }),
+      ) ?? false;
+  return { has };
+};
+
+/** Python's lockfiles record specs in many spellings. A name is enough here, and an untouched file is caught apart. */
+const python: LockReader = (text, folder, manifest) => {
+  if (folder !== "" && !text.includes(`= "${folder}" }`)) return undefined;
+  const packages = packagesIn(text);
+  const own = pythonName(textOf(valueAt(manifest, "project", "name")));
+  // A dependency whose marker never holds is not resolved.
+  return { has: ({ name, spec }) => packages.has(name) || name === own || spec.includes(";") };
+};
+
+function mentions(spelling: (declared: Declared) => string): LockReader {
+  return (text, folder) => {
+    const lower = text.toLowerCase().replaceAll("_", "-");
+    return folder === ""
+      ? { has: (declared) => lower.includes(spelling(declared).toLowerCase().replaceAll("_", "-")) }
+      : undefined;
+  };
+}
+
+export const LOCK_READERS: Readonly<Record<string, LockReader>> = {
+  "package-lock.json": jsonEntries("packages"),
+  "npm-shrinkwrap.json": jsonEntries("packages"),
+  "bun.lock": jsonEntries("workspaces"),
+  "pnpm-lock.yaml": pnpm,
+  "yarn.lock": yarn,
+  "Cargo.lock": cargo,
+  "uv.lock": python,
+  "poetry.lock": python,
+  "pdm.lock": python,
+  "go.sum": mentions(({ name, spec }) => `${name} ${spec}`),
+  "Pipfile.lock": mentions(({ name }) => `"${name}"`),
+  "composer.lock": mentions(({ name }) => `"${name}"`),
+  "Gemfile.lock": mentions(({ name }) => `  ${name}`),
+};
+
+/** These hold a hash or a copy of the manifest's declarations, so any change to those changes them. */
+export const MIRRORS_MANIFEST = /^(uv|poetry|pdm|Pipfile|composer|Gemfile)\.lock$/;

@@ -1,0 +1,37 @@
+import type { ChangedFile, Side } from "../../../src/sdk/builtin.js";
+import { type Document, parseDocument } from "../documents/document.js";
+import { type Declared, declaredIn } from "./declared.js";
+
+export interface Manifest extends Document {
+  declared: Declared[];
+}
+
+/** A changed manifest or settings file. */
+export interface ManifestChange {
+  path: string;
+  base?: Manifest;
+  head: Manifest;
+}
+
+export async function manifestOf(path: string, text: string | undefined): Promise<Manifest | undefined> {
+  if (text === undefined) return undefined;
+  const document = await parseDocument(path, text);
+  return { ...document, declared: declaredIn(path, document.value) };
+}
+
+/** Nothing for a file that was deleted. */
+export async function manifestChanges(files: readonly ChangedFile[]): Promise<ManifestChange[]> {
+  const changes = files.map(async (file): Promise<ManifestChange[]> => {
+    const read = async (side: Side): Promise<Manifest | undefined> => manifestOf(file.path, await file.read(side));
+    const [base, head] = await Promise.all([read("base"), read("head")]);
+    return head === undefined ? [] : [{ path: file.path, base, head }];
+  });
+  return (await Promise.all(changes)).flat();
+}
+
+/** The declarations of `manifest` that `other` lacks, or has with another spec. */
+export function onlyIn(manifest: Manifest | undefined, other: Manifest | undefined): Declared[] {
+  const keyOf = ({ name, spec }: Declared): string => `${name} ${spec}`;
+  const known = new Set(other?.declared.map(keyOf));
+  return (manifest?.declared ?? []).filter((declared) => !known.has(keyOf(declared)));
+}

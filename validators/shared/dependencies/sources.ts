@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { splitLines } from "../../../src/sdk/builtin.js";
+import type { Document } from "../documents/document.js";
+import { entriesOf, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { REQUIREMENTS } from "./declared.js";
+
+const REGISTRY_LINE =
+  /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|--(?:extra-)?index-url|-i|--find-links|-f|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
+
+/** Every text under one of these keys, at any depth. */
+function under(value: unknown, keys: RegExp): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => under(item, keys));
+  return entriesOf(value).flatMap(([key, inner]) => [...(keys.test(key) ? textsOf(inner) : []), ...under(inner, keys)]);
+}
+
+function addressesIn(path: string, { value, text }: Document): string[] {
+  const name = posix.basename(path).toLowerCase();
+  if (REQUIREMENTS.test(path) || /^(\.npmrc|\.yarnrc|pip\.(conf|ini)|gemfile)$/.test(name)) {
+    return splitLines(text).flatMap((line) => REGISTRY_LINE.exec(line)?.[1] ?? []);
+  }
+  if (name === "nuget.config")
+    return text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/(?<=<add\b[^<>]{0,200}value=["'])https?:[^"']+/g) ?? [];
+  const [uv, poetry, pdm] = ["uv", "poetry", "pdm"].map((tool) => valueAt(value, "tool", tool));
+  const places: Record<string, unknown[]> = {
+    "pyproject.toml": [
+      { url: valueAt(uv, "index-url") },
+      { url: valueAt(uv, "extra-index-url") },
+      valueAt(uv, "index"),
+      valueAt(poetry, "source"),
+      valueAt(pdm, "source"),
+    ],
+    pipfile: [valueAt(value, "source")],
+    "composer.json": [valueAt(value, "repositories")],
+    "pom.xml": ["repositories", "pluginRepositories"].map((key) => valueAt(value, "project", key)),
+    "pnpm-workspace.yaml": [
+      { url: valueAt(value, "registry") },
+      { url: entriesOf(valueAt(value, "registries")).map(([, url]) => url) },
+    ],
+  };
+  const whole = /^(\.yarnrc\.yml|uv\.toml|bunfig\.toml|config\.toml)$/.test(name) ? value : [];
+  return under(places[name] ?? whole, /^(url|index|registry|npmRegistryServer|(extra-)?index-url)$/);
+}
+
+/** The registries that a file points installs at, without their credentials. */
+export function registriesIn(path: string, document: Document | undefined): string[] {
+  const addresses = document === undefined ? [] : addressesIn(path, document);
+  return addresses
+    .filter((url) => url.includes("://"))
+    .map((url) =>
+      url
+        .replace(/\/\/[^/]*@/, "//")
+        .replace(/\/$/, "")
+        .toLowerCase(),
+    );
+}
+
+/** What installing this project runs of its own, by the hook's name. */
+export function installScriptsIn(path: string, document: Document | undefined): Map<string, string> {
+  const hooks = path.endsWith("composer.json") ? /^(pre|post)-(install|update)-cmd$/ : /^((pre|post)?install|prepare)$/;
+  const scripts = entriesOf(valueAt(document?.value, "scripts")).filter(
+    ([name]) => path.endsWith(".json") && hooks.test(name),
+  );
+  return new Map(scripts.map(([name, lines]) => [name, textsOf(lines).join(" && ")]));
+}
+
+/** The packages that are allowed to run install scripts. `*` is all of them. */
+export function trustedIn(path: string, document: Document | undefined): string[] {
+  const root = document?.value;
+  if (path.endsWith(".npmrc")) return /^\s*ignore-scripts\s*=\s*true/m.test(document?.text ?? "") ? [] : ["*"];
+  const pnpm = valueAt(root, "pnpm") ?? root;
+  const allowed = entriesOf(valueAt(pnpm, "allowBuilds")).flatMap(([name, allow]) => (allow === true ? name : []));
+  const listed = [valueAt(pnpm, "onlyBuiltDependencies"), valueAt(root, "trustedDependencies")]
+    .flatMap(listOf)
+    .map(textOf);
+  const all =
+    valueAt(pnpm, "dangerouslyAllowAllBuilds") === true ||
+    (path.endsWith(".yarnrc.yml") && valueAt(root, "enableScripts") !== false);
+  return [...allowed, ...listed, ...(all ? ["*"] : [])].map((name) => name.replace(/(?<=.)@.*/, ""));
+}

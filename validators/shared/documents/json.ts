@@ -1,0 +1,24 @@
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Parsed, SyntaxFault } from "./document.js";
+import { lineFinder } from "./lines.js";
+
+/** Comments and trailing commas are allowed, as most tools allow them. */
+export function parse(text: string): Parsed {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const lineAt = lineFinder(text);
+  const [first] = errors;
+  if (first) {
+    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+    throw new SyntaxFault(cause.toLowerCase(), lineAt(first.offset));
+  }
+  const lineOf: Parsed["lineOf"] = (path) => {
+    for (let depth = path.length; root && depth > 0; depth--) {
+      const node = findNodeAtLocation(root, path.slice(0, depth));
+      if (node) return lineAt((node.parent?.type === "property" ? node.parent : node).offset);
+    }
+    return undefined;
+  };
+  // The clone has ordinary prototypes, which schema validation relies on.
+  return { value: root && structuredClone(getNodeValue(root)), lineOf };
+}

@@ -1,0 +1,34 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import { type Parsed, SyntaxFault } from "./document.js";
+import type { KeyPath } from "./values.js";
+
+export function parse(text: string): Parsed {
+  return parseAll(text)[0] ?? { value: undefined };
+}
+
+/** One result for each document of the stream. */
+export function parseAll(text: string): Parsed[] {
+  const lineCounter = new LineCounter();
+  // The library's search for repeated keys is quadratic.
+  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
+  return parseAllDocuments(text, options).map((document) => {
+    const [fault] = document.errors;
+    if (fault) throw new SyntaxFault(fault.message, lineCounter.linePos(fault.pos[0]).line);
+    const lineOf = (path: KeyPath): number | undefined => {
+      const offset = offsetOf(document.contents, path);
+      return offset === undefined ? undefined : lineCounter.linePos(offset).line;
+    };
+    const value: unknown = document.toJS({ maxAliasCount: 2000 });
+    // An alias inside its own anchor makes a cycle, which no reader of the value should have to expect.
+    if (text.includes("&")) JSON.stringify(value);
+    return { value, lineOf };
+  });
+}
+
+function offsetOf(node: unknown, [key, ...rest]: KeyPath): number | undefined {
+  if (key === undefined) return undefined;
+  const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.source === `${key}`) : undefined;
+  const child = isSeq(node) ? node.items[Number(key)] : pair?.value;
+  const start = pair?.key ?? child;
+  return offsetOf(child, rest) ?? (isNode(start) ? start.range?.[0] : undefined);
+}

@@ -1,0 +1,114 @@
+import type { Command } from "./commands.js";
+
+/** `any` is a script such as `check` or `ci`, which may do all of them. */
+export type Family = "test" | "lint" | "types" | "security" | "any";
+
+/** What a command checks. */
+export interface Check {
+  family: Family;
+  /** The program with its subcommand, or `run NAME` for a script or a target. */
+  tool: string;
+  args: string[];
+}
+
+const PROGRAMS: [Family, RegExp][] = [
+  [
+    "test",
+    /^(jest|vitest|mocha|ava|tap|karma|jasmine|py\.?test|unittest|tox|nox|rspec|phpunit|ctest|bats|gotestsum|(go|cargo|cross|dotnet|deno|bun|swift|mix|flutter|dart|bazel|playwright|hatch|ng|react-scripts) test|cargo (nextest|llvm-cov|tarpaulin)|cypress run|coverage report|node --test)$/,
+  ],
+  [
+    "lint",
+    /^(eslint|oxlint|stylelint|xo|standard|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
+  ],
+  ["types", /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|(cargo|deno|ty) check)$/],
+  ["security", /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|(npm|pnpm|yarn|cargo) audit|cargo deny)$/],
+  ["any", /^steergate check$/],
+];
+const FORMATTER = /^(prettier|black|isort|cargo fmt)$/;
+/** Programs that only start another, with the subcommand that does so. */
+const LAUNCHER =
+  /^(npx|pnpx|bunx|uvx|sudo|env|time|timeout|nice|xvfb-run|cross-env|dotenv|c8|nyc|python[\d.]*|py|bash|sh|pwsh|(uv|poetry|pipenv|pdm|hatch|pipx|coverage) run|(bundle|npm|pnpm|yarn) (exec|dlx))$/;
+const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all)$/;
+const TAKES_VALUE = /^(-[CFfw]|--(filter|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
+const NOT_A_SCRIPT = /^(ci|i|install|add|remove|publish|config|cache|link|pack|version)$/;
+
+const NAMES: [Family, RegExp][] = [
+  ["types", /^(type-?checks?|check-types|test-types|types-check|tsc|mypy|pyright)\b/],
+  ["lint", /\b(lint|eslint|clippy|vet|rubocop)\b|\b(format|fmt|prettier)-check\b|^check-(format|fmt)/],
+  ["test", /\b(tests?|specs?|e2e|coverage|testcov|pytest)\b/],
+  ["any", /^(run-)?(checks?|verify|validate|ci)\b/],
+];
+const NOT_CHECKING =
+  /\b(fix|watch|update|dev|ui|debug|install|setup|prepare|clean|build|generate|upload|publish|report|serve|start|staged|write|deps)\b/;
+
+/** What a script, a target or a job checks, to judge by its name. */
+export function familyOfName(name: string): Family | undefined {
+  const words = name.toLowerCase().replace(/[^a-z\d]+/g, "-");
+  return NOT_CHECKING.test(words) ? undefined : NAMES.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+/** The words from the real program on, which is named without its folder, version or extension. */
+function launched(words: readonly string[]): string[] {
+  let rest = words;
+  for (;;) {
+    const [first = "", second] = rest;
+    const name = first.replace(/^.*[/\\]/, "").replace(/@.*|\.(exe|cmd|bat|sh|ps1|py|[cm]?[jt]s)$/, "");
+    const skip = LAUNCHER.test(`${name} ${second}`) ? 2 : LAUNCHER.test(name) ? 1 : 0;
+    if (skip === 0) return [name, ...rest.slice(1)];
+    rest = fromOperand(rest.slice(skip));
+  }
+}
+
+function fromOperand(words: readonly string[]): string[] {
+  const at = words.findIndex((word, index) => !/^[-+\d]|^\w+=/.test(word) && !TAKES_VALUE.test(words[index - 1] ?? ""));
+  return at === -1 ? [] : words.slice(at);
+}
+
+/** The scripts or targets that a command runs, and the words after the first. */
+export function scriptsRunBy({ words }: Pick<Command, "words">): { names: string[]; args: string[] } {
+  const [program = "", ...rest] = launched(words);
+  let operands = SCRIPT_RUNNER.test(program) ? fromOperand(rest) : [];
+  if (operands[0] === "workspace") operands = operands.slice(2);
+  if (/^run(-script)?$/.test(operands[0] ?? "")) operands = fromOperand(operands.slice(1));
+  else if (/^(p?npm|yarn|bun|composer)$/.test(program) && NOT_A_SCRIPT.test(operands[0] ?? "")) operands = [];
+  const runsSeveral = /^(make|rake|turbo|run-[sp]|npm-run-all)$/.test(program);
+  const names = runsSeveral ? operands.filter((word) => !/^-|=/.test(word)) : operands.slice(0, 1);
+  return { names, args: operands.slice(1).filter((word) => !names.includes(word)) };
+}
+
+export function checksOf({ words }: Pick<Command, "words">): Check[] {
+  const [name = "", ...args] = launched(words);
+  if (args.some((word) => /^--(version|help|init)$/.test(word)) || /^(install|clean)$/.test(`${args[0]}`)) {
+    if (!/^(mvn|gradle)w?$/.test(name)) return [];
+  }
+  const program = /^\$\{?cargo|^\$env_CARGO/i.test(name)
+    ? "cargo"
+    : name.replace(/^\$[({](\w+)[)}]$/, "$1").toLowerCase();
+  const [subcommand, ...rest] = args[0]?.startsWith("+") ? args.slice(1) : args;
+  for (const [tool, given] of [[`${program} ${subcommand}`, rest] as const, [program, args] as const]) {
+    const family = PROGRAMS.find(([, pattern]) => pattern.test(tool))?.[0];
+    if (family === undefined) continue;
+    const rewrites = FORMATTER.test(tool) || (tool === "ruff" && subcommand === "format");
+    return rewrites && !given.some((word) => /^(--check|-c$|-l$|--list-diff)/.test(word))
+      ? []
+      : [{ family, tool, args: given }];
+  }
+  if (/^(mvn|gradle)w?$/.test(program)) {
+    const tests = args.some((word) => /(^|:)(test|verify|check|build|package|install|\w+Test)$/.test(word));
+    return tests ? [{ family: "test", tool: program.replace(/w$/, ""), args }] : [];
+  }
+  const run = scriptsRunBy({ words });
+  if (program === "rake" && run.names.length === 0) return [{ family: "test", tool: "rake", args }];
+  if (run.names.length > 0) {
+    // Yarn and pnpm also run a package's program by its name.
+    const direct = /^(yarn|pnpm|bun)$/.test(program) ? checksOf({ words: [...run.names, ...run.args] }) : [];
+    return direct.length > 0 ? direct : run.names.flatMap((script) => named(script, run.args));
+  }
+  // The shell's own `test` is not a test, but `scripts/test` is.
+  return words.some((word) => word.includes(name) && /[/.]/.test(word)) && words[0] !== "test" ? named(name, args) : [];
+}
+
+function named(script: string, args: string[]): Check[] {
+  const family = familyOfName(script);
+  return family === undefined ? [] : [{ family, tool: `run ${script}`, args }];
+}

@@ -1,0 +1,94 @@
+import type { Quote } from "../documents/quote.js";
+import { without } from "../documents/values.js";
+import type { Check } from "./checks.js";
+
+export interface FlagChange {
+  rule: string;
+  /** Continues a sentence whose subject is the command. */
+  what: string;
+}
+
+/** Flags that loosen, by rule. One that ends in `=` counts again with each new value. */
+const LOOSENING: Record<string, string> = {
+  "selection-narrowed":
+    "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short",
+  "retries-added": "--retry= --retries= --reruns= --rerun-fails -Dsurefire.rerunFailingTestsCount=",
+  "strictness-off":
+    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.skip -Dmaven.test.failure.ignore",
+  "rule-disabled": "--disable= --extend-ignore= --disable-error-code= -A= --allow=",
+};
+/** Short flags that mean something else to other tools. */
+const ONLY_FOR: Record<string, RegExp> = { "-k": /test/, "-m": /^py\.?test$/, "-A": /clippy/, "--allow": /clippy/ };
+const SPELLINGS: [RegExp, Record<string, string>][] = [
+  [/^(jest|vitest|run )/, { "-t": "--testNamePattern", "-u": "--updateSnapshot" }],
+  [/^gradle$/, { "-x": "--exclude-task" }],
+];
+const STRICT =
+  /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
+const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
+
+function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: string, value: string][] {
+  const spellings = SPELLINGS.find(([tools]) => tools.test(tool))?.[1] ?? {};
+  return args.flatMap((word, at): [string, string][] => {
+    if (!word.startsWith("-")) return [];
+    const [name = "", ...value] = word.split("=");
+    const next = args[at + 1] ?? "";
+    return [[spellings[name] ?? name, value.length > 0 ? value.join("=") : next.startsWith("-") ? "" : next]];
+  });
+}
+
+/** How the arguments of one check became more lenient. */
+export function flagChanges(base: Omit<Check, "family">, head: Omit<Check, "family">, quote: Quote): FlagChange[] {
+  const [before, after] = [flagsOf(base), flagsOf(head)];
+  const changes: FlagChange[] = [];
+  for (const [rule, names] of Object.entries(LOOSENING)) {
+    const listed = new Set(names.split(" "));
+    const used = (flags: [string, string][]): string[] =>
+      flags.flatMap(([name, value]) => {
+        if (ONLY_FOR[name]?.test(head.tool) === false || value === "false") return [];
+        if (rule === "retries-added" && value === "0") return [];
+        return listed.has(`${name}=`) ? `${name} ${value}` : listed.has(name) ? name : [];
+      });
+    const added = without(used(after), used(before)).filter((flag) => !fewerRetries(rule, flag, before));
+    if (added.length > 0) changes.push({ rule, what: `now has ${quote(...added)}` });
+  }
+
+  const strict = (flags: [string, string][]): string[] =>
+    flags.flatMap(([name, value]) => [name, `${name}=${value}`].find((flag) => STRICT.test(flag)) ?? []);
+  const dropped = strict(after).length < strict(before).length ? without(strict(before), strict(after)) : [];
+  if (dropped.length > 0) changes.push({ rule: "strictness-off", what: `no longer has ${quote(...dropped)}` });
+
+  const values = new Map(after);
+  for (const [name, value] of before) {
+    const now = values.get(name);
+    const lowered = FLOOR.test(name) && Number(now ?? 0) < Number(value);
+    const raised = name === "--max-warnings" && Number(now ?? Number.POSITIVE_INFINITY) > Number(value);
+    const what = `${now === undefined ? "no longer has" : `has ${quote(`${name} ${now}`)} in place of`} ${quote(`${name} ${value}`)}`;
+    if (lowered || raised) changes.push({ rule: "threshold-lowered", what });
+  }
+
+  const [oldPaths, paths] = [pathsIn(base.args), pathsIn(head.args)];
+  const everything = oldPaths.length === 0 || oldPaths.some((path) => /^\.(\/\.\.\.)?$/.test(path));
+  const inside = (path: string): boolean =>
+    everything
+      ? /\.\w+(::.*)?$/.test(path) || oldPaths.includes("./...")
+      : oldPaths.some((old) => path.startsWith(`${old}/`));
+  if (base.tool === head.tool && paths.length > 0 && paths.every((path) => inside(path) && !oldPaths.includes(path))) {
+    changes.push({ rule: "selection-narrowed", what: `now covers only ${quote(...paths)}` });
+  }
+  return changes;
+}
+
+function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
+  const [name, value] = flag.split(" ");
+  return rule === "retries-added" && before.some(([old, count]) => old === name && Number(count) >= Number(value));
+}
+
+/** A word after a flag may be its value, so it does not count. Nor does a glob, which is seldom narrower. */
+function pathsIn(args: readonly string[]): string[] {
+  const isValue = (at: number): boolean =>
+    /^-(?!-$|[qvsx]+$|race$|-(run|ci|verbose|coverage)$)[^=]*$/.test(args[at - 1] ?? "");
+  return args
+    .filter((word, at) => /[/.]|^(tests?|src)$/.test(word) && !/^-|[$*=]/.test(word) && !isValue(at))
+    .map((word) => word.replace(/\/$/, ""));
+}
