@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { distFile } from "../installation.js";
 import { digest } from "../model/digest.js";
 import { GateError } from "../model/errors.js";
@@ -25,11 +25,8 @@ interface Package {
 
 /** Installs a package into a folder of its own, once for each cache. */
 export async function installPlugin({ name, version }: Package, request: PluginRequest): Promise<StagedPlugin> {
-  const { cacheDir, scratch, workspaceRoot } = request;
-  const env = npmEnvironment(request.env, workspaceRoot);
-  // Below the workspace, Node would go on to look for packages in the change's own node_modules.
-  const cached = cacheDir !== undefined && pathInside(workspaceRoot, cacheDir) === undefined;
-  const parent = cached ? join(cacheDir, "plugins") : scratch.folder("npm");
+  const env = npmEnvironment(request.env, request.workspaceRoot);
+  const parent = cacheFolder(request) ?? request.scratch.folder("npm");
   const registries = Object.entries(env).filter(([variable]) => /^npm_config_.*registry$/i.test(variable));
   const folder = join(parent, digest([LAYOUT_VERSION, name, version, registries, distFile()]));
   if (!existsSync(join(folder, ENTRY))) {
@@ -48,6 +45,16 @@ export async function installPlugin({ name, version }: Package, request: PluginR
     }
   }
   return { root: realpathSync(join(folder, "node_modules")), entry: join(folder, ENTRY) };
+}
+
+/** Never below the workspace, where Node would go on to look for packages in the change's own node_modules. */
+function cacheFolder({ cacheDir, env, workspaceRoot }: PluginRequest): string | undefined {
+  if (cacheDir === undefined) return undefined;
+  const userCache = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
+  const folders = [cacheDir, ...(userCache ? [join(userCache, "steergate")] : [])].map((cache) =>
+    resolve(cache, "plugins"),
+  );
+  return folders.find((folder) => pathInside(workspaceRoot, folder) === undefined);
 }
 
 async function install(

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { toMarkdown } from "mdast-util-to-markdown";
 import { GateError } from "../model/errors.js";
 import type { FileSource } from "../model/source.js";
 import { decode, splitLines } from "../model/text.js";
-import { fenced } from "../render/safe-markdown.js";
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
 /** A code span is matched first, so that a reference inside one is left alone. */
@@ -47,5 +47,6 @@ async function readReference(path: string, source: FileSource, skillFile: string
     throw new GateError("bad-skill", message, "Commit it as UTF-8 text, or put backticks around the reference.");
   }
   const text = splitLines(decode(bytes)).join("\n").trimEnd();
-  return /\.(md|markdown|txt)$/i.test(path) ? text : fenced(text, posix.extname(path).slice(1));
+  if (/\.(md|markdown|txt)$/i.test(path)) return text;
+  return toMarkdown({ type: "code", lang: posix.extname(path).slice(1), value: text }).trimEnd();
 }

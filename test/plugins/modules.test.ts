@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { load, run, validating } from "./support.js";
+
+const says = (name: string, expression: string) =>
+  validating(name, `return { passed: true, summary: String(${expression}) };`);
+
+test("loads each kind of module, as people write and save it", async () => {
+  const { host } = await load({
+    "plugins/package.json": '{ "type": "commonjs" }',
+    "plugins/esm.js": `import { definePlugin } from "steergate";\n${says("esm", "typeof definePlugin")}`,
+    "plugins/saved.mjs": `\uFEFF#!/usr/bin/env node\r\nimport { z } from 'steergate';\r\n${says("saved", "z.int().parse(3)")}\r\n`,
+    "plugins/common.cjs": `const { word } = require("../lib/common");\n${says("common", "word").replace("export default", "module.exports =")}`,
+    "plugins/typed.ts": `
+      import { type Plugin, definePlugin } from "steergate";
+      import type { Absent } from "an-uninstalled-package";
+      import { Colour } from "../lib/colour.js";
+      import { a } from "../lib/cycle";
+      import list from "../lib/list.json";
+      const late = await import("../lib/late #1.mjs".replace("#1", "one")).catch(() => import("../lib/late.mts"));
+      ${says("typed", "[Colour.Red as string, a(), list[0], late.default]")}`,
+    "plugins/data.mjs": `
+      import { readFileSync } from "node:fs";
+      import vendored from "vendored";
+      ${says("data", `readFileSync(new URL("./data/words.txt", import.meta.url)) + vendored`)}`,
+    "plugins/factory.mjs": says("factory", "1").replace(/default (.*);$/, "default async () => ($1);"),
+    "plugins/Lone Check.mjs": 'export default { id: "custom:lone", run: () => ({ passed: true, summary: "alone" }) };',
+    "plugins/data/words.txt": "beside ",
+    "node_modules/vendored/package.json": "{}",
+    "node_modules/vendored/index.js": 'module.exports = "vendored";',
+    "lib/common.js": 'exports.word = "required";',
+    "lib/colour.ts": 'export enum Colour { Red = "red" }',
+    "lib/cycle/index.ts": 'import { b } from "./b.ts"; export const name = "cycle"; export const a = () => b();',
+    "lib/cycle/b.ts": 'import { name } from "."; export const b = (): string => name;',
+    "lib/list.json": '["json"]',
+    "lib/late.mts": 'export default "late" satisfies string;',
+  });
+  expect(host.failures).toEqual([]);
+  const summaries: Record<string, string> = {};
+  for (const [id, [first]] of host.validators) summaries[first?.plugin ?? ""] = (await run(host, id)).summary;
+  expect(summaries).toEqual({
+    esm: "function",
+    saved: "3",
+    common: "required",
+    typed: "red,cycle,json,late",
+    data: "beside vendored",
+    factory: "1",
+    "lone-check": "alone",
+  });
+});
+
+test.each([
+  ["a.mjs", '\nimport "./gone.js";', 'plugins/a.mjs:2: "./gone.js" is not in the trusted commit.'],
+  ["a.mjs", 'import "../../outside.js";', '"../../outside.js" is not in the trusted commit.'],
+  ["a.mjs", 'import "left-pad";', 'plugins/a.mjs:1: "left-pad" is not in the trusted commit.'],
+  ["a.ts", "\n\nconst a: = 1;", "plugins/a.ts:3: "],
+  ["a.mjs", "export default {};\nconst = 1;", "plugins/a.mjs:2: "],
+  ["a.mjs", "export default {\n", "plugins/a.mjs:2: "],
+  ["a.ts", "type A = 1;\nexport default missing;", "plugins/a.ts:2: ReferenceError: missing is not defined."],
+  ["a.mjs", Buffer.from("\uFEFFexport default {}", "utf16le"), "UTF-16"],
+])("names the place when %s cannot be imported: %s", async (name, text, cause) => {
+  const { host } = await load({ [`plugins/${name}`]: text });
+  expect(host.failures).toHaveLength(1);
+  expect(host.failures[0]?.message).toContain(cause);
+  expect(host.failures[0]?.message).not.toMatch(/staged|steergate-|\n\s+at /);
+});
