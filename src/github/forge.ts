@@ -21,6 +21,12 @@ interface RawCommit {
   commit: { message: string; author: { email?: string } | null; committer: { email?: string } | null };
 }
 
+interface RawIssue {
+  title: string;
+  labels: (string | { name: string })[];
+  pull_request?: object | null;
+}
+
 interface RawReview {
   user: RawUser;
   state: string;
@@ -73,12 +79,11 @@ export function githubForge(client: GitHubClient): Forge {
         }));
     },
     linkedIssues: (number) => linkedIssues(client, number),
-    async issueLabels(issue) {
-      const found = await client.find<{ labels: (string | { name: string })[]; pull_request?: object }>(
-        issuePath(issue),
-      );
-      if (found?.pull_request) return [];
-      return found?.labels.map((label) => (typeof label === "string" ? label : label.name));
+    async issue(issue) {
+      const found = await client.find<RawIssue>(issuePath(issue));
+      if (!found) return undefined;
+      const labels = found.labels.map((label) => (typeof label === "string" ? label : label.name));
+      return { title: found.title, labels, isPullRequest: Boolean(found.pull_request) };
     },
     timeline: async (issue) => (await client.list<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
     canWrite(account) {

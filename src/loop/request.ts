@@ -40,8 +40,8 @@ export interface LoopRequest extends PullContext {
   gate: LoopGate;
   /** The sender of a `synchronize` event. */
   pushedBy?: Account;
-  /** The sender of an `edited` event that changed the body, and the body in that event. */
-  edit?: { by: Account; body: string };
+  /** The sender of an `edited` event that changed the body, with the body as that event has it. */
+  edit?: { by: Account; before: string; after: string };
   /** What the step's inputs add to the task. */
   inputs?: Partial<Pick<Task, "validators" | "scope" | "scopeLimits">>;
   run?: Omit<RunRequest, "task" | "attempt">;

@@ -58,6 +58,12 @@ export interface TimelineEvent {
 /** An issue or a pull request, as `owner/repo#N`. */
 export type IssueRef = string;
 
+export interface Issue {
+  title: string;
+  labels: string[];
+  isPullRequest: boolean;
+}
+
 export interface WorkflowRun {
   id: number;
   /** The path of its workflow file. */
@@ -97,8 +103,8 @@ export interface Forge {
   reviews(number: number): Promise<ReviewDecision[]>;
   /** The issues that the forge itself says this pull request closes. */
   linkedIssues(number: number): Promise<IssueRef[]>;
-  /** Undefined when it is gone or hidden. A pull request, which nothing closes, has none. */
-  issueLabels(issue: IssueRef): Promise<string[] | undefined>;
+  /** Undefined when it is gone or hidden. */
+  issue(issue: IssueRef): Promise<Issue | undefined>;
   timeline(issue: IssueRef): Promise<TimelineEvent[]>;
   canWrite(login: string): Promise<boolean>;
   comments(number: number): Promise<Comment[]>;
