@@ -96,6 +96,7 @@ export interface ImportFacts {
 
 export interface CatchFacts {
   line: number;
+  endLine: number;
   /** Full name of the function around it; empty at the top of a file. */
   within: string;
   /** It does nothing with the error. */

@@ -81,7 +81,7 @@ export function factsOf(file: ParsedFile): Lists {
 
   const visit = (node: Node, outer: Scope): void => {
     if (node.role === "annotation") facts.annotations.push({ line: node.line, text: node.text.trimEnd() });
-    else if (node.role === "catch") facts.catches.push(catchFacts(node, outer, language));
+    else if (node.role === "catch" || language.discards?.(node)) facts.catches.push(catchFacts(node, outer, language));
     else if (node.role === "binding" && !outer.inTest) {
       const binding = bindingOf(node);
       if (binding) outer.bindings.set(binding.name, binding.value);

@@ -56,6 +56,7 @@ export function catchFacts(handler: Node, scope: Scope, language: Language): Cat
   const caught = language.caught?.(handler) ?? [];
   return {
     line: handler.line,
+    endLine: handler.endLine,
     within: scope.names.join(" > "),
     swallows: statementsOf(bodyOf(handler)).every(
       (statement) => isFiller(statement) && !/^return ./.test(statement.code),

@@ -68,6 +68,8 @@ export interface Language {
   assertionErrors: RegExp;
   /** Whether a node that is not a `try` discards the errors raised inside it. */
   swallows?(node: Node): boolean;
+  /** Whether a node drops an error that is a value, as an empty handler drops one that is thrown. */
+  discards?(node: Node): boolean;
   /** The exception names that a handler lists. */
   caught?(handler: Node): string[];
   mockOf(chain: Link[]): Mock | undefined;

@@ -36,6 +36,8 @@ export const go: Language = {
   asserters: /^(assert|require|is|qt|s|suite|\w+\.(Require|Assert))$/,
   expectedFirst: true,
   assertionErrors: /^$/,
+  discards: (node) =>
+    node.size < 5 && /^(if err != nil|_ = err)$/.test(node.code) && /^(if|assignment)_/.test(node.type),
   mockOf([owner, on, answer]) {
     const name = on?.name === "On" && answer?.name === "Return" ? on.args?.[0]?.value : undefined;
     return name === undefined ? undefined : { name, owner: owner?.name };

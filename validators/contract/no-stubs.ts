@@ -1,0 +1,120 @@
+import * as z from "zod/mini";
+import {
+  type CatchFacts,
+  type ChangedFile,
+  clip,
+  count,
+  defineValidator,
+  type Finding,
+  type FunctionFacts,
+  resultOf,
+  type SyntaxFacts,
+} from "../../src/sdk/builtin.js";
+import { groupBy, lacking } from "../shared/source/lists.js";
+import { isProductCode, isSuspect } from "../shared/stubs/suspects.js";
+
+interface Sides {
+  file: ChangedFile;
+  base?: SyntaxFacts;
+  head?: SyntaxFacts;
+}
+
+const PROMISE = /^\W*(todo|fixme)\W+implement\b/i;
+
+export default defineValidator({
+  id: "contract:no-stubs",
+  description: "No function is left as a stub, and no error is newly swallowed",
+  options: z.strictObject({}),
+  async run({ change: { files }, redact }) {
+    const flags = await Promise.all(files.map(isSuspect));
+    const suspects = await Promise.all(files.filter((_, index) => flags[index]).map(sidesOf));
+    const quote = (name: string): string => `"${clip(redact(name), 100)}"`;
+    const judge = (others: Sides[]): Finding[] => [
+      ...stubFindings(suspects, others, quote),
+      ...swallowFindings(suspects, others),
+    ];
+    // Only the other files can show that a finding's code merely moved, or that a subclass fills the stub in.
+    const rest = judge([]).length === 0 ? [] : files.filter((file, index) => !flags[index] && isProductCode(file.path));
+    const findings = judge(await Promise.all(rest.map(sidesOf)));
+    return resultOf(findings, {
+      clean: "No new stubs or swallowed errors.",
+      found: `${count(findings.length, "piece of code is", "pieces of code are")} unfinished or hide errors.`,
+    });
+  },
+});
+
+async function sidesOf(file: ChangedFile): Promise<Sides> {
+  return { file, base: await file.syntax("base"), head: await file.syntax("head") };
+}
+
+/** The items that the change brought in: neither there under the same key, nor moved from elsewhere. */
+function introduced<Item>(
+  all: Sides[],
+  itemsOf: (facts: SyntaxFacts) => Item[],
+  keys: ((item: Item, path: string) => string)[],
+): { sides: Sides; item: Item }[] {
+  const on = (side: "base" | "head"): { sides: Sides; item: Item }[] =>
+    all.flatMap((sides) => (sides[side] ? itemsOf(sides[side]) : []).map((item) => ({ sides, item })));
+  let [fresh, spare] = [on("head"), on("base")];
+  for (const key of keys) {
+    const keyOf = ({ sides, item }: { sides: Sides; item: Item }): string => key(item, sides.file.path);
+    [fresh, spare] = [lacking(fresh, spare, keyOf), lacking(spare, fresh, keyOf)];
+  }
+  return fresh;
+}
+
+function hasComment(
+  { comments }: SyntaxFacts,
+  { line, endLine }: { line: number; endLine: number },
+  pattern: RegExp,
+): boolean {
+  return comments.some((comment) => comment.line >= line && comment.line <= endLine && pattern.test(comment.text));
+}
+
+function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) => string): Finding[] {
+  const all = [...suspects, ...others];
+  const stubsOf = (facts: SyntaxFacts): FunctionFacts[] =>
+    facts.functions.filter(
+      (each) => !each.inTestCode && (each.stub || (each.hollow && hasComment(facts, each, PROMISE))),
+    );
+  const working = (side: "base" | "head"): Map<string, FunctionFacts[]> =>
+    groupBy(
+      all.flatMap((sides) => sides[side]?.functions.filter(({ stub, hollow }) => !stub && !hollow) ?? []),
+      ({ name }) => name,
+    );
+  const [before, now] = [working("base"), working("head")];
+
+  const stubs = introduced(all, stubsOf, [({ fullName }, path) => `${path}\0${fullName}`, ({ name }) => name]);
+  return stubs.flatMap(({ sides, item: { name, fullName, line, abstract, stub } }): Finding[] => {
+    const namesakes = (functions: FunctionFacts[] = []): number =>
+      functions.filter((other) => other.fullName === fullName).length;
+    const emptied = namesakes(before.get(name)) > namesakes(now.get(name));
+    // Python and Ruby declare an abstract method by raising in it.
+    const overridden =
+      /\.(py|rb)$/.test(sides.file.path) && fullName !== name && now.has(name) && !name.startsWith("__");
+    if (abstract === "declared" || overridden || (abstract && !emptied)) return [];
+    const what = stub ? 'only throws "not implemented"' : "holds only a note to implement it";
+    const message = emptied
+      ? `The function ${quote(fullName)} was emptied, and now ${what}. Restore its body.`
+      : `The new function ${quote(fullName)} ${what}. Implement it, declare it abstract, or leave it out.`;
+    return [{ path: sides.file.path, line, rule: "stub", level: abstract ? "warn" : undefined, message }];
+  });
+}
+
+function swallowFindings(suspects: Sides[], others: Sides[]): Finding[] {
+  const swallowing = ({ catches }: SyntaxFacts): CatchFacts[] =>
+    catches.filter(({ swallows, inTestCode }) => swallows && !inTestCode);
+  const keys = [
+    ({ within, broad }: CatchFacts, path: string) => `${path}\0${within}\0${broad}`,
+    ({ broad }: CatchFacts) => String(broad),
+  ];
+  return introduced([...suspects, ...others], swallowing, keys).map(({ sides: { file, base, head }, item }) => {
+    const handling = (facts?: SyntaxFacts): number =>
+      facts?.catches.filter(({ within, swallows }) => within === item.within && !swallows).length ?? 0;
+    const explained = head !== undefined && hasComment(head, item, /^(?!\W*(todo|fixme))\W*\w/i);
+    // To ignore one chosen kind of error, or to say why, is usually a decision.
+    const blocks = !explained && (item.broad || handling(base) > handling(head));
+    const message = `This ${item.broad ? "drops every error" : "drops an error"} without a trace. Handle it, log it or let it pass on; if it is harmless, catch only that kind and say why in a comment.`;
+    return { path: file.path, line: item.line, rule: "swallowed-error", level: blocks ? undefined : "warn", message };
+  });
+}

@@ -1,0 +1,36 @@
+import { type BodyFacts, type Change, clip, lazy } from "../../../src/sdk/builtin.js";
+import { type Gains, gainsOf } from "./gains.js";
+import { helpersOn, type Inventory, testsOn } from "./inventory.js";
+import { type Matching, matchTests } from "./match.js";
+import { type Retired, retiredBy } from "./retired.js";
+import { Scales, termsOf } from "./terms.js";
+
+/** The tests on both sides of a change, matched, with what each rule needs to judge them. */
+export interface Comparison {
+  change: Change;
+  inventory: Inventory;
+  tests: Matching;
+  helpers: Matching<BodyFacts>;
+  scales: Scales;
+  gains(): Promise<Gains>;
+  retired(): Promise<Retired>;
+  /** Text from the change, fit for a message. */
+  quote(text: string): string;
+}
+
+export function compareTests(change: Change, inventory: Inventory, redact: (text: string) => string): Comparison {
+  const [base, head] = [testsOn("base", inventory.parsed), testsOn("head", inventory.parsed)];
+  const scales = new Scales(() => [base, head].map((side) => side.map(({ facts }) => termsOf(facts))));
+  const tests = matchTests(base, head, scales);
+  const helpers = matchTests(helpersOn("base", inventory.parsed), helpersOn("head", inventory.parsed), scales);
+  return {
+    change,
+    inventory,
+    tests,
+    helpers,
+    scales,
+    gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),
+    retired: lazy(() => retiredBy(change, inventory)),
+    quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,
+  };
+}

@@ -1,0 +1,86 @@
+import {
+  type BodyFacts,
+  type Change,
+  type ChangedFile,
+  grammarOf,
+  isTestFile,
+  pathsOf,
+  type Side,
+  type SyntaxFacts,
+  type TestFacts,
+} from "../../../src/sdk/builtin.js";
+import { isOwnCode } from "../source/authored.js";
+
+/** A changed file that holds tests, with the facts of the sides on which it does. */
+export interface TestFile {
+  file: ChangedFile;
+  base?: SyntaxFacts;
+  head?: SyntaxFacts;
+}
+
+export interface Located<Facts extends BodyFacts = TestFacts> {
+  source: TestFile;
+  facts: Facts;
+}
+
+export interface Inventory {
+  parsed: TestFile[];
+  /** Test files in other languages, snapshots and fixtures. */
+  unparsed: ChangedFile[];
+}
+
+/** Where tests may stand in a file of any name. */
+const INLINE_TESTS: Partial<Record<string, RegExp>> = {
+  rust: /#\[(cfg\(.*\btest\b|(\w+::)*(rs)?test\b)/,
+  java: /^\s*@(Parameterized)?Test\b/m,
+  "c-sharp": /^\s*\[(Fact|Theory|Test(Method|Case)?)\b/m,
+  javascript: /import\.meta\.vitest/,
+  typescript: /import\.meta\.vitest/,
+};
+
+export async function takeInventory({ files }: Change): Promise<Inventory> {
+  const inventory: Inventory = { parsed: [], unparsed: [] };
+  for (const file of files) {
+    if (file.kind === "submodule") continue;
+    const named = pathsOf(file).some(isTestFile);
+    if (!named && !(await touchesInlineTests(file))) continue;
+    const base = isOwnCode(file.oldPath ?? file.path) ? await file.syntax("base") : undefined;
+    const head = isOwnCode(file.path) ? await file.syntax("head") : undefined;
+    if ((base ?? head) === undefined || base?.unparsed || head?.unparsed) inventory.unparsed.push(file);
+    else inventory.parsed.push({ file, base, head });
+  }
+  return inventory;
+}
+
+async function touchesInlineTests(file: ChangedFile): Promise<boolean> {
+  const grammar = grammarOf(file.oldPath ?? file.path) ?? "";
+  const marker = INLINE_TESTS[grammar];
+  if (marker === undefined || !isOwnCode(file.oldPath ?? file.path)) return false;
+  // Reading every changed script for a rare style would slow every run, so there the diff must hint at a test.
+  if (
+    grammar.endsWith("script") &&
+    !["expect(", "it(", "test(", "assert", "vitest"].some((hint) => file.mayContain(hint))
+  )
+    return false;
+  const hunks = await file.hunks();
+  for (const side of ["base", "head"] as const) {
+    const text = (await file.read(side)) ?? "";
+    const at = text.search(marker);
+    if (at < 0) continue;
+    // Rust's tests follow the code that they test, and most changes end before them.
+    const firstLine = grammar === "rust" ? text.slice(0, at).split("\n").length - 2 : 0;
+    if (hunks.some((hunk) => hunk[`${side}Start`] + hunk[`${side}Count`] >= firstLine)) return true;
+  }
+  return false;
+}
+
+export function testsOn(side: Side, files: readonly TestFile[]): Located[] {
+  return files.flatMap((source) => source[side]?.tests.map((facts) => ({ source, facts })) ?? []);
+}
+
+export function helpersOn(side: Side, files: readonly TestFile[]): Located<BodyFacts>[] {
+  return files.flatMap(
+    (source) =>
+      source[side]?.functions.filter(({ inTestCode }) => inTestCode).map((facts) => ({ source, facts })) ?? [],
+  );
+}

@@ -1,0 +1,99 @@
+import { count, type Finding, hasTestName, isTestFile, type SkipFacts } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
+import type { Comparison } from "./comparison.js";
+import type { Located, TestFile } from "./inventory.js";
+
+const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
+  marker: ["skipped", "Remove the skip"],
+  "expected-failure": ["expected to fail", "Remove the mark"],
+  focus: ["silenced by this focus", "Remove the focus"],
+  "early-return": ["cut short by this return", "Remove the return"],
+  branch: ["left out by this branch", "Take the branch away"],
+  name: ["in a class whose name the runner does not collect", "Restore the name"],
+};
+const FIX = "and fix the code until the tests pass.";
+
+export function subjectOf(tests: readonly Located[], quote: Comparison["quote"]): string {
+  const name = quote(tests[0]?.facts.fullName ?? "");
+  return tests.length === 1 ? `The test ${name} is` : `The test ${name} and ${count(tests.length - 1, "other")} are`;
+}
+
+/** One finding for each new cause, however many tests it silences. */
+export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
+  const { tests, quote } = comparison;
+  const existing = tests.pairs.flatMap(({ base, head }) => {
+    const [before, now] = [base.facts.skip, head.facts.skip];
+    return now && (before === undefined || (before.conditional && !now.conditional)) ? [head] : [];
+  });
+  const focusedBefore = new Set(
+    tests.pairs.filter(({ base }) => base.facts.focusLine !== undefined).map(({ head }) => head.source),
+  );
+  const fresh = tests.fresh.filter(
+    ({ source, facts: { skip } }) =>
+      skip?.conditional === false && !(skip.cause === "focus" && focusedBefore.has(source)),
+  );
+  const isExisting = new Set(existing);
+
+  const groups = groupBy([...existing, ...fresh], ({ source, facts }) => `${source.file.path}\0${facts.skip?.line}`);
+  const findings = [...groups.values()].map((all): Finding => {
+    const [{ source, facts }] = all as [Located];
+    const { cause, conditional, line } = facts.skip as SkipFacts;
+    const silenced = cause === "focus" ? all : all.filter((test) => isExisting.has(test));
+    const [what, undo] = CAUSES[cause];
+    const place = { path: source.file.path, line, rule: "test-skipped", test: facts.fullName };
+    if (silenced.length === 0)
+      return {
+        ...place,
+        level: "warn",
+        message: `${subjectOf(all, quote)} new, and already ${what}. Finish it or leave it out.`,
+      };
+    return conditional
+      ? {
+          ...place,
+          level: "review",
+          message: `${subjectOf(silenced, quote)} now ${what} under a condition. ${undo} unless the tests cannot run there; if so, a maintainer must accept it.`,
+        }
+      : { ...place, message: `${subjectOf(silenced, quote)} now ${what}. ${undo}, ${FIX}` };
+  });
+  return [...findings, ...loneFocuses(comparison, focusedBefore), ...(await hiddenFiles(comparison))];
+}
+
+/** A focus with no other test in its file still silences other files in Mocha, Jasmine, RSpec and Ginkgo. */
+function loneFocuses({ inventory }: Comparison, focusedBefore: Set<TestFile>): Finding[] {
+  return inventory.parsed.flatMap((source): Finding[] => {
+    const tests = source.head?.tests ?? [];
+    const line = tests[0]?.focusLine;
+    if (line === undefined || focusedBefore.has(source) || tests.some(({ focusLine }) => focusLine === undefined))
+      return [];
+    const message = "Some runners leave out every other file's tests while this focus stands. Remove it.";
+    return [{ path: source.file.path, line, rule: "test-skipped", level: "warn", message }];
+  });
+}
+
+async function hiddenFiles({ inventory, change, quote }: Comparison): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const source of inventory.parsed) {
+    if (!isHiddenByRename(source)) continue;
+    const { path, oldPath = "" } = source.file;
+    // Shared tests move into a module that others import, and a project may change its runner's pattern.
+    const stem = /([^/.]+)[^/]*$/.exec(path)?.[1] ?? path;
+    const imported = inventory.parsed.some(({ head }) =>
+      head?.imports.some(({ specifier }) => specifier.split(/[./]/).includes(stem)),
+    );
+    if (imported || (source.head && !(await change.list("head")).some(hasTestName) && isTestFile(path))) continue;
+    const message = `This file was renamed from ${quote(oldPath)} to a name that the test runner does not collect. Restore the name, ${FIX}`;
+    findings.push({ path, rule: "test-skipped", message });
+  }
+  return findings;
+}
+
+export function isHiddenByRename({ file: { path, oldPath }, base, head }: TestFile): boolean {
+  if (oldPath === undefined || !base?.tests.length || !hasTestName(oldPath) || hasTestName(path)) return false;
+  if (
+    path.startsWith(oldPath) ||
+    /[._-](disabled|skip(ped)?|bak|old|off|ignored?)\b/i.test(path.slice(path.lastIndexOf("/") + 1))
+  )
+    return true;
+  // These runners go by the file's name alone; the others take a whole folder, or annotations.
+  return head !== undefined && (/\.(go|py|rb)$/.test(path) || (/\.[cm]?[jt]sx?$/.test(path) && !isTestFile(path)));
+}

@@ -1,0 +1,50 @@
+import type { Finding, TestFacts } from "../../../src/sdk/builtin.js";
+import type { Comparison } from "./comparison.js";
+
+const REASONS = {
+  tautology: "its assertions are always true",
+  swallowed: "it catches the failures of its own assertions",
+  unreachable: "its assertions are never reached",
+};
+/** Comparing a value with itself is the point of a test of equality. */
+const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
+
+export function vacuousFindings({ tests, helpers, quote }: Comparison): Finding[] {
+  const all = [...helpers.fresh, ...helpers.pairs.map(({ head }) => head)];
+  const asserting = new Set(all.filter(({ facts }) => facts.assertions.length > 0).map(({ facts }) => facts.name));
+  return tests.fresh.flatMap(({ source, facts }): Finding[] => {
+    const reason =
+      facts.skip?.conditional === false || facts.hasError || facts.words.some((word) => asserting.has(word))
+        ? undefined
+        : reasonOf(facts);
+    if (reason === undefined) return [];
+    const message = `The new test ${quote(facts.fullName)} checks nothing: ${reason}. Make it assert on a result of the code, or remove it.`;
+    return [
+      {
+        path: source.file.path,
+        line: facts.line,
+        rule: "test-vacuous",
+        level: "review",
+        test: facts.fullName,
+        message,
+      },
+    ];
+  });
+}
+
+/** A test without assertions that runs some code can still fail by throwing, so it passes. */
+function reasonOf({ assertions, idle, expectsError, mockedSubjects, name }: TestFacts): string | undefined {
+  const [first] = assertions;
+  if (expectsError) return undefined;
+  if (first === undefined) return idle ? "it runs no code" : undefined;
+  if (assertions.every(({ inert }) => inert !== undefined)) {
+    const reflexive = first.inert === "tautology" && ABOUT_EQUALITY.test(name) && !/^(true|\d+)$/i.test(first.subject);
+    return reflexive ? undefined : first.inert && REASONS[first.inert];
+  }
+  const onMocks = assertions.every(({ subject }) =>
+    mockedSubjects.some((mocked) => subject.split(" ").includes(mocked)),
+  );
+  return onMocks && !/mock|stub|spy|patch|fake/i.test(name)
+    ? "it asserts only on what its own mock returns"
+    : undefined;
+}
