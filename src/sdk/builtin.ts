@@ -15,6 +15,7 @@ export { didYouMean } from "../model/suggest.js";
 export type * from "../model/syntax.js";
 export { hasTestName, isTestFile } from "../model/test-files.js";
 export { clip, count, splitLines } from "../model/text.js";
+export { duration, durationMs } from "../policy/sections/duration.js";
 export { readCompilerText } from "../readers/text.js";
 export { failureExcerpt } from "../render/excerpt.js";
 export { grammarOf, grammarOf } from "../syntax/grammars.js";

@@ -8,10 +8,13 @@ export interface Parsed {
   value: unknown;
   /** The line of the value, or of the nearest one above it that exists. */
   lineOf?(path: KeyPath): number | undefined;
+  /** The further documents of a YAML stream. */
+  following?: Parsed[];
 }
 
-export interface Document extends Required<Parsed> {
+export interface Document extends Parsed {
   text: string;
+  lineOf(path: KeyPath): number | undefined;
   /** Why it could not be parsed. Its value is then undefined. */
   fault?: { cause: string; line?: number };
 }

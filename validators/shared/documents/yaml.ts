@@ -3,11 +3,11 @@ import { type Parsed, SyntaxFault } from "./document.js";
 import type { KeyPath } from "./values.js";
 
 export function parse(text: string): Parsed {
-  return parseAll(text)[0] ?? { value: undefined };
+  const [first = { value: undefined }, ...rest] = parseAll(text);
+  return { ...first, following: rest.filter(({ value }) => value !== null) };
 }
 
-/** One result for each document of the stream. */
-export function parseAll(text: string): Parsed[] {
+function parseAll(text: string): Parsed[] {
   const lineCounter = new LineCounter();
   // The library's search for repeated keys is quadratic.
   const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
