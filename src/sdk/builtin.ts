@@ -18,7 +18,7 @@ export { clip, count, splitLines } from "../model/text.js";
 export { duration, durationMs } from "../policy/sections/duration.js";
 export { readCompilerText } from "../readers/text.js";
 export { failureExcerpt } from "../render/excerpt.js";
-export { grammarOf, grammarOf } from "../syntax/grammars.js";
+export { grammarOf } from "../syntax/grammars.js";
 export type * from "./github.js";
 export { described, resultOf } from "./helpers.js";
 export type * from "./suites.js";
