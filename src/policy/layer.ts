@@ -1,9 +1,17 @@
 import type { Notice } from "../model/report.js";
+import { didYouMean } from "../model/suggest.js";
 import { checkDocument } from "./check.js";
 import { isMap, type KeyPath, type PolicyDocument } from "./document.js";
 import { type Place, placeText, policyError } from "./errors.js";
 import type { Home } from "./home.js";
-import { normalId, policySchema, type Shorthand, type WrittenEntry, type WrittenPolicy } from "./schema.js";
+import {
+  entrySchema,
+  normalId,
+  policySchema,
+  type Shorthand,
+  type WrittenEntry,
+  type WrittenPolicy,
+} from "./schema.js";
 import { type LayerName, type Path, type Tree, treeOf } from "./tree.js";
 
 /** A list item that is not merged with the others: it keeps its own place, and the folder that it is relative to. */
@@ -95,6 +103,7 @@ export function layerOf(name: LayerName, home: Home, document: PolicyDocument, g
     });
   const entries = renamed("validators", settings.validators).map(([id, shorthand, typed]) => {
     const { allowOverride, ...entry } = expand(shorthand);
+    checkOverrides(allowOverride ?? [], document.placeOf(["validators", typed, "allowOverride"]));
     if (allowOverride && !isLocking(name)) ignore(["validators", typed, "allowOverride"], "a managed file");
     return [id, isLocking(name) ? { ...entry, allowOverride } : entry];
   });
@@ -119,6 +128,14 @@ export function layerOf(name: LayerName, home: Home, document: PolicyDocument, g
     restrictions,
     notices,
   };
+}
+
+function checkOverrides(keys: readonly string[], place: Place): void {
+  const known = Object.keys(entrySchema.shape).filter((key) => key !== "allowOverride");
+  const unknown = keys.find((key) => !known.includes(key.split(".")[0] ?? ""));
+  if (unknown === undefined) return;
+  const message = `allowOverride names ${JSON.stringify(unknown)}, which is no key of an entry.${didYouMean(unknown, known)}`;
+  throw policyError(place, message, "Name keys such as `paths` or `options.allow`.");
 }
 
 function expand(shorthand: Shorthand): WrittenEntry {

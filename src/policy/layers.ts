@@ -24,8 +24,16 @@ export interface Layers {
   diskInputs: string[];
 }
 
+/** Settles which of the layers' rollout rules apply. */
+export type RollOut = (layers: Layer[], request: PolicyRequest) => Promise<Layer[]>;
+
+const forThisRepository: RollOut = async (layers, request) => {
+  if (!layers.some(({ written }) => written.rollout || written.exceptions)) return layers;
+  return (await import("./rollout.js")).rollOut(layers, request);
+};
+
 /** Reads every source of policy. */
-export async function readLayers(request: PolicyRequest): Promise<Layers> {
+export async function readLayers(request: PolicyRequest, rollOut = forThisRepository): Promise<Layers> {
   const { inputs, env, scratch } = request;
   const repository: Home = { source: request.repository, folder: OWN_FOLDER, inRepository: true };
   const user = inputs.local ? [diskHome(userFolder(env), scratch)] : [];
@@ -42,25 +50,23 @@ export async function readLayers(request: PolicyRequest): Promise<Layers> {
   const authorities = [...flagged, ...orgs].map(({ home }) => home).filter(({ tightenOnly }) => !tightenOnly);
   for (const [index, home] of [...authorities, machine].entries()) home.authority = index + 1;
 
-  const rolledOut = async (layers: Layer[]): Promise<Layer[]> => {
-    if (!layers.some(({ written }) => written.rollout || written.exceptions)) return layers;
-    return (await import("./rollout.js")).rollOut(layers, request);
-  };
-  const below = await rolledOut([
+  const lower = [
     ...orgs.toReversed().flatMap(({ defaults }) => defaults),
     ...(user[0] ? await userLayers(user[0]) : []),
     ...(await environmentLayers(env, given)),
     ...own,
-  ]);
-  const above = await rolledOut([
+  ];
+  const upper = [
     ...(await inlineLayer(trustedInline, workflow)),
     ...(inputs.inline?.trim() === trustedInline?.trim() ? [] : await inlineLayer(inputs.inline, given)),
     ...flagged,
     ...orgs.flatMap(({ locks }) => locks),
     ...(await layerIn("machine", machine, "managed-config")),
-  ]);
+  ];
+  const rolledOut = await rollOut([...lower, ...upper], request);
+  const [below, above] = [rolledOut.slice(0, lower.length), rolledOut.slice(lower.length)];
 
-  const frontmatter = frontmatterOf([...below, ...above]);
+  const frontmatter = frontmatterOf(rolledOut);
   const markdown = await markdownLayers("frontmatter", repository, frontmatter);
 
   const trustedOrgs = orgs.filter(({ home }) => !home.tightenOnly);

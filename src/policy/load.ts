@@ -12,7 +12,7 @@ import { findPlugins, type PluginGroup } from "./plugin-refs.js";
 import type { WrittenPolicy } from "./schema.js";
 import { resolveLoop } from "./sections/loop.js";
 import { resolveSession } from "./sections/session.js";
-import { leavesOf, valuesOf } from "./tree.js";
+import { type LayerName, leavesOf, valuesOf } from "./tree.js";
 import type { Policy, SourceFolder } from "./types.js";
 
 export const DEFAULT_VALIDATOR_DIRS = [`${OWN_FOLDER}/validators`];
@@ -74,7 +74,11 @@ export async function resolvePolicy(read: Layers): Promise<Policy> {
 
 /** The highest authority's first. Among equals, those that are named come before those that are found. */
 function pluginGroups({ layers, homes }: Layers): PluginGroup[] {
-  const named = layers.filter(({ home }) => !home.tightenOnly).map(({ home, plugins }) => ({ home, named: plugins }));
-  const groups: PluginGroup[] = [...named, ...homes.map((home) => ({ home }))];
+  const named = layers
+    .filter(({ home }) => !home.tightenOnly)
+    .map(({ home, name, plugins }) => ({ home, layer: name, named: plugins }));
+  const layerAt = (home: Home): LayerName =>
+    layers.find((layer) => layer.home === home)?.name ?? (home.inRepository ? "repository" : "user");
+  const groups: PluginGroup[] = [...named, ...homes.map((home) => ({ home, layer: layerAt(home) }))];
   return groups.sort((first, second) => (second.home.authority ?? 0) - (first.home.authority ?? 0));
 }

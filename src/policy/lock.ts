@@ -72,7 +72,7 @@ function lockedTree({ tree, written, name, document }: Layer, lower: Tree): Tree
   return locked;
 }
 
-function mayOverride(locked: Tree, [section, id = "", ...keys]: Path): boolean {
+export function mayOverride(locked: Tree, [section, id = "", ...keys]: Path): boolean {
   if (section !== "validators") return false;
   const allowed = (settingAt(locked, [section, id, "allowOverride"])?.value ?? []) as string[];
   return allowed.some((key) => key.split(".").every((part, index) => part === keys[index]));

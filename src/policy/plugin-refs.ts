@@ -3,13 +3,15 @@ import { digest } from "../model/digest.js";
 import type { Notice } from "../model/report.js";
 import { type Place, placeText, policyError } from "./errors.js";
 import { type Home, pathIn, placeIn, rankOf } from "./home.js";
-import { type Named, noticeAt, type Restriction } from "./layer.js";
+import { isLocking, type Named, noticeAt, type Restriction } from "./layer.js";
 import { matchesName } from "./names.js";
+import type { LayerName } from "./tree.js";
 import type { PluginRef } from "./types.js";
 
 /** The plugins that one layer names or, without `named`, those in a home's `plugins` folder. */
 export interface PluginGroup {
   home: Home;
+  layer: LayerName;
   named?: readonly Named[];
 }
 
@@ -64,9 +66,10 @@ export async function findPlugins(
   return plugins;
 }
 
-function refuses({ key, patterns, authority = 0 }: Restriction, { ref, names }: Found): boolean {
-  // Only a higher authority's list may take away the code that a managed validator relies on.
-  if (ref.authority !== undefined && authority <= ref.authority) return false;
+function refuses({ key, patterns, layer, authority = 0 }: Restriction, { ref, names }: Found): boolean {
+  // Only a higher authority may take away the code that a managed validator relies on, or its own lock, by name.
+  const isOwnBlock = authority === ref.authority && key === "blockedPlugins" && isLocking(layer);
+  if (ref.authority !== undefined && authority <= ref.authority && !isOwnBlock) return false;
   if (key === "allowedPlugins") return !matchesName(patterns, ...names);
   if (key !== "blockedPlugins") return false;
   // A file's bare name is enough to block it, but not to allow it: anyone can name a file after a package.
@@ -82,7 +85,14 @@ async function pluginsIn({ source }: Home, folder: string, pattern: RegExp): Pro
 async function namedPlugin(group: PluginGroup, { text, place }: Named): Promise<Found> {
   const [, name, version] = NPM.exec(text) ?? [];
   if (name && version) {
-    const ref = { kind: "npm", name, version, ...rankOf(group.home), place: placeText(place) } as const;
+    const ref = {
+      kind: "npm",
+      name,
+      version,
+      ...rankOf(group.home),
+      layer: group.layer,
+      place: placeText(place),
+    } as const;
     return { ref, place, names: [text, name], identity: text };
   }
   const path = pathIn(group.home, text);
@@ -95,12 +105,12 @@ async function namedPlugin(group: PluginGroup, { text, place }: Named): Promise<
   return filePlugin(group, index ?? path, place);
 }
 
-async function filePlugin({ home }: PluginGroup, path: string, place: Place): Promise<Found> {
+async function filePlugin({ home, layer }: PluginGroup, path: string, place: Place): Promise<Found> {
   const bytes = await home.source.read(path);
   if (bytes === undefined) {
     const fix = "Commit the plugin with the policy that names it. Its path starts from the policy file's folder.";
     throw policyError(place, `The plugin ${placeIn(home, path).file} does not exist.`, fix);
   }
-  const ref = { kind: "file", source: home.source, path, ...rankOf(home), place: placeText(place) } as const;
+  const ref = { kind: "file", source: home.source, path, ...rankOf(home), layer, place: placeText(place) } as const;
   return { ref, place, names: [`./${path}`], identity: `${path}#${digest(bytes.toString())}` };
 }

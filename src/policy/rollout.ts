@@ -34,6 +34,10 @@ export function withRule(layer: Layer, index: number): Layer {
   };
 }
 
+export function hasExpired(lastDay: string): boolean {
+  return lastDay < new Date().toISOString().slice(0, 10);
+}
+
 async function withRules(given: Layer, matches: Matcher): Promise<Layer> {
   let layer = given;
   for (const [index, { match = {} }] of (given.written.rollout ?? []).entries()) {
@@ -49,14 +53,13 @@ async function withRules(given: Layer, matches: Matcher): Promise<Layer> {
 }
 
 async function withExceptions(layer: Layer, matches: Matcher): Promise<Layer> {
-  const today = new Date().toISOString().slice(0, 10);
   const relief: Tree = new Map();
   const notices = [...layer.notices];
   for (const [index, { repositories, validators, reason, expires }] of (layer.written.exceptions ?? []).entries()) {
     const place = layer.document.placeOf(["exceptions", index]);
     if (!(await matches({ repositories }, place))) continue;
     const ids = validators.map(normalId);
-    if (expires < today) {
+    if (hasExpired(expires)) {
       notices.push(noticeAt(place, "exception-expired", `The exception for ${ids.join(", ")} ended on ${expires}.`));
       continue;
     }

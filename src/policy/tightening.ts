@@ -1,7 +1,7 @@
 import { LEVELS } from "../model/finding.js";
 import { isMap } from "./document.js";
-import { CAP_PATHS, resolveLoop } from "./sections/loop.js";
-import { resolveSession } from "./sections/session.js";
+import { CAP_PATHS, type LoopSettings, resolveLoop } from "./sections/loop.js";
+import { resolveSession, type SessionSettings } from "./sections/session.js";
 import { type Path, settingAt, type Tree } from "./tree.js";
 
 /** The keys whose values have an order, from the loosest. */
@@ -27,7 +27,7 @@ const ENTRY_DEFAULTS: Record<string, unknown> = {
 };
 
 /** The settings that are in force where no layer says otherwise, apart from the entries. */
-export function builtInSettings(): object {
+export function builtInSettings(): LoopSettings & SessionSettings & { preset: string; stage: string } {
   return { preset: "recommended", stage: "enforce", ...resolveLoop({}), ...resolveSession({}) };
 }
 

@@ -7,7 +7,7 @@ import type { Restriction } from "./layer.js";
 import type { CommandSettings } from "./sections/command.js";
 import type { LoopSettings } from "./sections/loop.js";
 import type { SessionSettings } from "./sections/session.js";
-import type { Tree } from "./tree.js";
+import type { LayerName, Tree } from "./tree.js";
 
 /** A validator's settings once every layer is merged. */
 export interface Entry extends CommandSettings {
@@ -39,6 +39,7 @@ export type PluginRef = {
   managed: boolean;
   /** When managed: from 1, rising through `--managed-file`, the org and the machine. */
   authority?: number;
+  layer?: LayerName;
   place: string;
 } & ({ kind: "file"; source: FileSource; path: string } | { kind: "npm"; name: string; version: string });
 

@@ -1,0 +1,165 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { BUILTINS } from "../../validators/index.js";
+import { GateError, type Problem, problemOf } from "../model/errors.js";
+import { createRedactor, secretsIn } from "../model/redact.js";
+import type { Notice } from "../model/report.js";
+import { didYouMean } from "../model/suggest.js";
+import { NO_PLUGINS } from "../plugins/host.js";
+import { loadPlugins } from "../plugins/load.js";
+import { POLICY_VARIABLES } from "../policy/environment.js";
+
+import { folderSource } from "../policy/folder-source.js";
+import { fileNames, OWN_FOLDER } from "../policy/home.js";
+import type { PolicyRequest } from "../policy/inputs.js";
+import { type Layer, noticeAt } from "../policy/layer.js";
+import { type Layers, readLayers } from "../policy/layers.js";
+import { resolvePolicy } from "../policy/load.js";
+import { hasExpired, withRule } from "../policy/rollout.js";
+import { normalId } from "../policy/schema.js";
+import { childEnvironment } from "../process/environment.js";
+import { Scratch } from "../process/scratch.js";
+import { type CatalogItem, Registry } from "../run/registry.js";
+import { checkOptions } from "../sdk/checked.js";
+import { terminalLog } from "./terminal.js";
+
+interface Trial {
+  problems: Problem[];
+  notices: Notice[];
+  ids: string[];
+  listed: string[];
+}
+
+/** Loads a folder's policy and plugins as a run would, bare and then with each rollout rule. Throws GateError. */
+export async function validatePolicyFolder(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ problems: Problem[]; notices: Notice[]; validators: number; rules: number }> {
+  const scratch = new Scratch();
+  try {
+    const request = requestFor(resolve(folder), env, scratch);
+    const read = await readLayers(request, async (layers) => layers);
+    const rules = read.layers.flatMap((layer) => (layer.written.rollout ?? []).map((_, index) => ({ layer, index })));
+    const under = (chosen: typeof rules): Promise<Trial> => {
+      const ruled = (base: Layer): Layer =>
+        chosen.filter(({ layer }) => layer === base).reduce((layer, { index }) => withRule(layer, index), base);
+      return tryOut({ ...read, layers: read.layers.map(ruled) }, request, resolve(folder));
+    };
+    const trials = [await under([])];
+    for (const [position, rule] of rules.entries()) {
+      const alone = await under([rule]);
+      // A rule may refine what an earlier one defines.
+      const stacked = alone.problems.length > 0 && position > 0 ? await under(rules.slice(0, position + 1)) : alone;
+      const isNew = ({ message }: Problem): boolean => stacked.problems.some((problem) => problem.message === message);
+      trials.push({ ...alone, problems: alone.problems.filter(isNew) });
+    }
+    trials.push(checkExceptions(read.layers, new Set(trials.flatMap(({ ids }) => ids))));
+    return {
+      problems: distinct(trials.flatMap(({ problems }) => problems)),
+      notices: distinct(trials.flatMap(({ notices }) => notices)),
+      validators: new Set(trials.flatMap(({ listed }) => listed)).size,
+      rules: rules.length,
+    };
+  } finally {
+    scratch.remove();
+  }
+}
+
+/** Nothing of this machine's own policy takes part. */
+function requestFor(folder: string, given: NodeJS.ProcessEnv, scratch: Scratch): PolicyRequest {
+  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)));
+  const empty = scratch.folder("empty");
+  const env = Object.fromEntries(Object.entries(given).filter(([name]) => !(name in POLICY_VARIABLES)));
+  const request = { repository: folderSource(empty, scratch), inputs: {}, env, scratch, machineFolder: empty };
+  if (has(...fileNames("policy"), ...fileNames("managed"))) return { ...request, inputs: { orgPolicy: folder } };
+  if (has(...fileNames("managed-config"))) return { ...request, machineFolder: folder };
+  if (has(OWN_FOLDER)) return { ...request, repository: folderSource(folder, scratch), workspaceRoot: folder };
+  const fix = `Name the folder that holds policy.yml, managed.yml, managed-config.yml or ${OWN_FOLDER}.`;
+  throw new GateError("unreadable-policy", `There is no policy in ${folder}.`, fix);
+}
+
+async function tryOut(read: Layers, { env, scratch }: PolicyRequest, workspaceRoot: string): Promise<Trial> {
+  let plugins = NO_PLUGINS;
+  try {
+    const policy = await resolvePolicy(read);
+    const redact = createRedactor(secretsIn(env));
+    const refs = policy.plugins;
+    plugins = await loadPlugins({
+      refs,
+      env: childEnvironment(env),
+      scratch,
+      workspaceRoot,
+      log: terminalLog(),
+      redact,
+    });
+    const items = await new Registry(policy, plugins, BUILTINS).catalog();
+    const ids = items.map(({ id }) => id);
+    const listed = items.filter(({ id }) => policy.entries.has(id));
+    const faults = await Promise.all(listed.map((item) => problemsOf(item, ids)));
+    const problems = [...plugins.failures, ...faults.flat()];
+    return { problems, notices: policy.notices, ids, listed: listed.map(({ id }) => id) };
+  } catch (thrown) {
+    return { problems: [problemOf(thrown)], notices: [], ids: [], listed: [] };
+  } finally {
+    await plugins.dispose();
+  }
+}
+
+async function problemsOf(item: CatalogItem, ids: readonly string[]): Promise<Problem[]> {
+  const { id, entry, validator, problem } = item;
+  if (problem) return [problem];
+  const at = `${entry.place ?? "preset"}: ${id}`;
+  const problems = entry.needs.filter((need) => !ids.includes(need)).map((need) => unknownId(`${at} needs`, need));
+  try {
+    if (validator && entry.enabled) await checkAnyOptions(item, validator);
+  } catch (thrown) {
+    const { code, message, fix } = problemOf(thrown);
+    problems.push({ code, message: `${at}: ${message}`, fix });
+  }
+  return problems;
+}
+
+/** A plugin's zod schema stays in its worker, so its options are held against the JSON Schema that it gives. */
+async function checkAnyOptions(
+  { id, entry, optionsSchema }: CatalogItem,
+  validator: NonNullable<CatalogItem["validator"]>,
+): Promise<void> {
+  const schema = await optionsSchema?.();
+  if (schema === undefined) {
+    checkOptions(validator, entry.options);
+    return;
+  }
+  const ajv = new Ajv2020({ strict: false, validateFormats: false });
+  if (ajv.validate(schema, entry.options)) return;
+  const message = `The options are not valid: ${ajv.errorsText(ajv.errors, { dataVar: "options" })}.`;
+  throw new GateError("bad-options", message, `Correct them. \`steergate explain ${id}\` lists them.`);
+}
+
+function checkExceptions(layers: readonly Layer[], ids: ReadonlySet<string>): Trial {
+  const trial: Trial = { problems: [], notices: [], ids: [], listed: [] };
+  for (const { written, document } of layers) {
+    for (const [index, { validators, expires }] of (written.exceptions ?? []).entries()) {
+      const place = document.placeOf(["exceptions", index]);
+      // It may be for a validator that only the repository defines.
+      for (const id of validators.map(normalId).filter((id) => !ids.has(id))) {
+        trial.notices.push(noticeAt(place, "unknown-id", `This policy defines no ${id}.${didYouMean(id, [...ids])}`));
+      }
+      if (hasExpired(expires))
+        trial.notices.push(noticeAt(place, "exception-expired", `This exception ended on ${expires}.`));
+    }
+  }
+  return trial;
+}
+
+function unknownId(where: string, id: string): Problem {
+  return {
+    code: "unknown-id",
+    message: `${where} ${id}, and no validator has that id.`,
+    fix: "Correct the id, or define it.",
+  };
+}
+
+function distinct<Item extends { message: string }>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [item.message, item])).values()];
+}
