@@ -1,4 +1,5 @@
 import type { Hook } from "../sdk/hook.js";
+import { MIDDLEWARE_POINTS } from "../sdk/middleware.js";
 import type { ExpectForm, JsonSchema, PluginCliCommand, PluginHost, PluginValidator } from "./host.js";
 import type { Manifest } from "./manifest.js";
 import { remoteValidator } from "./remote-validator.js";
@@ -16,7 +17,10 @@ export interface DefinedPlugin {
   stem: string;
 }
 
-type Lists = Pick<PluginHost, "taskSources" | "commands" | "hooks" | "opencode" | "tools" | "skills">;
+type Lists = Pick<
+  PluginHost,
+  "middleware" | "expectForms" | "taskSources" | "commands" | "hooks" | "opencode" | "tools" | "skills"
+>;
 
 export interface Contributions extends Lists {
   validators: readonly PluginValidator[];
@@ -34,6 +38,12 @@ export function contributionsOf({ running, manifest, managed, authority, stem }:
       ...from,
       validator: remoteValidator(running, declared, index, manifest.env),
       optionsSchema: async () => declared.options && jsonSchema("optionsSchema", index),
+    })),
+    middleware: MIDDLEWARE_POINTS.filter((point) => point in manifest.middleware).map((point) => ({ ...from, point })),
+    expectForms: Object.keys(manifest.expect).map((name) => ({
+      ...from,
+      id: `${plugin}/${name}`,
+      judge: remoteExpectation(running, name),
     })),
     taskSources: manifest.taskSources.map(({ name }, index) => ({
       ...from,
@@ -66,7 +76,7 @@ export function contributionsOf({ running, manifest, managed, authority, stem }:
   };
 }
 
-export function remoteExpectation(running: RunningPlugin, name: string): ExpectForm {
+function remoteExpectation(running: RunningPlugin, name: string): ExpectForm {
   return async ({ stdout, stderr, exitCode }, argument) => {
     const input = { name, output: { stdout, stderr, exitCode }, argument };
     const reply = await running.call("expect", input, { what: `expect form ${name}`, reply: replies.expectation() });

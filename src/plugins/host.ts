@@ -82,6 +82,9 @@ export interface PluginHost {
   readonly failures: readonly Problem[];
   /** Grows as things happen, up to `dispose`. */
   readonly events: readonly PluginEvent[];
+  readonly middleware: readonly (Contribution & { point: MiddlewarePoint })[];
+  /** Each id is `plugin/name`. */
+  readonly expectForms: readonly (Contribution & { id: string; judge: ExpectForm })[];
   readonly taskSources: readonly PluginTaskSource[];
   readonly commands: readonly PluginCliCommand[];
   readonly hooks: readonly PluginHook[];
@@ -106,6 +109,8 @@ export const NO_PLUGINS: PluginHost = {
   validators: new Map(),
   failures: [],
   events: [],
+  middleware: [],
+  expectForms: [],
   taskSources: [],
   commands: [],
   hooks: [],

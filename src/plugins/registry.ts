@@ -1,6 +1,6 @@
 import { GateError } from "../model/errors.js";
 import { chainOf } from "./chain.js";
-import { contributionsOf, type DefinedPlugin, remoteExpectation } from "./contributions.js";
+import { contributionsOf, type DefinedPlugin } from "./contributions.js";
 import { type PluginHost, type PluginValidator, rankOf } from "./host.js";
 
 /** Why a plugin cannot join those registered before it, if it cannot. */
@@ -28,8 +28,11 @@ export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, 
     const { id } = contributed.validator;
     validators.set(id, [...(validators.get(id) ?? []), contributed]);
   }
+  const expectForms = all.flatMap((plugin) => plugin.expectForms);
   return {
     validators,
+    expectForms,
+    middleware: all.flatMap(({ middleware }) => middleware),
     taskSources: all.flatMap(({ taskSources }) => taskSources),
     commands: all.flatMap(({ commands }) => commands),
     hooks: all.flatMap(({ hooks }) => hooks),
@@ -37,15 +40,16 @@ export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, 
     tools: all.flatMap(({ tools }) => tools),
     skills: all.flatMap(({ skills }) => skills),
     through: chainOf(plugins),
-    expectForm(typed, options) {
-      const form = typed.slice(typed.indexOf("/") + 1);
-      const owners = plugins.filter(({ manifest, ...rank }) => {
-        const named = typed === form || typed === `${manifest.name}/${form}`;
-        return named && Object.hasOwn(manifest.expect, form) && rankOf(rank) >= rankOf(options);
-      });
-      if (owners.length <= 1) return owners[0] && remoteExpectation(owners[0].running, form);
-      const choices = owners.map(({ manifest }) => `${manifest.name}/${form}`).join(" or ");
-      throw new GateError("ambiguous-expect", `More than one plugin has the expect form ${form}.`, `Write ${choices}.`);
+    expectForm(typed, step) {
+      const named = expectForms.filter(({ id, plugin }) => id === typed || id === `${plugin}/${typed}`);
+      const forms = named.filter((form) => rankOf(form) >= rankOf(step));
+      if (forms.length <= 1) return forms[0]?.judge;
+      const choices = forms.map(({ id }) => id).join(" or ");
+      throw new GateError(
+        "ambiguous-expect",
+        `More than one plugin has the expect form ${typed}.`,
+        `Write ${choices}.`,
+      );
     },
   };
 }

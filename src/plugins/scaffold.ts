@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { GateError } from "../model/errors.js";
 import { writeShim } from "./modules/shim.js";
@@ -35,10 +34,15 @@ export function scaffoldPlugin(name: string, folder: string, extension: "mjs" | 
 
 /** Lets editors and `node --test` find `steergate` in a project that has not installed it. Git ignores the link. */
 function linkSdk(home: string): void {
-  const searched = createRequire(join(home, "index.js")).resolve.paths("steergate") ?? [];
-  if (searched.some((modules) => existsSync(join(modules, "steergate", "action.yml")))) return;
+  if (hasPackage(home)) return;
   writeShim(home, { withTypes: true });
   writeFileSync(join(home, "node_modules", "steergate", ".gitignore"), "*\n");
+}
+
+/** The real one, which has a `dist`, and not an earlier link. */
+function hasPackage(folder: string): boolean {
+  if (existsSync(join(folder, "node_modules", "steergate", "dist"))) return true;
+  return dirname(folder) !== folder && hasPackage(dirname(folder));
 }
 
 function pluginText(name: string, id: string): string {

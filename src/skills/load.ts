@@ -1,3 +1,5 @@
+import { GateError } from "../model/errors.js";
+import { didYouMean } from "../model/suggest.js";
 import { type PluginHost, rankOf } from "../plugins/host.js";
 import type { Policy } from "../policy/types.js";
 import { skillsIn } from "./folder.js";
@@ -26,6 +28,22 @@ export async function loadSkills(
 
 export function findSkill(name: string, skills: readonly Skill[]): Skill | undefined {
   return skills.find((skill) => skill.name === skillName(name));
+}
+
+/** Throws GateError, whose message starts with `place`. */
+export function skillNamed(name: string, skills: readonly Skill[], place = ""): Skill {
+  const skill = findSkill(name, skills);
+  if (skill) return skill;
+  const hint = didYouMean(
+    name,
+    skills.map((known) => known.name),
+  );
+  const fix = "Use a name that `steergate skills` lists, or add .steergate/skills/NAME/SKILL.md on the base branch.";
+  throw new GateError("unknown-skill", `${place}There is no skill ${JSON.stringify(name)}.${hint}`, fix);
+}
+
+export function listedSkills(skills: readonly Skill[]): Skill[] {
+  return skills.filter(({ hidden }) => !hidden);
 }
 
 /** What goes with a validator's steers: the skill that its entry names, then those that name it. */

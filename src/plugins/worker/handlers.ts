@@ -59,7 +59,8 @@ export function createHandlers({ log, printing }: Output): Handlers {
     },
     async tool({ index, args }, { signal }) {
       const tool = at(plugin.tools, index);
-      const checked = (await import("./schemas.js")).checkArgs(tool, args);
+      const { argsOf, checkArgs } = await import("./schemas.js");
+      const checked = checkArgs(argsOf(tool), args);
       signal.throwIfAborted();
       const output = await tool.execute(checked, { workspaceRoot: context.workspaceRoot, signal, log });
       return typeof output === "string" ? output : (JSON.stringify(output, null, 2) ?? "");
