@@ -38,7 +38,8 @@ export interface Review {
   author: string;
   state: "approved" | "changes-requested" | "commented" | "dismissed";
   body: string;
-  commit?: string;
+  /** It is of the head being judged, not of an earlier commit. */
+  current: boolean;
 }
 
 export interface ReviewThread {
@@ -51,6 +52,8 @@ export interface ReviewThread {
   author: string;
   body: string;
   url?: string;
+  /** Who wrote its last comment. */
+  lastAuthor: string;
 }
 
 /**
@@ -61,7 +64,7 @@ export interface GitHubAccess {
   /** The latest result of each check on the change's head, or on the commit it is compared with. Never the gate's own. */
   checks(commit: "head" | "base"): Promise<Check[]>;
   failureOf(check: Check): Promise<CheckFailure>;
-  /** Starts a failed Actions job again. False when GitHub refuses, as it does without `actions: write`. */
+  /** Starts a failed Actions job again, with the other failed jobs of its run. False when GitHub refuses, as it does without `actions: write`. */
   rerun(check: Check): Promise<boolean>;
   /** Oldest first, less the gate's own. Empty outside a pull request. */
   reviews(): Promise<Review[]>;

@@ -1,0 +1,34 @@
+import type { Gate } from "../gate.js";
+import { type EventRefs, eventRange } from "../git/event-range.js";
+import type { Range } from "../git/range.js";
+import { branchMatcher } from "../model/globs.js";
+import { type Rules, rulesFor } from "./rules.js";
+import { type Checkout, openStepGate, type Step } from "./step.js";
+import { isPrivileged, type Subject } from "./subject.js";
+
+export interface Opened {
+  gate: Gate;
+  range: Range;
+  rules: Rules;
+}
+
+/** Only the default branch's policy can say that another branch is trusted, so for such a branch it opens twice. */
+export async function openFor(step: Step, { repository, origin }: Checkout, subject: Subject): Promise<Opened> {
+  const { inputs, job } = step;
+  const open = async (refs: EventRefs, trustsTarget: boolean): Promise<Opened> => {
+    const range = await eventRange(repository, origin, refs);
+    // The workflow comes from the event's commit, whatever was checked out.
+    const running = isPrivileged(job) ? range.trusted : (job.sha ?? range.head);
+    await origin.fetchMissing([running]);
+    const trusted = (trustsTarget && range.target?.tip) || range.trusted;
+    const rules = await rulesFor(inputs, job, repository, { running, trusted });
+    return { range, rules, gate: await openStepGate(step, { repository, range, policy: rules.policy }) };
+  };
+
+  const first = await open(subject.refs, false);
+  const refs = subject.onTrustedBranch ?? subject.refs;
+  const mayDiffer = subject.onTrustedBranch || (first.range.target && first.rules.policy.tightenOnly);
+  if (!mayDiffer || !branchMatcher(first.gate.policy.trustedBranches)(refs.targetBranch)) return first;
+  await first.gate.close();
+  return open(refs, true);
+}

@@ -1,0 +1,71 @@
+import type { RefreshCause, RefreshResult } from "../loop/request.js";
+import { refresh } from "../loop.js";
+import { GateError } from "../model/errors.js";
+import { fromEvent } from "./job.js";
+import { filesOf, rulesAsGiven } from "./rules.js";
+import { gateName, openCheckout, openStepGate, type Step } from "./step.js";
+import { isGateEvent } from "./subject.js";
+import { workflowFiles, workflowPaths } from "./workflow-files.js";
+import { givesVerdict, stepsIn } from "./workflow-steps.js";
+
+/** The mode `refresh`. It reads the default branch's policy and judges nothing. */
+export async function runRefresh(step: Step): Promise<RefreshResult> {
+  const { job, forge, steerForge, client } = step;
+  const cause = await causeOf(step);
+  if (cause === undefined) return { done: [], warnings: [] };
+  const checkout = await openCheckout(step);
+  const { repository, origin } = checkout;
+  try {
+    // A schedule's payload may not describe the repository.
+    const branch =
+      job.payload.repository?.default_branch ?? (await client.get<{ default_branch: string }>("")).default_branch;
+    const [trusted = ""] = await origin.tips([branch]);
+    await origin.fetchMissing([trusted]);
+    const source = filesOf(repository, trusted);
+    const paths = await workflowPaths(source);
+    const gates = await Promise.all(
+      paths.map(async (path) => stepsIn(await workflowFiles(source, [path])).some(givesVerdict)),
+    );
+    const workflows = paths.filter((_, index) => gates[index]);
+    const range = { base: trusted, head: trusted, trusted };
+    const gate = await openStepGate(step, {
+      repository,
+      range,
+      policy: rulesAsGiven(step.inputs).policy,
+      policyOnly: true,
+    });
+    const name = gateName(job, checkout);
+    const result = await refresh({ gate, forge, steerForge, cause, workflows, name }).finally(gate.close);
+    return {
+      done: result.done.map((line) => gate.redact(line)),
+      warnings: result.warnings.map((line) => gate.redact(line)),
+    };
+  } finally {
+    repository.close();
+  }
+}
+
+/** Undefined for an event that no gate's verdict depends on. */
+async function causeOf({ job, inputs }: Step): Promise<RefreshCause | undefined> {
+  const { issue, label, workflow_run } = job.payload;
+  if (isGateEvent(job)) {
+    throw new GateError(
+      "unsupported-event",
+      `\`mode: refresh\` judges nothing, so on the ${job.event} event its job would pass for any change.`,
+      "Remove `mode` here. Run `refresh` on `issue_comment`, `issues`, `schedule` and `workflow_run`.",
+    );
+  }
+  if (job.event === "issue_comment") return issue?.pull_request ? { kind: "comment", pull: issue.number } : undefined;
+  if (job.event === "issues") return issue && label && { kind: "issue-label", issue: issue.number, label: label.name };
+  if (job.event !== "workflow_run") return { kind: "schedule" };
+  const run = fromEvent(job, "workflow_run", workflow_run);
+  const reports = (await import("./shard-reports.js")).readReports(inputs.shardReports, job.workspace);
+  const report = reports.find(({ shard }) => shard === undefined);
+  return {
+    kind: "workflow-run",
+    head: run.head_sha,
+    workflow: run.path.replace(/@.*/, ""),
+    runUrl: run.html_url,
+    report,
+  };
+}

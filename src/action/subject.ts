@@ -1,0 +1,88 @@
+import type { EventRefs } from "../git/event-range.js";
+import { GateError } from "../model/errors.js";
+import type { Forge, PullRequest } from "../model/forge.js";
+import { fromEvent, type Job } from "./job.js";
+
+/** What an event asks the gate to judge. */
+export interface Subject {
+  refs: EventRefs;
+  /** Live, since a re-run's payload is as old as the first run. */
+  pull?: PullRequest;
+  /** The pull request lends its task and waivers, and nothing is written to it. */
+  borrowed?: boolean;
+  /** For a push outside any pull request: what to judge instead if the policy trusts its branch. */
+  onTrustedBranch?: EventRefs;
+}
+
+/** These run the default branch's workflow, with its secrets and a write token, for anyone's pull request. */
+export function isPrivileged({ event }: Job): boolean {
+  return event === "pull_request_target" || event === "workflow_run";
+}
+
+/** The events whose job can be a required check. */
+export function isGateEvent({ event }: Job): boolean {
+  return event.startsWith("pull_request") || event === "merge_group" || event === "push";
+}
+
+export async function subjectOf(job: Job, forge: Forge): Promise<Subject> {
+  if (job.event.startsWith("pull_request")) {
+    const { number, head } = fromEvent(job, "pull_request", job.payload.pull_request);
+    return ofPull(await forge.pull(number), fromEvent(job, "head commit", head?.sha));
+  }
+  if (job.event === "merge_group") return ofMergeGroup(job, forge);
+  if (job.event === "push") return ofPush(job, forge);
+  if (job.event === "workflow_run") return ofWorkflowRun(job, forge);
+  throw new GateError(
+    "unsupported-event",
+    `The ${job.event} event brings no change to judge.`,
+    "Run the gate on `pull_request`, `merge_group` or `push`. For comments, issues and schedules, set `mode: refresh`.",
+  );
+}
+
+function ofPull(pull: PullRequest, head: string): Subject {
+  return { pull, refs: { head, targetBranch: pull.baseRef, defaultBranch: pull.defaultBranch } };
+}
+
+async function ofMergeGroup(job: Job, forge: Forge): Promise<Subject> {
+  const group = fromEvent(job, "merge_group", job.payload.merge_group);
+  const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1];
+  const pull = await forge.pull(Number(fromEvent(job, `pull request number in ${group.head_ref}`, number)));
+  const refs = { head: group.head_sha, base: group.base_sha, targetBranch: branchOf(group.base_ref) };
+  return { pull, borrowed: true, refs: { ...refs, defaultBranch: pull.defaultBranch } };
+}
+
+/**
+ * A push's job can stand in for the required check of a pull request on the same commit. So a work branch is judged
+ * whole, with its pull request's task, and never just by what the last push added.
+ */
+async function ofPush(job: Job, forge: Forge): Promise<Subject> {
+  const { ref, before = "", after, repository } = job.payload;
+  const head = fromEvent(job, "commit", job.sha ?? after);
+  const defaultBranch = fromEvent(job, "default branch", repository?.default_branch);
+  const branch = branchOf(fromEvent(job, "ref", ref));
+  const pushed = { head, targetBranch: branch, defaultBranch, base: /[^0]/.test(before) ? before : head };
+  if (branch === defaultBranch) return { refs: pushed };
+  const pull = (await forge.openPulls()).find(({ fork, headRef }) => !fork && headRef === branch);
+  if (pull) return { ...ofPull(pull, head), borrowed: true };
+  const onTrustedBranch = ref?.startsWith("refs/heads/") ? pushed : undefined;
+  return { refs: { head, targetBranch: defaultBranch, defaultBranch }, onTrustedBranch };
+}
+
+/** The event lists no pull request for a fork, so it is found by its head. */
+async function ofWorkflowRun(job: Job, forge: Forge): Promise<Subject> {
+  const run = fromEvent(job, "workflow_run", job.payload.workflow_run);
+  const pulls = await forge.openPulls();
+  const listed = ({ number }: PullRequest): boolean =>
+    run.pull_requests?.some((pull) => pull?.number === number) ?? false;
+  const pull = pulls.find(({ head }) => head === run.head_sha) ?? pulls.find(listed);
+  if (pull) return ofPull(pull, run.head_sha);
+  throw new GateError(
+    "no-pull-request",
+    `No open pull request has the head ${run.head_sha.slice(0, 12)}.`,
+    "Limit the job with `if: github.event.workflow_run.event == 'pull_request'`.",
+  );
+}
+
+function branchOf(ref: string): string {
+  return ref.replace(/^refs\/heads\//, "");
+}

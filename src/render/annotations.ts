@@ -1,0 +1,69 @@
+import type { Level, ReportedFinding } from "../model/finding.js";
+import type { Report, Result } from "../model/report.js";
+import { clip } from "../model/text.js";
+import { oneLine, plain } from "./safe-text.js";
+
+export interface Annotation {
+  level: "failure" | "warning" | "notice";
+  title: string;
+  message: string;
+  path?: string;
+  line?: number;
+  endLine?: number;
+  column?: number;
+}
+
+/** The runner keeps this many of each level from one step, and cuts each message to this length. */
+const LOG_LIMIT = 10;
+const MESSAGE_LIMIT = 4096;
+const TITLE_LIMIT = 255;
+
+/** The most urgent first. Validators take turns, so that a noisy one cannot crowd the others out. */
+export function annotationsOf({ errors, results, notices = [] }: Report): Annotation[] {
+  const ranked = results.flatMap((result) =>
+    findingsOf(result).map((finding, turn) => ({
+      turn,
+      level: finding.level,
+      annotation: ofFinding(result.id, finding),
+    })),
+  );
+  const urgency: Level[] = ["fail", "review", "warn"];
+  ranked.sort(
+    (first, second) => urgency.indexOf(first.level) - urgency.indexOf(second.level) || first.turn - second.turn,
+  );
+  return [
+    ...errors.map(({ message, fix }) => annotation("failure", "Steergate could not tell", `${message}\n${fix}`)),
+    ...ranked.map((item) => item.annotation),
+    ...notices.map(({ message, path, line }) => ({ ...annotation("notice", "Steergate", message), path, line })),
+  ];
+}
+
+export function forTheLog(annotations: readonly Annotation[]): Annotation[] {
+  const seen = { failure: 0, warning: 0, notice: 0 };
+  return annotations.filter(({ level }) => ++seen[level] <= LOG_LIMIT);
+}
+
+export function overflowsLog(annotations: readonly Annotation[]): boolean {
+  return forTheLog(annotations).length < annotations.length;
+}
+
+type Flagged = Omit<ReportedFinding, "fingerprint">;
+
+/** A result that objects without findings is annotated with its summary. */
+function findingsOf({ status, findings, summary }: Result): Flagged[] {
+  const objects = status === "fail" || status === "review" || status === "warn";
+  return objects && findings.length === 0 ? [{ level: status, message: summary }] : findings;
+}
+
+function ofFinding(id: string, { level, message, rule, path, line, endLine, column, side }: Flagged): Annotation {
+  const title = `${id}${rule ? ` (${rule})` : ""}${level === "review" ? ": needs a maintainer's review" : ""}`;
+  const text = annotation(level === "warn" ? "warning" : "failure", title, message.trim() || id);
+  // Only the head's lines can be annotated, so a removed line is shown on its file.
+  if (path === undefined || line === undefined || side === "base") return { ...text, path };
+  const last = Math.max(line, endLine ?? line);
+  return { ...text, path, line, endLine: last, column: last === line ? column : undefined };
+}
+
+function annotation(level: Annotation["level"], title: string, message: string): Annotation {
+  return { level, title: clip(oneLine(plain(title)), TITLE_LIMIT), message: clip(plain(message), MESSAGE_LIMIT) };
+}
