@@ -70,6 +70,6 @@ function notCheckedOut(head: string): GateError {
   return new GateError(
     "not-checked-out",
     `It needs the files of ${head.slice(0, 12)} on disk, and that commit is not checked out.`,
-    "Check that commit out, or leave out --head to judge the worktree.",
+    "Check that commit out, or leave out --head to judge the worktree. In a workflow, use the `pull_request` event and give actions/checkout no `ref`.",
   );
 }

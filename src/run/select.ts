@@ -6,7 +6,8 @@ import type { Task } from "../model/task.js";
 import { entryFor, requestedEntryFor } from "../policy/entry.js";
 import type { Entry, Policy } from "../policy/types.js";
 
-export const EVASION = "regression:evasion";
+const EVASION = "regression:evasion";
+const SCOPE = "boundary:scope";
 
 export interface Selected {
   entry: Entry;
@@ -69,6 +70,9 @@ export function select(policy: Policy, { task, only, retrying }: Asked): Selecti
     else chosen.set(entry.id, { entry, level: entry.level[task.author], requested: false, skipReason });
   }
   for (const id of labelled) run(id, true);
+  // A scope that nothing enforced would be a silent pass.
+  const scoped = task.scope.length > 0 || task.scopeLimits?.some((limit) => limit.length > 0);
+  if (scoped && !policy.entries.has(SCOPE)) run(SCOPE, false);
   // Retries are what invite evasion, so every loop is watched for it unless the policy says otherwise.
   if (retrying && !policy.entries.has(EVASION) && !chosen.has(EVASION)) {
     const level = task.author === "agent" ? "fail" : "warn";

@@ -5,21 +5,14 @@ import {
   described,
   type Finding,
   type Line,
-  messageOf,
   resultOf,
   withinTime,
 } from "../../src/sdk/builtin.js";
+import { expression } from "../shared/documents/options.js";
 
 /** For each batch, so that the limit grows with the change while one bad line is stopped soon. */
 const BATCH = { milliseconds: 2000, lines: 100_000 };
 
-const expression = z.string().check(z.minLength(1), ({ value, issues }) => {
-  try {
-    new RegExp(value);
-  } catch (error) {
-    issues.push({ code: "custom", input: value, message: messageOf(error) });
-  }
-});
 const rule = z.union([expression, z.strictObject({ pattern: expression, message: z.optional(z.string()) })]);
 
 interface Rule {

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { POLICY, runGate } from "../support/gate.js";
+import { TestRepo } from "../support/repo.js";
+
+const strict = "preset: none\nvalidators:\n  boundary:size: { options: { maxFileBytes: 200 } }\n";
+const large = { "big.txt": "x".repeat(201) };
+
+test("a change is judged by the base's policy, not by its own", async () => {
+  const { statuses } = await runGate(TestRepo.create({ [POLICY]: strict }, { [POLICY]: "preset: none\n", ...large }));
+  expect(statuses).toEqual({ "boundary:size": "fail", "contract:policy": "pass" });
+});
+
+test("the policy is the base's tip, however old the merge base", async () => {
+  const repo = TestRepo.create({ [POLICY]: "preset: none\n" }, large);
+  repo.git("checkout", "-q", "main");
+  repo.commit({ [POLICY]: strict });
+  expect((await runGate(repo, { head: "work" })).statuses).toEqual({ "boundary:size": "fail" });
+});
+
+test.each([
+  ["an unknown key", "preset: none\nvalidator: {}\n", 2],
+  ["an unknown id", "preset: none\nvalidators:\n  boundary:sise: on\n", 3],
+  ["a bad option", "preset: none\nvalidators:\n  boundary:size: { options: { maxFiles: many } }\n", 3],
+])("with %s, a new policy fails at its line, and repairing it gets review", async (_, broken, line) => {
+  const breaks = await runGate(TestRepo.create({ [POLICY]: strict }, { [POLICY]: broken }));
+  expect(breaks.report.verdict).toBe("fail");
+  expect(breaks.result("contract:policy").findings).toMatchObject([{ path: POLICY, line }]);
+
+  const repo = TestRepo.create({ [POLICY]: broken }, { [POLICY]: strict });
+  const repairs = await runGate(repo);
+  expect([repairs.report.verdict, repairs.report.errors]).toEqual(["review", []]);
+  expect((await runGate(repo, { task: { approvedBy: "maintainer" } })).report.verdict).not.toMatch(/error|review/);
+
+  repo.write({ "src/a.ts": "more\n" });
+  expect((await runGate(repo)).report.verdict).toBe("error");
+  repo.write({ src: null, [POLICY]: `${broken}# still broken\n` });
+  expect((await runGate(repo)).report.verdict).toBe("error");
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { createRedactor, secretsIn } from "../../src/model/redact.js";
+
+test("takes secrets from names and from URLs, and leaves harmless variables alone", () => {
+  const env = {
+    NPM_TOKEN: "token-value",
+    DB_PASSWORD: "password-value",
+    DATABASE_URL: "postgres://app:url-password@db/app",
+    SSH_AUTH_SOCK: "/tmp/agent.sock",
+    TOKEN_FILE: "/run/token",
+    PATH: "/usr/bin",
+    PWD: "/home/project",
+  };
+  expect(secretsIn(env)).toEqual(["token-value", "password-value", "url-password"]);
+});
+
+test("redacts a secret however a tool prints it, and leaves short values be", () => {
+  const secret = 'first "line" & more\nsecond line here';
+  const redact = createRedactor([secret, "true"]);
+  const forms = [
+    secret,
+    JSON.stringify(secret),
+    "second line here",
+    new URLSearchParams({ q: secret }).toString(),
+    Buffer.from(secret).toString("base64"),
+  ];
+  for (const form of forms) expect(redact(form)).toMatch(/^("|q=)?\*\*\*("|=*)$/);
+  expect(redact("true")).toBe("true");
+  expect(redact(`ghp_${"a".repeat(36)}`)).toBe("***");
+});
