@@ -18,6 +18,7 @@ export type { Forge, PullRequest } from "../model/forge.js";
 
 interface RawCommit {
   sha: string;
+  author: RawUser;
   commit: { message: string; author: { email?: string } | null; committer: { email?: string } | null };
 }
 
@@ -62,9 +63,10 @@ export function githubForge(client: GitHubClient): Forge {
     pull: async (number) => pullOf(await client.get<RawPull>(`pulls/${number}`)),
     openPulls: async () => (await client.list<RawPull>("pulls", { state: "open" })).map(pullOf).reverse(),
     async commits(number) {
-      return (await client.list<RawCommit>(`pulls/${number}/commits`)).map(({ sha, commit }) => ({
+      return (await client.list<RawCommit>(`pulls/${number}/commits`)).map(({ sha, author, commit }) => ({
         id: sha,
         message: commit.message,
+        author: author?.login ? accountOf(author) : undefined,
         authorEmail: commit.author?.email ?? "",
         committerEmail: commit.committer?.email ?? "",
       }));

@@ -14,6 +14,7 @@ export interface AgentProfile {
   tokenAdvice: string;
   workEvents?: string;
   retriesItself: boolean;
+  maxAttempts?: number;
   costPerAttempt: number;
   validators: string[];
   preamble?: string;

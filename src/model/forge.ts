@@ -37,6 +37,8 @@ export interface Comment {
 export interface Commit {
   id: string;
   message: string;
+  /** The account that its author's address belongs to. */
+  author?: Account;
   authorEmail: string;
   committerEmail: string;
 }

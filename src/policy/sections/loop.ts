@@ -57,6 +57,7 @@ const profile = z.strictObject({
   tokenAdvice: setting(text, "Which account it listens to. Shown when a steer cannot be sent or is not picked up."),
   workEvents: setting(text, "The prefix of its timeline events, which end in `_started` and `_finished`."),
   retriesItself: setting(z.boolean(), "It reacts to a failed check unasked, so a steer waits for `pickupTimeout`."),
+  maxAttempts: setting(whole, "A lower cap than `automation.maxValidationAttempts`, for this agent."),
   costPerAttempt: setting(amount, "Default: `automation.costPerAttempt`."),
   validators: setting(texts, "Requested for each of its changes, as by `validator:` labels."),
   preamble: setting(text, "Given to it at the start of each session and with each steer."),
@@ -82,6 +83,7 @@ export const loopShape = {
 export const CAP_PATHS: readonly string[] = [
   "automation.maxValidationAttempts",
   "automation.maxStalledAttempts",
+  "agents.*.maxAttempts",
   "automation.budgets.*.attempts",
   "automation.budgets.*.cost",
 ];

@@ -1,0 +1,90 @@
+import { type Comment, ForgeError } from "../model/forge.js";
+import { emptyHistory, type History, withAttempt } from "../model/history.js";
+import type { Notice } from "../model/report.js";
+import { gateKey, type MarkerKind, readMarker } from "./marker.js";
+import { type Checkpoint, parseCheckpoint, parseHistory } from "./records.js";
+import type { Session } from "./session.js";
+
+/** A pull request's comments, and what the gate's own among them remember. */
+export interface Thread {
+  comments: Comment[];
+  status?: Comment;
+  history: History;
+  notices: Notice[];
+}
+
+export interface Recorded {
+  comment: Comment;
+  checkpoint: Checkpoint;
+}
+
+type Identities = Pick<Session, "forge" | "steerForge" | "settings">;
+
+/** Whether the gate posts as this account. `known` are those that its steers have come from. */
+export async function isOwn(session: Identities, login: string, known: readonly string[] = []): Promise<boolean> {
+  const listed = [...session.settings.automation.identities, ...known].map((own) => own.toLowerCase());
+  if (listed.includes(login.toLowerCase()) || login === (await session.forge.self())) return true;
+  try {
+    return login === (await session.steerForge?.self());
+  } catch (thrown) {
+    // An expired steer-token must not change the verdict. Sending a steer reports it.
+    if (thrown instanceof ForgeError && thrown.status === 401) return false;
+    throw thrown;
+  }
+}
+
+export async function readThread(session: Session): Promise<Thread> {
+  const comments = await session.forge.comments(session.pull.number);
+  const marked = async (kinds: MarkerKind[], known?: string[]): Promise<{ comment: Comment; data: unknown }[]> => {
+    const found = [];
+    for (const comment of comments) {
+      const marker = readMarker(comment.body);
+      if (marker?.gate !== gateKey(session.name) || !kinds.includes(marker.kind)) continue;
+      if (await isOwn(session, comment.author.login, known)) found.push({ comment, data: marker.data() });
+    }
+    return found;
+  };
+
+  const [status] = await marked(["status"]);
+  const editor = status && (await strangeEditor(session, status.comment));
+  const stored = editor ? undefined : parseHistory(status?.data);
+  const steerers = stored?.steers.map(({ by }) => by);
+  const records = (await marked(["steer", "handoff"], steerers)).flatMap(({ comment, data }): Recorded[] => {
+    const checkpoint = parseCheckpoint(data);
+    if (!checkpoint) return [];
+    // The gate never edits these. One that was edited still counts, and is believed no further.
+    return [
+      { comment, checkpoint: comment.edited ? { steer: checkpoint.steer, handoff: checkpoint.handoff } : checkpoint },
+    ];
+  });
+
+  const message = `The status comment was edited by ${editor}, so its waivers were dropped and its history rebuilt.`;
+  return {
+    comments,
+    status: status?.comment,
+    history: records.reduce(withRecord, stored ?? emptyHistory()),
+    notices: editor ? [{ code: "status-edited", message }] : [],
+  };
+}
+
+/** Anyone with write access, an agent too, can edit a comment. */
+async function strangeEditor({ forge }: Session, status: Comment): Promise<string | undefined> {
+  const editor = status.edited ? await forge.editorOf(status) : undefined;
+  return editor === status.author.login ? undefined : editor;
+}
+
+/** Takes in a steer or a hand-off that the history does not have yet. */
+export function withRecord(history: History, { comment, checkpoint }: Recorded): History {
+  const { task, attempt, steer, handoff } = checkpoint;
+  const posted = { commentId: comment.id, at: comment.createdAt, by: comment.author.login };
+  const isNews = comment.id > history.seen;
+  let next = isNews && attempt ? withAttempt(history, attempt) : history;
+  if (isNews && task) next = { ...next, task };
+  if (handoff && comment.id > (next.handoff?.commentId ?? 0)) next = { ...next, handoff: { ...handoff, ...posted } };
+  // Two runs that raced outside a concurrency group may both have posted one attempt.
+  if (steer && !next.steers.some(({ number, head }) => number === steer.number && head === steer.head)) {
+    const steers = [...next.steers, { ...steer, ...posted }];
+    next = { ...next, steers: steers.sort((first, second) => first.commentId - second.commentId) };
+  }
+  return next;
+}
