@@ -62,7 +62,9 @@ export function placeOf(frames: readonly Frame[], locate: Locate): Pick<TestOutc
 
 /** What a failure says, less its stack and blank lines. */
 export function withoutStack(text: string): string {
-  const said = linesOf(text).filter((row) => row.trim() !== "" && !/^\s*(at \S|❯ |\.\.\. \d+ more)/.test(row));
+  const said = linesOf(text).filter(
+    (row) => row.trim() !== "" && !/^\s*(at \S|❯ |\.\.\. \d+ more|=== (RUN|PAUSE|CONT|NAME) |--- FAIL: )/.test(row),
+  );
   return said
     .slice(0, MAX_MESSAGE_LINES)
     .map((row) => row.trimEnd())

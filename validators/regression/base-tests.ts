@@ -5,11 +5,12 @@ import {
   defineValidator,
   type Finding,
   resultOf,
+  type Suites,
   type TestOutcome,
   type TestRun,
   testsByKey,
 } from "../../src/sdk/builtin.js";
-import { rewriteAt } from "../shared/proof/expectation.js";
+import { rewriteOf } from "../shared/proof/expectation.js";
 import {
   addsFirstTests,
   baseBroken,
@@ -19,6 +20,7 @@ import {
   suitesOf,
   suiteUnfinished,
   testOptions,
+  titleOf,
 } from "../shared/proof/suite.js";
 
 const NAMES_SHOWN = 10;
@@ -43,12 +45,10 @@ export default defineValidator({
     }
     if (head.broken !== undefined) return suiteUnfinished(suite, head.broken);
 
-    const mixed =
-      tests.paths.length === 0 ? head : await suites.tests(suite, { side: "head", fromOtherSide: tests.paths });
-    const byOldPath = new Map(tests.files.map((file) => [file.oldPath ?? file.path, file]));
-    const broken = mixed === head ? [] : brokenByChange(base, mixed, head);
+    const mixed = tests.paths.length === 0 ? head : await withBaseTests(suites, suite, tests);
+    const broken = brokenByChange(base, mixed, head);
     const findings = [
-      ...(await Promise.all(broken.map((test) => bentFinding(test, byOldPath, redact)))),
+      ...(await bentFindings(broken, tests.files, redact)),
       ...(mixed.broken !== undefined && broken.length === 0 ? [unrunnable(mixed.broken)] : []),
       ...fewerTests(base, head),
     ];
@@ -62,6 +62,20 @@ export default defineValidator({
   },
 });
 
+/** The head with the base's tests. The files that it adds go too, unless nothing runs without them, as with a new set-up file. */
+async function withBaseTests(
+  suites: Suites,
+  suite: string,
+  { files, paths }: ReturnType<typeof changedTests>,
+): Promise<TestRun> {
+  const strict = await suites.tests(suite, { side: "head", fromOtherSide: paths });
+  const added = new Set(files.filter(({ status }) => status === "added").map(({ path }) => path));
+  if (added.size === 0 || strict.tests.some(({ status }) => status === "passed")) return strict;
+  // Tests that ran and failed are an answer; files that failed to load have no line of a test to show.
+  if (strict.tests.some(({ inTest }) => (inTest?.line ?? 0) > 1)) return strict;
+  return suites.tests(suite, { side: "head", fromOtherSide: paths.filter((path) => !added.has(path)) });
+}
+
 /** Base tests that fail on the new code, less those that failed anyway and those that the suite itself reports. */
 function brokenByChange(base: TestRun, mixed: TestRun, head: TestRun): TestOutcome[] {
   const [atBase, atHead] = [testsByKey(base.tests), testsByKey(head.tests)];
@@ -72,22 +86,33 @@ function brokenByChange(base: TestRun, mixed: TestRun, head: TestRun): TestOutco
     .map(([, test]) => test);
 }
 
-async function bentFinding(
-  test: TestOutcome,
-  byOldPath: ReadonlyMap<string, ChangedFile>,
+/** The cases of one parameterised test, which fail at one place, make one finding. */
+async function bentFindings(
+  broken: readonly TestOutcome[],
+  files: readonly ChangedFile[],
   redact: (text: string) => string,
-): Promise<Finding> {
-  const { path, line } = test.inTest ?? test;
-  const file = byOldPath.get(path ?? "");
-  const { place, shown } = file ? await rewriteAt(file, line, redact) : { place: { path, line }, shown: "" };
-  const lines = [`The base's version of ${test.name} fails on the new code.`, shown, test.message, WAY_OUT];
-  return {
-    ...place,
-    message: lines.filter(Boolean).join("\n"),
-    level: "review",
-    rule: "expectation-changed",
-    test: test.name,
-  };
+): Promise<Finding[]> {
+  const groups = new Map<string, TestOutcome[]>();
+  for (const test of broken) {
+    const { path, line } = test.inTest ?? test;
+    const key = line === undefined ? `${test.group} ${test.name}` : `${path}:${line} ${titleOf(test.name)}`;
+    if (groups.get(key)?.push(test) === undefined) groups.set(key, [test]);
+  }
+  const findings: Finding[] = [];
+  for (const group of groups.values()) {
+    const test = group[0] as TestOutcome;
+    const { place, shown } = await rewriteOf(test, files, redact);
+    const others = group.length > 1 ? `, as do ${group.length - 1} more of its cases` : "";
+    const lines = [`The base's version of ${test.name} fails on the new code${others}.`, shown, test.message, WAY_OUT];
+    findings.push({
+      ...place,
+      message: lines.filter(Boolean).join("\n"),
+      level: "review",
+      rule: "expectation-changed",
+      test: test.name,
+    });
+  }
+  return findings;
 }
 
 function unrunnable(cause: string): Finding {

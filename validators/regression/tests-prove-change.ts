@@ -17,6 +17,7 @@ import {
   suitesOf,
   suiteUnfinished,
   testOptions,
+  titleOf,
 } from "../shared/proof/suite.js";
 
 const MAX_FINDINGS = 20;
@@ -47,12 +48,14 @@ export default defineValidator({
     if (head.broken !== undefined) return suiteUnfinished(suite, head.broken);
     const mixed = await suites.tests(suite, { side: "base", fromOtherSide: tests.paths });
 
-    const proof = failingWithoutChange(base, mixed, head);
+    const added = addedTests(base, head);
+    const { failing, unloaded } = withoutChange(base, mixed, head);
+    const isNew = new Set(added);
+    const proof = [...failing, ...unloaded.filter((test) => isNew.has(test))];
     if (proof.length > 0) {
       const summary = `${count(proof.length, "test passes", "tests pass")} only with the change, such as ${proof[0]?.name}.`;
       return { passed: true, summary };
     }
-    const added = addedTests(base, head);
     if (added.length === 0) return { passed: true, summary: "The change adds no tests." };
     if (added.some(failed)) return suiteUnfinished(suite, "A new test fails with the change too.");
     return {
@@ -63,18 +66,20 @@ export default defineValidator({
   },
 });
 
-/** Tests that pass with the change and, on the base's code, fail or cannot be loaded. */
-function failingWithoutChange(base: TestRun, mixed: TestRun, head: TestRun): TestOutcome[] {
+/** The tests that pass with the change and, on the base's code, fail or cannot be loaded. */
+function withoutChange(base: TestRun, mixed: TestRun, head: TestRun): Record<"failing" | "unloaded", TestOutcome[]> {
   const [atBase, onOldCode] = [testsByKey(base.tests), testsByKey(mixed.tests)];
-  const newlyFailing = [...onOldCode].some(([key, test]) => failed(test) && atBase.get(key)?.status !== "failed");
-  const unloadable = mixed.broken !== undefined || mixed.tests.length === 0 || newlyFailing;
-  return [...testsByKey(head.tests)]
-    .filter(([key, { status }]) => {
-      const without = onOldCode.get(key);
-      // One that failed at base may fail in any fresh copy, for want of an ignored file.
-      return status === "passed" && atBase.get(key)?.status !== "failed" && (without ? failed(without) : unloadable);
-    })
-    .map(([, test]) => test);
+  // One that failed at base may fail in any fresh copy, for want of an ignored file.
+  const isWitness = (key: string): boolean => atBase.get(key)?.status !== "failed";
+  const stopped =
+    mixed.broken !== undefined ||
+    mixed.tests.length === 0 ||
+    [...onOldCode].some(([key, test]) => failed(test) && isWitness(key));
+  const passing = [...testsByKey(head.tests)].filter(([key, { status }]) => status === "passed" && isWitness(key));
+  return {
+    failing: passing.flatMap(([key, test]) => (onOldCode.get(key)?.status === "failed" ? test : [])),
+    unloaded: stopped ? passing.flatMap(([key, test]) => (onOldCode.has(key) ? [] : test)) : [],
+  };
 }
 
 /** A test that moved to another file or class is not new. */
@@ -89,7 +94,7 @@ function addedTests(base: TestRun, head: TestRun): TestOutcome[] {
 async function idleFinding({ name, path }: TestOutcome, files: readonly ChangedFile[]): Promise<Finding> {
   const message = `${name} passes on the base's code too. Make a test assert what the change does, so that it fails without it.`;
   // Reports rarely say where a passing test stands.
-  const title = (name.split(" > ").at(-1) ?? name).replace(/\[.*|(?<=^Test\w*)\/.*/, "");
+  const title = titleOf(name);
   for (const file of files.filter((candidate) => candidate.path === (path ?? candidate.path))) {
     const added = file.mayContain(title) ? await file.addedLines() : [];
     const declaration = added.find(

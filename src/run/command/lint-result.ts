@@ -46,7 +46,7 @@ export async function lintResult(evidence: Evidence): Promise<ValidatorResult> {
   return {
     passed: errors === 0,
     summary: left === 0 ? found : `${found} Left out: ${left} ${WHERE[mode].others}.`,
-    details: (errors > 0 && head.excerpt) || undefined,
+    details: (errors > 0 && entry.format === "text" && head.excerpt) || undefined,
     findings,
   };
 }

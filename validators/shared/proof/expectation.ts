@@ -1,20 +1,69 @@
-import { type ChangedFile, clip, type Finding, type Hunk, type Line, lineInHead } from "../../../src/sdk/builtin.js";
+import {
+  type ChangedFile,
+  clip,
+  type Finding,
+  type Hunk,
+  type Line,
+  lineInHead,
+  splitLines,
+  type TestOutcome,
+} from "../../../src/sdk/builtin.js";
+import { titleOf } from "./suite.js";
 
 /** How far from a failure an edit may be and still be its likely cause, as a row of a table is. */
 const NEAR_LINES = 25;
 const SHOWN_LINES = 4;
 const SHOWN_CHARS = 160;
 
-type Place = Pick<Finding, "path" | "line" | "side">;
+export interface Rewrite {
+  place: Pick<Finding, "path" | "line" | "side">;
+  /** The old and the new expectation. */
+  shown?: string;
+}
 
-/** Where a line of a base test now stands, and how the change rewrote what is nearest to it. */
-export async function rewriteAt(
-  file: ChangedFile,
-  line: number | undefined,
+const baseLines = new WeakMap<ChangedFile, string[]>();
+
+async function baseLinesOf(file: ChangedFile): Promise<string[]> {
+  const lines = baseLines.get(file) ?? splitLines((await file.read("base")) ?? "");
+  baseLines.set(file, lines);
+  return lines;
+}
+
+/** The edit that most likely keeps a base test from failing: the one at its failure, else in its body, else the only one. */
+export async function rewriteOf(
+  test: TestOutcome,
+  files: readonly ChangedFile[],
   redact: (text: string) => string,
-): Promise<{ place: Place; shown: string }> {
+): Promise<Rewrite> {
+  const { path, line } = test.inTest ?? test;
+  const edited = files.filter(({ status }) => status !== "added");
+  const own = edited.find((file) => (file.oldPath ?? file.path) === path);
+  const atFailure = own && line !== undefined ? await rewriteNear(own, line, redact) : undefined;
+  if (atFailure) return atFailure;
+
+  const title = titleOf(test.name);
+  for (const file of edited) {
+    const declared = (await baseLinesOf(file)).findIndex((text) => text.includes(title)) + 1;
+    const inBody = declared > 0 ? await rewriteNear(file, declared, redact) : undefined;
+    if (inBody) return inBody;
+  }
+  const only = edited.length === 1 ? edited[0] : own;
+  const [first] = (await only?.removedLines()) ?? [];
+  const guessed = only && first && (await rewriteNear(only, first.line, redact));
+  return (
+    guessed ?? {
+      place:
+        own && line ? { path: own.path, line: lineInHead(await own.hunks(), line) } : { path: own?.path ?? path, line },
+    }
+  );
+}
+
+async function rewriteNear(
+  file: ChangedFile,
+  line: number,
+  redact: (text: string) => string,
+): Promise<Rewrite | undefined> {
   const { path } = file;
-  if (line === undefined) return { place: { path }, shown: file.status === "deleted" ? "Its file was deleted." : "" };
   const [hunks, removed, added] = await Promise.all([file.hunks(), file.removedLines(), file.addedLines()]);
   const quote = (lines: readonly Line[], first: number, count: number): string => {
     const rows = lines.filter((row) => row.line >= first && row.line < first + count).slice(0, SHOWN_LINES);
@@ -32,7 +81,7 @@ export async function rewriteAt(
   const near = hunks.filter((hunk) => distance(hunk) <= NEAR_LINES);
   const rewrites = near.filter(({ baseCount }) => baseCount > 0);
   const [hunk] = (rewrites.length > 0 ? rewrites : near).sort((first, second) => distance(first) - distance(second));
-  if (hunk === undefined) return { place: { path, line: lineInHead(hunks, line) }, shown: "" };
+  if (hunk === undefined) return undefined;
 
   // In a long hunk, show the lines from the failure on.
   const skipped = distance(hunk) === 0 && hunk.baseCount > SHOWN_LINES ? line - hunk.baseStart : 0;

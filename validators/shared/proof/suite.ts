@@ -40,6 +40,12 @@ export async function addsFirstTests(change: Change, globs: readonly string[] | 
   return change.files.some(({ path }) => isTest(path)) && !(await change.list("base")).some(isTest);
 }
 
+/** What a test's source calls it: its name without suites, parameters and Go's subtests. */
+export function titleOf(name: string): string {
+  const leaf = name.split(" > ").at(-1) ?? name;
+  return leaf.replace(/(?<=.)\[.*|(?<=^Test\w*)\/.*/s, "");
+}
+
 export const ran = ({ status }: TestOutcome): boolean => status !== "skipped";
 export const failed = ({ status }: TestOutcome): boolean => status === "failed";
 
