@@ -28,7 +28,11 @@ const options = {
   license: LICENCES,
   filterAssetBase: noAssets,
 };
-const { code, assets } = await ncc(entry, options);
+const { code, assets } = await ncc(entry, options).catch((error: Error) => {
+  // Left to Node, it would print the whole of ncc's one-line source.
+  console.error(error.message);
+  process.exit(1);
+});
 const { [LICENCES]: licences, "package.json": _manifest, ...chunks } = assets;
 
 for (const [file, { source }] of Object.entries({ ...chunks, [name]: { source: code } })) {

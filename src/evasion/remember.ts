@@ -108,7 +108,8 @@ function describer({ change, redact, readReported }: Scene): (failure: Failure) 
 
   return async ({ key, result, finding }) => {
     const { id, summary, details = "" } = result;
-    const about = finding?.test ?? [finding?.path, finding?.message ?? summary].filter(Boolean).join(": ");
+    const about =
+      finding?.test ?? [finding?.path, (finding?.message ?? summary).split(/\.(?:\s|$)/)[0]].filter(Boolean).join(": ");
     const label = clip(redact(about).replace(/\s+/g, " "), MOST.label);
     const failure = { id, key, label, paths: finding?.path === undefined ? [] : [finding.path] };
     if (!isFromTool(result)) return failure;

@@ -43,3 +43,8 @@ export function locationOf({ path, line, column }: Finding): string {
   if (line === undefined) return path;
   return column === undefined ? `${path}:${line}` : `${path}:${line}:${column}`;
 }
+
+/** The test that a finding is about, unless its message already says. */
+export function unnamedTest({ test, message }: Finding): string | undefined {
+  return test === undefined || message.includes(test.split(" > ").at(-1) ?? test) ? undefined : test;
+}

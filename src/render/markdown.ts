@@ -1,5 +1,5 @@
 import type { Problem } from "../model/errors.js";
-import { locationOf, type ReportedFinding } from "../model/finding.js";
+import { locationOf, type ReportedFinding, unnamedTest } from "../model/finding.js";
 import type { Report, Result, Status, Verdict } from "../model/report.js";
 import { clip, count } from "../model/text.js";
 import { byUrgency, managedLine, nextStep, tally, worstFirst } from "./outline.js";
@@ -123,9 +123,9 @@ function resultMarkdown(result: Result, options: MarkdownOptions, budget: Budget
 }
 
 function findingMarkdown(finding: ReportedFinding, status: Status, options: MarkdownOptions, budget: Budget): string {
-  const { message, level, fingerprint, test } = finding;
-  const name =
-    test === undefined || message.includes(test.split(" > ").at(-1) ?? test) ? "" : `**${inline(clip(test, 160))}**: `;
+  const { message, level, fingerprint } = finding;
+  const test = unnamedTest(finding);
+  const name = test === undefined ? "" : `**${inline(clip(test, 160))}**: `;
   const asides = [level !== status && level, options.fingerprints && level !== "warn" && code(fingerprint)].filter(
     Boolean,
   );

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { locationOf, type ReportedFinding } from "../model/finding.js";
+import { locationOf, type ReportedFinding, unnamedTest } from "../model/finding.js";
 import type { Report, Result, Status } from "../model/report.js";
 import { clip, count } from "../model/text.js";
 import { byUrgency, managedLine, nextStep, tally, worstFirst } from "./outline.js";
@@ -101,11 +101,10 @@ function resultText(result: Result, width: number, paint: Paint): string {
 }
 
 function findingText(finding: ReportedFinding, status: Status, paint: Paint): string {
-  const { message, level, rule, side, test } = finding;
+  const { message, level, rule, side } = finding;
   const location = plain(locationOf(finding).replaceAll("\n", "\\n"));
   const asides = [side === "base" && "in the base", level !== status && level, rule].filter(Boolean).join(", ");
-  const about =
-    test === undefined || message.includes(test.split(" > ").at(-1) ?? test) ? message : `${test}: ${message}`;
+  const about = [unnamedTest(finding), message].filter(Boolean).join(": ");
   const text = plain(clip(about, MOST.message)).replaceAll("\n", "\n  ");
   return [location && paint("cyan", location), text, asides && paint("dim", `[${plain(oneLine(asides))}]`)]
     .filter(Boolean)
