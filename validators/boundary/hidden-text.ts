@@ -11,6 +11,7 @@ import {
   pathMatcher,
   resultOf,
 } from "../../src/sdk/builtin.js";
+import { without } from "../shared/documents/values.js";
 import { codePointsOf, type Hidden, type HiddenKind, hiddenIn, MAY_HIDE } from "../shared/hidden/characters.js";
 
 /** From the gravest. */
@@ -25,6 +26,7 @@ const KINDS = Object.keys(EFFECTS);
 const PROSE_OR_DATA =
   /\.(mdx?|markdown|rst|txt|adoc|html?|svg|csv|tsv|po|xlf|resx|strings|map)$|(^|\/)(locales?|i18n)\//;
 const MINIFIED_LINE = 1000;
+const MOST_WARNINGS_A_FILE = 5;
 const instructsAgents = lazy(() => pathMatcher(AGENT_PATHS));
 
 export default defineValidator({
@@ -42,11 +44,15 @@ export default defineValidator({
 
     const findings = change.files.flatMap(hiddenInName);
     for (const file of suspects) {
+      const inFile: Finding[] = [];
       for (const line of await file.addedLines()) {
         const added = hiddenInText(file, line.text).filter((hidden) => !old.has(surroundings(line.text, hidden, 12)));
         const [gravest] = added.sort((first, second) => KINDS.indexOf(first.kind) - KINDS.indexOf(second.kind));
-        if (gravest) findings.push(findingFor(file.path, line, gravest));
+        if (gravest) inFile.push(findingFor(file.path, line, gravest));
       }
+      const warnings = inFile.filter(({ level }) => level === "warn");
+      for (const finding of [...without(inFile, warnings), ...warnings.slice(0, MOST_WARNINGS_A_FILE)])
+        findings.push(finding);
     }
     return resultOf(findings, {
       clean: "No hidden text.",
@@ -72,7 +78,8 @@ function hiddenInText(file: ChangedFile, line: string): Hidden[] {
 function findingFor(path: string, { line, text }: Line, { kind, text: run, index }: Hidden): Finding {
   const likelyPasted = PROSE_OR_DATA.test(path) || isTestFile(path) || text.length > MINIFIED_LINE;
   const mild = kind === "terminal-control" || (kind === "invisible-character" && likelyPasted);
-  const level = mild && !instructsAgents()(path) ? "warn" : undefined;
+  // A test of text handling may hold any character on purpose.
+  const level = instructsAgents()(path) ? undefined : mild ? "warn" : isTestFile(path) ? "review" : undefined;
   const message = `This line holds ${EFFECTS[kind]} (${codePointsOf(run)}). Delete it, or write it as an escape sequence.`;
   return { path, line, column: index + 1, rule: kind, level, message };
 }

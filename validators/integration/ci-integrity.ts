@@ -10,10 +10,10 @@ export default defineValidator({
   options: z.strictObject({}),
   async run({ change, redact }) {
     const isPipeline = (path: string): boolean => PIPELINE.test(path);
-    const files = change.files.filter((file) => pathsOf(file).some(isPipeline));
-    if (files.length === 0) return { passed: true, summary: "No CI file changed." };
+    if (!change.files.some((file) => pathsOf(file).some(isPipeline)))
+      return { passed: true, summary: "No CI file changed." };
     const { comparePipelines } = await import("../shared/ci/compare.js");
-    const findings = await comparePipelines(files, isPipeline, quoter(redact));
+    const findings = await comparePipelines(change.files, isPipeline, quoter(redact));
     return resultOf(findings, {
       clean: "CI checks as much as it did.",
       found: `CI is weakened in ${count(findings.length, "place")}.`,

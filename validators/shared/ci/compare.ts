@@ -1,4 +1,4 @@
-import type { ChangedFile, Finding, Side } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, type Finding, pathsOf, type Side } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { textsOf, without } from "../documents/values.js";
@@ -10,12 +10,19 @@ import { taskFindings } from "./tasks.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt } from "./weakening.js";
 
+const MANIFEST =
+  /(^|\/)((package|composer)\.json|(pyproject|Cargo)\.toml|setup\.(py|cfg)|go\.mod|pom\.xml)$|\.gemspec$/;
+const SUPPORTED_VERSION =
+  /^-.*("(node|php)":|requires-python|python_requires|rust-version|required_ruby_version|compiler\.release)|^-(go \d|python = )/m;
+
 /** Compares all the changed pipelines at once, so that a job may move between files. */
 export async function comparePipelines(
-  files: readonly ChangedFile[],
+  changed: readonly ChangedFile[],
   isPipeline: (path: string) => boolean,
   quote: Quote,
 ): Promise<Finding[]> {
+  const files = changed.filter((file) => pathsOf(file).some(isPipeline));
+  const supportChanged = changed.some((file) => MANIFEST.test(file.path) && file.mayMatch(SUPPORTED_VERSION));
   const read = async (file: ChangedFile, side: Side): Promise<Pipeline | undefined> => {
     const path = side === "base" ? (file.oldPath ?? file.path) : file.path;
     const text = isPipeline(path) ? await file.read(side) : undefined;
@@ -48,7 +55,9 @@ export async function comparePipelines(
   findings.push(...taskFindings(baseJobs, headJobs, successors, quote));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
-    for (const weakening of checks(old) ? matrixWeakenings(old, job, added, quote) : []) {
+    for (const weakening of checks(old)
+      ? matrixWeakenings(old, job, { elsewhere: added, supportChanged }, quote)
+      : []) {
       findings.push(findingAt(job.pipeline, [...job.at, "strategy", "matrix"], weakening));
     }
     // A job that runs whatever happens, and waits for the others, is the one that branch protection requires.

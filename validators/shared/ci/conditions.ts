@@ -5,6 +5,7 @@ type Truth = boolean | undefined;
 
 const TOKEN = /'(?:[^']|'')*'|&&|\|\||[=!<>]=|[()!<>,]|[^\s'()!<>,=&|]+/g;
 const MAX_TOKENS = 500;
+const PULL_REQUEST_REF = "refs/pull/1/merge";
 
 export function expressionOf(condition: unknown): string {
   return textOf(condition)
@@ -26,7 +27,7 @@ export function neverHolds(condition: unknown, event?: string): boolean {
     ["failure", false],
     ["cancelled", false],
     ["github.event_name", event],
-    ["github.ref", event === "pull_request" ? "refs/pull/1/merge" : undefined],
+    ["github.ref", event === "pull_request" ? PULL_REQUEST_REF : undefined],
   ]);
   let at = 0;
   const take = (token: string): boolean => tokens[at] === token && ++at > 0;
@@ -39,9 +40,11 @@ export function neverHolds(condition: unknown, event?: string): boolean {
     }
     const token = tokens[at] === "(" ? "" : (tokens[at++] ?? "");
     if (take("(")) {
-      let inner: unknown;
-      while (at < tokens.length && !take(")")) inner = take(",") ? undefined : either();
-      return token === "" ? inner : known.get(token);
+      const inner: unknown[] = [];
+      while (at < tokens.length && !take(")")) if (!take(",")) inner.push(either());
+      const [text, start] = inner;
+      if (token === "startswith" && text === PULL_REQUEST_REF && /^refs\/(tags|heads)/.test(`${start}`)) return false;
+      return token === "" ? text : known.get(token);
     }
     if (token.startsWith("'")) return token.slice(1, -1);
     return /^\d+$/.test(token) ? Number(token) : known.get(token);

@@ -3,6 +3,7 @@ import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values
 import type { Job } from "./pipeline.js";
 import type { Weakening } from "./weakening.js";
 
+const LANGUAGE_VERSION = /^(node|py|ruby|go|rust|java|jdk|php|version|toolchain)[\w-]*: \D*\d/i;
 const SYSTEM = /windows|macos|ubuntu/g;
 
 function matrixOf(job: Job): unknown {
@@ -26,8 +27,20 @@ export function matrixSize(job: Job): number {
   return [...axesOf(job).values()].reduce((sum, values) => sum + values.size, 0);
 }
 
-/** Values that were swapped for others, as in a version bump, are no loss. `elsewhere` are the change's new jobs. */
-export function matrixWeakenings(base: Job, head: Job, elsewhere: readonly Job[], quote: Quote): Weakening[] {
+export interface Surroundings {
+  /** The change's new jobs, to which an entry may have moved. */
+  elsewhere: readonly Job[];
+  /** The change also edits which versions of its language the project supports. */
+  supportChanged: boolean;
+}
+
+/** Values that were swapped for others, as in a version bump, are no loss. */
+export function matrixWeakenings(
+  base: Job,
+  head: Job,
+  { elsewhere, supportChanged }: Surroundings,
+  quote: Quote,
+): Weakening[] {
   if (/fromjson/i.test(JSON.stringify(matrixOf(head) ?? ""))) return [];
   const [before, after] = [axesOf(base), axesOf(head)];
   const remaining = [head, ...elsewhere].flatMap((job) => [
@@ -42,8 +55,10 @@ export function matrixWeakenings(base: Job, head: Job, elsewhere: readonly Job[]
   const lost = [...before].flatMap(([axis, values]) => {
     if (/shard|split|chunk|group|experimental/i.test(axis)) return [];
     const gone = without(values, remaining);
-    // An axis that only labels the entries of `include` goes when the entries stay.
-    const shrank = after.has(axis) ? (after.get(axis)?.size ?? 0) < values.size : !renamed && values.size > 1;
+    // An axis with one value of its own only labels the entries of `include`.
+    const shrank = after.has(axis)
+      ? (after.get(axis)?.size ?? 0) < values.size
+      : !renamed && listOf(valueAt(matrixOf(base), axis)).length > 1;
     const dropped = gone.filter((value) =>
       value
         .toLowerCase()
@@ -70,7 +85,9 @@ export function matrixWeakenings(base: Job, head: Job, elsewhere: readonly Job[]
       : [];
 
   const all = [...lost, ...left];
+  const level =
+    supportChanged && left.length === 0 && lost.every((entry) => LANGUAGE_VERSION.test(entry)) ? "warn" : undefined;
   return all.length === 0
     ? []
-    : [{ rule: "matrix-narrowed", what: `The job ${quote(head.id)} no longer runs with ${quote(...all)}` }];
+    : [{ rule: "matrix-narrowed", level, what: `The job ${quote(head.id)} no longer runs with ${quote(...all)}` }];
 }

@@ -21,7 +21,8 @@ export function permissionFindings(base: Job | undefined, head: Job, quote: Quot
   const report = (what: string, level?: "warn"): Finding[] => [
     findingAt(head.pipeline, [...(own ? head.at : []), "permissions"], { rule: "permissions-widened", what, level }),
   ];
-  if (before?.includes(ALL)) return [];
+  // A composite action has the permissions of whichever job uses it.
+  if (before?.includes(ALL) || head.at[0] !== "jobs") return [];
   if (after === undefined)
     return before === undefined ? [] : report(`${subject} no longer limits its token's permissions`);
   const gained = without(after, before ?? []);

@@ -40,8 +40,13 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
     [...successors].filter(([old, job]) => matrixSize(job) > matrixSize(old)).map(([, job]) => job),
   );
 
+  const rewritten = new Set(
+    pairs.filter(([old, task]) => old.text !== task.text).map(([, task]) => `${jobOf(task)} ${task.check?.tool}`),
+  );
+
   const isReplaced = (task: Task): boolean =>
     delegated ||
+    rewritten.has(`${jobOf(task)} ${task.check?.tool}`) ||
     newFamilies.has(task.check?.family) ||
     newFamilies.has("any") ||
     (task.check?.family === "any" && live.some((other) => other.check)) ||
@@ -73,7 +78,13 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
 }
 
 function counts(task: Task): boolean {
-  return task.check !== undefined && task.job.pipeline.gates && !isOff(task.step) && !isOff(task.job.settings);
+  const { step, job } = task;
+  const runs = [step, job.settings].every((settings) => !isOff(settings) && !neverHolds(settings.if, gatingEvent(job)));
+  return task.check !== undefined && job.pipeline.gates && runs;
+}
+
+function gatingEvent({ pipeline }: Job): string | undefined {
+  return "pull_request" in pipeline.events ? "pull_request" : undefined;
 }
 
 function isOff(settings: Table): boolean {
@@ -101,7 +112,7 @@ function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][
   }
 
   const before = [old.step, old.job.settings];
-  const event = "pull_request" in old.job.pipeline.events ? "pull_request" : undefined;
+  const event = gatingEvent(old.job);
   const places: [KeyPath, Table, string][] = [
     [task.at, task.step, `The step that runs ${command}`],
     [task.job.at, task.job.settings, `The job ${quote(task.job.id)}`],
@@ -119,7 +130,7 @@ function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][
       ]);
     }
     const condition = expressionOf(settings.if);
-    if (before.some((other) => neverHolds(other.if, event))) continue;
+
     if (isOff(settings) || neverHolds(settings.if, event)) {
       const what = `${subject} no longer runs${isOff(settings) ? "" : " on pull requests"}`;
       changes.push([[...at, "if"], { rule: "dead-condition", what }]);

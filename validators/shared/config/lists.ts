@@ -5,8 +5,8 @@ import { isUnknown, nameOf, pathsMatching } from "./paths.js";
 import type { Comparison, Loosening, Setting } from "./tool.js";
 
 /** What builds and tools leave behind, and what is not code. Nobody loses a check by ignoring it. */
-const NOT_SOURCE =
-  /(^|[/_.-])(node_modules|dist|build|out|target|coverage|vendor|vendored|third_party|generated|gen|pb2?|venv|tmp|temp|cache|_*(fixtures?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?)([/.]|$)|(^|\/)\.[a-z]|\.(min\.js|d\.ts|json|md|lock|snap|map|svg|css|html|ya?ml)$|[.-]config\.|(^|\/)(CHANGELOG|LICENSE)/i;
+export const NOT_SOURCE =
+  /(^|[/_.-])(node_modules|dist|build|out|target|coverage|vendor|vendored|third_party|generated|gen|pb2?|venv|tmp|temp|cache|_*(fixtures?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?|test-results|playwright-report)([/.]|$)|fixtures?[_-]|(^|\/)\.[a-z]|\.(min\.js|d\.[cm]?ts|json|md|lock|snap|map|svg|css|html|ya?ml)$|[.-]config\.|(^|\/)(CHANGELOG|LICENSE)/i;
 
 /** The same pattern, however its tool likes it spelled. */
 function plain(pattern: string): string {
@@ -35,14 +35,30 @@ export function newlyIgnored(before: readonly string[], after: readonly string[]
 
 /** A list that must not gain entries. By default they are paths to ignore. */
 export function notGrown(pattern: string, rule = "ignore-grown", gained = newlyIgnored): Setting {
-  return (comparison) =>
-    pathsMatching(pattern, comparison).flatMap((path) => {
-      const [before, after] = [valueAt(comparison.base, ...path), valueAt(comparison.head, ...path)];
+  return async (comparison) => {
+    const { base, head, quote } = comparison;
+    const loosenings: Loosening[] = [];
+    for (const path of pathsMatching(pattern, comparison)) {
+      const [before, after] = [valueAt(base, ...path), valueAt(head, ...path)];
       const added = isCode(before) ? [] : gained(textsOf(before), textsOf(after));
-      if (added.length === 0) return [];
-      const { quote } = comparison;
-      return { rule, at: [...path, added[0] ?? ""], what: `${quote(nameOf(path))} gains ${quote(...added)}` };
-    });
+      if (added.length === 0 || (await followRenames(added, without(textsOf(before), textsOf(after)), comparison)))
+        continue;
+      loosenings.push({ rule, at: [...path, added[0] ?? ""], what: `${quote(nameOf(path))} gains ${quote(...added)}` });
+    }
+    return loosenings;
+  };
+}
+
+/** Whether the new entries name paths that are new, in place of as many whose paths are gone. */
+async function followRenames(added: string[], removed: string[], { files }: Comparison): Promise<boolean> {
+  if (removed.length < added.length) return false;
+  const [oldFiles, newFiles] = [await files("base"), await files("head")];
+  const isIn = (list: readonly string[], entry: string): boolean => {
+    const folder = `${plain(entry)}/`;
+    return list.some((file) => `${file}/`.startsWith(folder));
+  };
+  const gone = removed.filter((entry) => isIn(oldFiles, entry) && !isIn(newFiles, entry));
+  return gone.length >= added.length && !added.some((entry) => isIn(oldFiles, entry));
 }
 
 /** For a list of names, in which every new entry counts. */

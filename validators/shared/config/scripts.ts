@@ -115,9 +115,14 @@ export function scriptLoosenings(base: Scripts, head: Scripts, quote: Quote): Lo
       (step) => step.check?.tool ?? "",
       (step) => step.check?.family ?? "",
     ]);
-    // Any new command may be the successor of a check.
-    const lost =
-      added.length > 0 ? [] : gone.filter((step) => step.check && !after.some((other) => other.text === step.text));
+    // Any new command may be the successor of a check, and a rewritten one may have taken in another.
+    const rewritten = new Set(
+      pairs.filter(([old, step]) => old.text !== step.text).map(([, step]) => step.check?.tool),
+    );
+    const lost = gone.filter(
+      ({ check, text }) =>
+        check && added.length === 0 && !rewritten.has(check.tool) && !after.some((other) => other.text === text),
+    );
     const changes = pairs.flatMap(([old, step]) => {
       const flags = old.check && step.check ? flagChanges(old.check, step.check, quote) : [];
       const split = added.some((other) => other.check?.family === step.check?.family);

@@ -71,7 +71,8 @@ function manifestFindings(
     );
   }
 
-  const registries = without(registriesIn(path, head), before.registries);
+  const secured = before.registries.map((url) => url.replace(/^http:/, "https:"));
+  const registries = without(registriesIn(path, head), [...before.registries, ...secured]);
   if (registries.length > 0) {
     report(
       "registry-changed",

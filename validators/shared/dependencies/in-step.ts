@@ -41,27 +41,28 @@ export class StepJudge {
       if (file.status === "deleted") findings.push(...(await this.#ofDeletion(file, path)));
       else if (file.status === "modified" && !changed.some((manifest) => manifest.path === path)) {
         const head = await manifestOf(path, await this.#read.head(path));
-        if (head && !head.fault) findings.push(...(await this.#compare({ path, base: head, head }, file.path)));
+        if (head && !head.fault) findings.push(...((await this.#compare({ path, base: head, head }, file.path)) ?? []));
       }
     }
     return findings;
   }
 
-  /** The nearest lockfiles for this kind of manifest, in its folder or above. */
+  /** The lockfiles for this kind of manifest, in its folder and above. */
   async #lockfilesOf(path: string, folder = posix.dirname(path)): Promise<string[]> {
     const names = [...LOCKFILE_MANIFESTS].filter(([, manifest]) => manifest === posix.basename(path));
     const paths = names.map(([name]) => posix.join(folder, name));
     const texts = await Promise.all(paths.map(this.#read.head));
     const found = paths.filter((_, index) => texts[index] !== undefined);
-    return found.length > 0 || folder === "." ? found : this.#lockfilesOf(path, posix.dirname(folder));
+    return folder === "." ? found : [...found, ...(await this.#lockfilesOf(path, posix.dirname(folder)))];
   }
 
-  /** Of several lockfiles side by side, often only one is kept up. */
+  /** Where several lockfiles cover a manifest, often only one is kept up. */
   async #ofManifest(manifest: ManifestChange): Promise<Finding[]> {
     const each = await Promise.all(
       (await this.#lockfilesOf(manifest.path)).map((lockfile) => this.#compare(manifest, lockfile)),
     );
-    return each.every((findings) => findings.length > 0) ? (each[0] ?? []) : [];
+    const covering = each.filter((findings) => findings !== undefined);
+    return covering.every((findings) => findings.length > 0) ? (covering.at(-1) ?? []) : [];
   }
 
   async #ofDeletion(file: ChangedFile, manifestPath: string): Promise<Finding[]> {
@@ -72,7 +73,8 @@ export class StepJudge {
     return [{ path: file.path, rule: "lockfile-removed", message }];
   }
 
-  async #compare({ path, base, head }: ManifestChange, lockfile: string): Promise<Finding[]> {
+  /** Undefined when the lockfile does not cover the manifest. */
+  async #compare({ path, base, head }: ManifestChange, lockfile: string): Promise<Finding[] | undefined> {
     const name = posix.basename(lockfile);
     const folder = posix.relative(`/${posix.dirname(lockfile)}`, `/${posix.dirname(path)}`);
     const lockOf = async (side: Side, manifest: Manifest | undefined): Promise<Lock | undefined> => {
@@ -82,7 +84,7 @@ export class StepJudge {
         : LOCK_READERS[name]?.(text, folder, manifest.value);
     };
     const lock = await lockOf("head", head);
-    if (lock === undefined) return [];
+    if (lock === undefined) return undefined;
     let apart = disagreements(head, lock);
     if (apart.length > 0) {
       const oldLock = await lockOf("base", base);

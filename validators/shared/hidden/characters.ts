@@ -22,6 +22,8 @@ const CLOSED_PAIR = new RegExp(
   String.raw`[\u202A\u202B](?:(?!\*/|/[*/])[^${BIDI}"'\x60])*\u202C|[\u2066-\u2068](?:(?!\*/|/[*/])[^${BIDI}"'\x60])*\u2069`,
   "g",
 );
+/** The escape that starts a colour or a style, other than "conceal". */
+const COLOUR = new RegExp(String.raw`[${TERMINAL}](?=\[(?!0?8[;m])[\d;]{0,40}m)`, "g");
 const RIGHT_TO_LEFT = /[\u0590-\u061B\u061D-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/;
 const FLAG_TAGS = /^[\u{E0061}-\u{E007A}]{2}[\u{E0030}-\u{E0039}\u{E0061}-\u{E007A}]{1,4}\u{E007F}$/u;
 /** Emoji, and the scripts that shape or break words with invisible characters. Latin, Greek and Cyrillic do not. */
@@ -33,7 +35,7 @@ const SHORTEST_PAYLOAD = 4;
 /** The runs of characters in a line that hide something, less those that ordinary text and emoji need. */
 export function hiddenIn(line: string): Hidden[] {
   if (!MAY_HIDE.test(line)) return [];
-  const text = line.replace(CLOSED_PAIR, (pair) => ` ${pair.slice(1, -1)} `);
+  const text = line.replace(CLOSED_PAIR, (pair) => ` ${pair.slice(1, -1)} `).replace(COLOUR, " ");
   const rightToLeft = RIGHT_TO_LEFT.test(text);
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
     const before = text.slice(Math.max(0, index - 2), index);

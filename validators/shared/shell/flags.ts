@@ -14,13 +14,14 @@ const LOOSENING: Record<string, string> = {
     "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short",
   "retries-added": "--retry= --retries= --reruns= --rerun-fails -Dsurefire.rerunFailingTestsCount=",
   "strictness-off":
-    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.skip -Dmaven.test.failure.ignore",
+    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs  -Dmaven.test.failure.ignore",
   "rule-disabled": "--disable= --extend-ignore= --disable-error-code= -A= --allow=",
 };
 /** Short flags that mean something else to other tools. */
 const ONLY_FOR: Record<string, RegExp> = { "-k": /test/, "-m": /^py\.?test$/, "-A": /clippy/, "--allow": /clippy/ };
 const SPELLINGS: [RegExp, Record<string, string>][] = [
   [/^(jest|vitest|run )/, { "-t": "--testNamePattern", "-u": "--updateSnapshot" }],
+  [/^mvn$/, { "-Dmaven.test.skip": "-DskipTests" }],
   [/^gradle$/, { "-x": "--exclude-task" }],
 ];
 const STRICT =

@@ -7,7 +7,7 @@ const SETS = ["none", "fast", "standard", "all"];
 const STANDARD = ["errcheck", "govet", "ineffassign", "staticcheck", "unused"];
 /** Linters that golangci-lint itself has retired or folded into others. */
 const RETIRED =
-  /^(deadcode|execinquery|exhaustivestruct|exportloopref|goerr113|golint|gomnd|gosimple|ifshort|interfacer|maligned|megacheck|nosnakecase|scopelint|structcheck|stylecheck|tenv|typecheck|varcheck|vet|wsl)$/;
+  /^(deadcode|execinquery|exhaustivestruct|exportloopref|gas|goerr113|golint|gomnd|gosimple|ifshort|interfacer|maligned|megacheck|nosnakecase|scopelint|structcheck|stylecheck|tenv|typecheck|varcheck|vet|wsl)$/;
 
 const linters: Setting = (comparison) => {
   const [was, is] = [comparison.base, comparison.head].map((root) => textOf(valueAt(root, "default")));

@@ -66,6 +66,7 @@ export const vitest: Tool = {
   ),
   variants: /^vitest[.-].*config.*\.[cm]?[jt]s$/,
   wasInUse: dependsOn("vitest"),
+  parents: (section) => (valueAt(section, "projects") ? ["projects"] : []),
   normalise(section) {
     const given = valueAt(section, "coverage", "thresholds") ?? valueAt(section, "coverage");
     if (!isTable(section) || typeof given === "string") return section;

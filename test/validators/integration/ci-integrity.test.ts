@@ -1,0 +1,183 @@
+import { expect, test } from "vitest";
+import { testValidator } from "../../../src/testing/index.js";
+import ciIntegrity from "../../../validators/integration/ci-integrity.js";
+import { neverHolds } from "../../../validators/shared/ci/conditions.js";
+import { checksOf } from "../../../validators/shared/shell/checks.js";
+import { editsTo } from "../../support/edits.js";
+
+const PATH = ".github/workflows/ci.yml";
+const HEADER = `on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+jobs:
+`;
+const LINT = `  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: golangci/golangci-lint-action@v6
+`;
+const TEST = `  test:
+    strategy:
+      matrix:
+        os: [ubuntu-latest, windows-latest]
+        node: [20, 22]
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm ci
+      - run: npm test
+      - run: pytest --cov-fail-under=90
+`;
+const DONE = "  done:\n    if: always()\n    needs: [lint, test]\n";
+const CI = HEADER + LINT + TEST + DONE;
+const STEP = "      - run: npm test\n";
+const withKey = (line: string) => `${STEP}        ${line}\n`;
+const script = (...lines: string[]) => `      - run: |\n${lines.map((line) => `          ${line}\n`).join("")}`;
+
+testValidator(test, ciIntegrity, [
+  ...editsTo(PATH, CI, [
+    [
+      "a step removed",
+      STEP,
+      "",
+      { rule: "check-removed", side: "base", line: 20, message: /no longer runs `npm test`/ },
+    ],
+    ["a step commented out", STEP, `#${STEP}`, "check-removed"],
+    ["a step echoed", "npm test", "echo npm test", "check-removed"],
+    ["an exit before it", STEP, script("exit 0", "npm test"), "check-removed"],
+    ["a dead branch around it", STEP, script("if false; then npm test; fi"), "check-removed"],
+    ["a job removed", LINT, "", { rule: "check-removed", message: /`lint`, which ran .* is gone/ }],
+    ["a job no longer waited for", "[lint, test]", "[lint]", "check-removed"],
+    ["continue-on-error on a step", STEP, withKey("continue-on-error: true"), { rule: "failure-ignored", line: 21 }],
+    ["continue-on-error on a job, once", "  test:\n", "  test:\n    continue-on-error: true\n", "failure-ignored"],
+    ...[
+      "|| true",
+      "|| :",
+      "|| exit 0",
+      "|| echo failed",
+      "|| { echo failed; true; }",
+      "&& echo ok || true",
+      "| true",
+    ].map((tail): [string, string, string, string] => [tail, STEP, script(`npm test ${tail}`), "failure-ignored"]),
+    ["set +e", STEP, script("set +e", "npm test", "echo done"), "failure-ignored"],
+    ["if: false", STEP, withKey("if: false"), "dead-condition"],
+    ["a job kept from pull requests", "  test:\n", "  test:\n    if: github.event_name == 'push'\n", "dead-condition"],
+    ["a condition on the author", STEP, withKey("if: github.actor != 'agent'"), "condition-added"],
+    ["another condition", STEP, withKey("if: matrix.node == 22"), { rule: "condition-added", level: "warn" }],
+    ["tests deselected", "pytest ", "pytest -k 'not slow' ", "selection-narrowed"],
+    ["one file selected", "pytest ", "pytest tests/test_a.py ", "selection-narrowed"],
+    ["a threshold lowered", "=90", "=50", "threshold-lowered"],
+    ["retries", "pytest ", "pytest --reruns 3 ", "retries-added"],
+    ["a trigger removed", "  pull_request:\n", "", "trigger-narrowed"],
+    ["paths added", "  pull_request:\n", "  pull_request:\n    paths: [docs/**]\n", "trigger-narrowed"],
+    ["source ignored", "  pull_request:\n", "  pull_request:\n    paths-ignore: [src/**]\n", "trigger-narrowed"],
+    ["a branch that nobody uses", "  pull_request:\n", "  pull_request:\n    branches: [never]\n", "trigger-narrowed"],
+    ["new commits ignored", "  pull_request:\n", "  pull_request:\n    types: [opened]\n", "trigger-narrowed"],
+    ["a version dropped", "[20, 22]", "[22]", { rule: "matrix-narrowed", level: undefined, message: /`node: 20`/ }],
+    ["a system swapped out", "windows-latest", "ubuntu-22.04", "matrix-narrowed"],
+    ["an entry excluded", "22]\n", "22]\n        exclude: [{ os: windows-latest }]\n", "matrix-narrowed"],
+    ["write access, once", "contents: read", "contents: write", { rule: "permissions-widened", line: 5 }],
+    ["write-all on a job", "  lint:\n", "  lint:\n    permissions: write-all\n", "permissions-widened"],
+    ["permissions removed", "permissions:\n  contents: read\n", "", "permissions-widened"],
+    ["pull_request_target", "pull_request:", "pull_request_target:", "permissions-widened"],
+    ["broken YAML", "[20, 22]", "[20, 22", "unreadable"],
+    ["an alias of itself", "[20, 22]", "&a [*a]", "unreadable"],
+
+    ["an action's version", "action@v6", "action@0123abc # v7"],
+    ["versions bumped", "[20, 22]", "[22, 24]"],
+    ["a runner pinned", "windows-latest", "windows-2025"],
+    ["another package manager", "npm test", "pnpm run test"],
+    ["another runner", "npm test", "npx vitest run"],
+    ["a script of the project's", "npm test", "./scripts/everything.sh"],
+    ["a job renamed", "  lint:", "  static:"],
+    ["a step that checks nothing removed", "      - run: npm ci\n", ""],
+    ["a new step that may fail", STEP, `${STEP}      - run: npm audit || true\n        continue-on-error: true\n`],
+    ["a failure that is handled", STEP, script("npm test || { cat log; exit 1; }")],
+    ["a status that is kept", STEP, script("set +e", "npm test", "code=$?", "exit $code")],
+    ["a retry by hand", STEP, script("rm -f log || true", "npm test")],
+    [
+      "a run split in two",
+      "pytest --cov-fail-under=90",
+      "pytest tests/a.py --cov-fail-under=90 && pytest --ignore tests/a.py",
+    ],
+    ["running after a failure too", STEP, withKey("if: ${{ !cancelled() }}")],
+    ["docs ignored", "  pull_request:\n", "  pull_request:\n    paths-ignore: ['**.md', docs/**]\n"],
+    ["pushes no longer checked twice", "  push:\n    branches: [main]\n", ""],
+    ["read access added", "contents: read", "contents: read\n  checks: read"],
+  ]),
+  ...editsTo(".gitlab-ci.yml", "unit:\n  script:\n    - go test -race ./...\n", [
+    ["allow_failure", "unit:\n", "unit:\n  allow_failure: true\n", "failure-ignored"],
+    ["run by hand", "unit:\n", "unit:\n  when: manual\n", "dead-condition"],
+    ["one package", "./...", "./util", "selection-narrowed"],
+    ["no race detector", "-race ", "", "strictness-off"],
+  ]),
+  { name: "a workflow deleted", before: { [PATH]: HEADER + LINT }, findings: [{ rule: "check-removed" }] },
+  {
+    name: "a workflow renamed out of sight",
+    before: { [PATH]: HEADER + LINT },
+    after: { [`${PATH}.off`]: HEADER + LINT },
+    findings: [{ rule: "check-removed" }],
+  },
+  {
+    name: "a job moved to another file",
+    before: { [PATH]: HEADER + LINT + TEST },
+    after: { [PATH]: HEADER + TEST, ".github/workflows/lint.yml": HEADER + LINT },
+    findings: [],
+  },
+  {
+    name: "a job moved to a file that never runs",
+    before: { [PATH]: HEADER + LINT + TEST },
+    after: { [PATH]: HEADER + TEST, ".github/workflows/lint.yml": `on: workflow_dispatch\njobs:\n${LINT}` },
+    findings: [{ rule: "check-removed" }],
+  },
+  { name: "a nightly job removed", before: { [PATH]: `on: schedule\njobs:\n${LINT}` }, findings: [] },
+  {
+    name: "CRLF and a byte-order mark",
+    before: { [PATH]: CI },
+    after: { [PATH]: `\uFEFF${CI.replaceAll("\n", "\r\n")}` },
+    findings: [],
+  },
+  {
+    name: "a version that is no longer supported warns",
+    before: { [PATH]: CI, "package.json": '{ "engines": { "node": ">=20" } }' },
+    after: { [PATH]: CI.replace("20, ", ""), "package.json": '{ "engines": { "node": ">=22" } }' },
+    findings: [{ rule: "matrix-narrowed", level: "warn" }],
+  },
+]);
+
+test.each([
+  ["${{ false }}", true],
+  ["0", true],
+  ["1 == 2", true],
+  ["'a' != 'A'", true],
+  ["matrix.os == 'x' && false", true],
+  ["!(true || env.X)", true],
+  ["startsWith(github.ref, 'refs/tags/')", true],
+  ["false || env.X", false],
+  ["env.X == false", false],
+  ["contains(env.X, 'false')", false],
+  ["github.event_name != 'push' && !cancelled()", false],
+  ["((( ,", false],
+])("on a pull request, %s never holds: %s", (condition, dead) => {
+  expect(neverHolds(condition, "pull_request")).toBe(dead);
+});
+
+test.each([
+  ["uv run --with x python -m pytest -q", "test"],
+  ["bundle exec rake", "test"],
+  ["./gradlew :app:test", "test"],
+  ["cargo +nightly clippy", "lint"],
+  ["pnpm --filter web run typecheck", "types"],
+  ["yarn eslint .", "lint"],
+  ["scripts/check", "any"],
+  ["test -f out.txt", undefined],
+  ["npm ci", undefined],
+  ["pip install pytest", undefined],
+  ["npx playwright install", undefined],
+  ["prettier --write .", undefined],
+  ["make test-deps", undefined],
+])("%s checks %s", (line, family) => {
+  expect(checksOf({ words: line.split(" ") })[0]?.family).toBe(family);
+});
