@@ -6,7 +6,7 @@ import { GateError, type Problem, problemOf } from "../model/errors.js";
 import { createRedactor, secretsIn } from "../model/redact.js";
 import type { Notice } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
-import { NO_PLUGINS } from "../plugins/host.js";
+import { NO_PLUGINS, type PluginHost } from "../plugins/host.js";
 import { loadPlugins } from "../plugins/load.js";
 import { POLICY_VARIABLES } from "../policy/environment.js";
 
@@ -18,10 +18,12 @@ import { type Layers, readLayers } from "../policy/layers.js";
 import { resolvePolicy } from "../policy/load.js";
 import { hasExpired, withRule } from "../policy/rollout.js";
 import { normalId } from "../policy/schema.js";
+import type { Policy } from "../policy/types.js";
 import { childEnvironment } from "../process/environment.js";
 import { Scratch } from "../process/scratch.js";
 import { type CatalogItem, Registry } from "../run/registry.js";
 import { checkOptions } from "../sdk/checked.js";
+import { findSkill, loadSkills } from "../skills/load.js";
 import { terminalLog } from "./terminal.js";
 
 interface Trial {
@@ -97,7 +99,7 @@ async function tryOut(read: Layers, { env, scratch }: PolicyRequest, workspaceRo
     const ids = items.map(({ id }) => id);
     const listed = items.filter(({ id }) => policy.entries.has(id));
     const faults = await Promise.all(listed.map((item) => problemsOf(item, ids)));
-    const problems = [...plugins.failures, ...faults.flat()];
+    const problems = [...plugins.failures, ...faults.flat(), ...(await skillProblems(policy, plugins))];
     return { problems, notices: policy.notices, ids, listed: listed.map(({ id }) => id) };
   } catch (thrown) {
     return { problems: [problemOf(thrown)], notices: [], ids: [], listed: [] };
@@ -118,6 +120,15 @@ async function problemsOf(item: CatalogItem, ids: readonly string[]): Promise<Pr
     problems.push({ code, message: `${at}: ${message}`, fix });
   }
   return problems;
+}
+
+async function skillProblems(policy: Policy, plugins: PluginHost): Promise<Problem[]> {
+  const skills = await loadSkills(policy, plugins);
+  return [...policy.entries.values()].flatMap(({ id, skill, place }) => {
+    if (skill === undefined || findSkill(skill, skills)) return [];
+    const message = `${place}: ${id} names the skill ${skill}, and there is none of that name.`;
+    return { code: "unknown-skill", message, fix: `Correct the name, or add skills/${skill}/SKILL.md.` };
+  });
 }
 
 /** A plugin's zod schema stays in its worker, so its options are held against the JSON Schema that it gives. */
@@ -160,6 +171,6 @@ function unknownId(where: string, id: string): Problem {
   };
 }
 
-function distinct<Item extends { message: string }>(items: readonly Item[]): Item[] {
-  return [...new Map(items.map((item) => [item.message, item])).values()];
+function distinct<Item>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }

@@ -49,9 +49,14 @@ export async function parseDocument(text: string, place: Place): Promise<PolicyD
     return path.length === 0 ? place : placeOf(path.slice(0, -1));
   };
   const { parse } = /\.jsonc?$/.test(place.file) ? await import("./jsonc.js") : await import("./yaml.js");
-  const data = parse(text, marker, placeAt) ?? null;
+  const data = parse(withLineFeeds(text), marker, placeAt) ?? null;
   checkExpanded(data, placeOf);
   return { data, placeOf, typed: (path) => marks.get(keyOf(path))?.typed };
+}
+
+/** The YAML library does not end a line at a lone CR, so a first comment would swallow the whole file. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }
 
 /** Data that came from no text, such as a variable's value. */

@@ -1,9 +1,9 @@
-import { isMap, type PolicyDocument, parseDocument } from "./document.js";
+import { isMap, type PolicyDocument, parseDocument, withLineFeeds } from "./document.js";
 import { type Place, policyError } from "./errors.js";
 
-const OPENING = /^\uFEFF?(?:[ \t]*\r?\n)*---[ \t]*\r?\n/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*$\r?\n?/m;
-const FIRST_KEY = /^(?:[ \t]*(?:#.*)?\r?\n)*["']?[\w$-]+["']?:(?:\s|$)/;
+const OPENING = /^\uFEFF?(?:[ \t]*\n)*---[ \t]*\n/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*$\n?/m;
+const FIRST_KEY = /^(?:[ \t]*(?:#.*)?\n)*["']?[\w$-]+["']?:(?:\s|$)/;
 
 export interface Fenced {
   yaml: string;
@@ -14,7 +14,8 @@ export interface Fenced {
 }
 
 /** The text between the opening `---` lines. One such line with no key after it is only a horizontal rule. */
-export function findFrontmatter(text: string): Fenced | undefined {
+export function findFrontmatter(saved: string): Fenced | undefined {
+  const text = withLineFeeds(saved);
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) return undefined;
   const rest = text.slice(opening.length);

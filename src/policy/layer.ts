@@ -55,8 +55,8 @@ export function isAdmins(name: LayerName): boolean {
 }
 
 export function noticeAt(place: Place, code: string, message: string): Notice {
-  const notice = { code, message: `${placeText(place)}: ${message}` };
-  return place.inRepository ? { ...notice, path: place.file, line: place.line } : notice;
+  if (place.inRepository) return { code, message, path: place.file, line: place.line };
+  return { code, message: `${placeText(place)}: ${message}` };
 }
 
 export async function readLayer(name: LayerName, home: Home, document: PolicyDocument): Promise<Layer> {

@@ -8,6 +8,7 @@ import { type Layer, readLayer } from "./layer.js";
 import { diskHome, layerIn, machineFolder, managedFileLayer, userFolder, userLayers } from "./machine.js";
 import { DEFAULT_FRONTMATTER, markdownLayers } from "./markdown-layers.js";
 import { mergeLayers } from "./merge.js";
+import { misplacedPolicies } from "./misplaced.js";
 import type { Org } from "./org/chain.js";
 import { settingAt } from "./tree.js";
 
@@ -67,7 +68,10 @@ export async function readLayers(request: PolicyRequest, rollOut = forThisReposi
   const [below, above] = [rolledOut.slice(0, lower.length), rolledOut.slice(lower.length)];
 
   const frontmatter = frontmatterOf(rolledOut);
-  const markdown = await markdownLayers("frontmatter", repository, frontmatter);
+  const [markdown, misplaced] = await Promise.all([
+    markdownLayers("frontmatter", repository, frontmatter),
+    own.length === 0 ? misplacedPolicies(repository) : [],
+  ]);
 
   const trustedOrgs = orgs.filter(({ home }) => !home.tightenOnly);
   const orgHomes = trustedOrgs.map(({ home }) => home).reverse();
@@ -78,7 +82,7 @@ export async function readLayers(request: PolicyRequest, rollOut = forThisReposi
     repository,
     org: trustedOrgs[0],
     frontmatter,
-    notices: markdown.notices,
+    notices: [...markdown.notices, ...misplaced],
     diskInputs: [
       ...[machine, ...orgHomes, ...user].flatMap(({ disk }) => disk ?? []),
       ...(inputs.managedFile ? [resolve(inputs.managedFile)] : []),

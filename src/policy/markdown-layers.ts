@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { GateError } from "../model/errors.js";
 import { pathMatcher } from "../model/globs.js";
 import type { Notice } from "../model/report.js";
 import { decode } from "../model/text.js";
 import { isMap, type PolicyDocument, partOf } from "./document.js";
-import { policyError, RepositoryPolicyError } from "./errors.js";
+import { placeText, policyError, RepositoryPolicyError } from "./errors.js";
 import { type Fenced, findFrontmatter, parseFrontmatter } from "./frontmatter.js";
 import { fromRoot, type Home, OWN_FOLDER, placeIn } from "./home.js";
-import { type Layer, readLayer } from "./layer.js";
+import { type Layer, noticeAt, readLayer } from "./layer.js";
 import type { LayerName } from "./tree.js";
 
 export const DEFAULT_FRONTMATTER = [`${OWN_FOLDER}/*.md`, "AGENTS.md", "CLAUDE.md"];
@@ -42,9 +41,10 @@ export async function markdownLayers(
       const here = { ...home, folder: fromRoot(posix.dirname(path)) };
       if (settings) layers.push(await readLayer(name, here, asPolicy(settings, fenced)));
     } catch (thrown) {
-      if (isOurs || HAS_OUR_KEY.test(fenced.yaml) || !(thrown instanceof GateError)) throw thrown;
-      const line = thrown instanceof RepositoryPolicyError ? thrown.line : undefined;
-      notices.push({ code: "bad-frontmatter", message: `${thrown.message} It is not read as policy.`, path, line });
+      if (isOurs || HAS_OUR_KEY.test(fenced.yaml) || !(thrown instanceof RepositoryPolicyError)) throw thrown;
+      const at = { ...place, line: thrown.line };
+      const cause = thrown.message.slice(`${placeText(at)}: `.length);
+      notices.push(noticeAt(at, "bad-frontmatter", `${cause} Its frontmatter is not read as policy.`));
     }
   }
   return { layers, notices };
@@ -85,7 +85,7 @@ function asPolicy(settings: PolicyDocument, { body }: Fenced): PolicyDocument {
   if (typeof agent !== "string" || agent.trim() === "") {
     throw policyError(settings.placeOf(["agent"]), "`agent` must be a name.", "Write it as `agent: claude`.");
   }
-  const preamble = body.replaceAll("\r\n", "\n").trim();
+  const preamble = body.trim();
   return {
     data: { agents: { [agent.trim().toLowerCase()]: preamble ? { preamble, ...profile } : profile } },
     placeOf: (path) => settings.placeOf(path.length > 2 ? path.slice(2) : ["agent"]),

@@ -21,6 +21,10 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
   const refuse = (offset: number | undefined, cause: string, fix: string): Error =>
     policyError(placeAt(lineAt(offset)), `This is not valid YAML: ${cause.replace(/\.$/, "")}.`, fix);
 
+  // Text pasted from a web page has these, and would parse as other keys than it shows.
+  const pasted = /^ *(?:- *)?(?:[\w:$-]+:)?\u00A0/m.exec(text);
+  if (pasted) throw refuse(pasted.index, "a no-break space stands where a space belongs", "Retype the line's spaces.");
+
   // An unquoted `!src/**` is only a warning about a tag, and would be read as an empty string.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (fault) {

@@ -96,6 +96,7 @@ describe("policy validate", () => {
       "managed.yml:2: No validator has the id custom:gone",
     ],
     [{ "managed.yml": `rollout:\n${rule("a", "custom:a: { format: junit }")}` }, "applies only to a command"],
+    [{ "policy.yml": "validators: { boundary:size: { skill: gone } }" }, "names the skill gone"],
     [{ "managed-config.json": '{ "validators": { "custom:gone": "on" } }' }, "custom:gone"],
     [{ ".steergate/policy.yml": "validators: { custom:gone: on }" }, ".steergate/policy.yml:1"],
   ])("finds %j", async (files, message) => {

@@ -9,7 +9,8 @@ const size = (level: string) => `validators: { boundary:size: ${level} }`;
 test.each([
   ["# Title\n", {}, "# Title\n"],
   ["---\n---\nText", {}, "Text"],
-  ["\uFEFF---\r\na: 1\r\n--- \r\nText\r\n---\r\n", { a: 1 }, "Text\r\n---\r\n"],
+  ["\uFEFF---\r\na: 1\r\n--- \r\nText\r\n---\r\n", { a: 1 }, "Text\n---\n"],
+  ["---\ra: 1\r---\rText", { a: 1 }, "Text"],
   ["\n---\na: |\n  ---\n...", { a: "---\n" }, ""],
   ["---\nA rule, then prose.\n", {}, "---\nA rule, then prose.\n"],
 ])("splits %j", async (text, data, body) => {
@@ -61,6 +62,7 @@ test.each([
   [".steergate/a.md", page("agent: [a]"), 2, "must be a name"],
   [".steergate/a.md", page("frontmatter: [b.md]"), 2, "cannot be set from frontmatter"],
   ["AGENTS.md", page("a: b: c\nsteergate: {}"), 2, "not valid YAML"],
+  ["AGENTS.md", page("steergate:\n\u00A0\u00A0preset: none"), 3, "no-break space"],
   ["AGENTS.md", page("steergate:\n  presets: none"), 3, "Did you mean preset?"],
   ["AGENTS.md", Buffer.from(`\uFEFF${page("steergate: {}")}`, "utf16le"), undefined, "UTF-16"],
 ])("%s is refused: %#", async (path, text, line, message) => {

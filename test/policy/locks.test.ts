@@ -17,8 +17,7 @@ test("an ignored override is reported with its place and the admin's message", a
   expect(policy.notices).toEqual([
     {
       code: "ignored-override",
-      message:
-        ".steergate/policy.yml:2: validators.boundary:secrets.level is ignored: it is locked by Security. Ask in the forum.",
+      message: "validators.boundary:secrets.level is ignored: it is locked by Security. Ask in the forum.",
       path: ".steergate/policy.yml",
       line: 2,
     },

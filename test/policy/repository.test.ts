@@ -59,6 +59,7 @@ describe("as people save it", () => {
   const json = '{ "validators": { "boundary:size": "warn", "boundary:scope": "warn" } }';
   test.each([
     ["policy.yml", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
+    ["policy.yml", `# Ours\n${clean}`.replaceAll("\n", "\r")],
     ["policy.yaml", `# Ours\n---\n${clean}...\n`],
     [
       "policy.yml",
@@ -109,6 +110,7 @@ test.each([
   ["scopes:\n  web:\n    - !src/**", 3, "not valid YAML"],
   ["scopes:\n  web: [**/a.ts]", 2, "alias"],
   ["validators:\n\tcustom:a: on", 2, "not valid YAML"],
+  ["preset:\u00A0none\nstage: enforce", 1, "no-break space"],
   ["- boundary:size", undefined, "must be a map, not a list"],
   ["validators:\n  boundary:size:\n    options: { __proto__: { a: 1 } }", 3, '"__proto__" cannot be a key'],
   ["plugins: [steergate-plugin-acme@^1]", 1, "exact version"],
@@ -135,10 +137,15 @@ test.each([
   expect((await refusal({ files })).message).toContain(message);
 });
 
+test("a policy under a name that is never read is pointed out", async () => {
+  const policy = await load({ files: { ".steergate.yml": "preset: none" } });
+  expect(policy.notices).toMatchObject([{ code: "misplaced-policy", path: ".steergate.yml" }]);
+});
+
 test("only an org may say who manages the policy", async () => {
   const policy = await load({ policy: "managedBy: Security" });
   expect(policy.stamp.managedBy).toBeUndefined();
-  expect(noticesOf(policy)).toContain("policy.yml:1: managedBy is ignored");
+  expect(noticesOf(policy)).toContain("managedBy is ignored");
 });
 
 test("plugins are those named, then those found", async () => {

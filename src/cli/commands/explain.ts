@@ -1,9 +1,7 @@
 import type { Command } from "commander";
+import { itemNamed } from "../../gate-catalog.js";
 import { withLocalGate } from "../../local.js";
-import { GateError } from "../../model/errors.js";
-import { parseId, splitId } from "../../model/ids.js";
 import { redactAll } from "../../model/redact.js";
-import { didYouMean } from "../../model/suggest.js";
 import { optionsSchemaOf, renderExplanation } from "../../render/explain.js";
 import { renderJson } from "../../render/json.js";
 import { type FormatFlag, summaryOf, textOrJson } from "../catalog.js";
@@ -15,22 +13,7 @@ export function register(program: Command): void {
     .addOption(textOrJson())
     .action((typed: string, flags: GateFlags & FormatFlag) =>
       withLocalGate(localOptions(flags), async (gate) => {
-        const items = await gate.catalog();
-        const [named, another] = items.filter(({ id }) => splitId(id).name === typed.toLowerCase());
-        const id = named && !another ? named.id : parseId(typed, "explain");
-        const item = items.find((candidate) => candidate.id === id);
-        if (!item) {
-          const message = `No validator has the id ${id}.${didYouMean(
-            id,
-            items.map((known) => known.id),
-          )}`;
-          throw new GateError(
-            "unknown-id",
-            message,
-            gate.plugins.failures[0]?.message ?? "`steergate list` shows the ids.",
-          );
-        }
-        if (item.problem) throw new GateError(item.problem.code, item.problem.message, item.problem.fix);
+        const item = await itemNamed(gate, typed);
         process.stdout.write(
           flags.format === "json"
             ? renderJson(redactAll({ ...summaryOf(item), optionsSchema: await optionsSchemaOf(item) }, gate.redact))

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Gate } from "../../gate.js";
 import { withLocalGate } from "../../local.js";
+import { locationOf } from "../../model/finding.js";
 import { createRedactor, redactAll, secretsIn } from "../../model/redact.js";
 import { EXIT_CODES, type Notice } from "../../model/report.js";
 import { count } from "../../model/text.js";
@@ -59,5 +60,7 @@ async function validate(folder: string): Promise<void> {
 }
 
 function notesText(notices: readonly Notice[]): string {
-  return notices.map(({ message }) => `note: ${plain(message)}\n`).join("");
+  return notices
+    .map((notice) => `note: ${plain([locationOf(notice), notice.message].filter(Boolean).join(": "))}\n`)
+    .join("");
 }

@@ -4,11 +4,11 @@ import { GitError, gitEnvironment, runGit } from "../../git/command.js";
 import { commitSource } from "../../git/commit-source.js";
 import { Repository } from "../../git/repository.js";
 import { GateError } from "../../model/errors.js";
+import { cacheFolder } from "../../process/cache-folder.js";
 import { type Place, placeText } from "../errors.js";
 import { folderSource } from "../folder-source.js";
 import type { Home } from "../home.js";
 import type { PolicyRequest } from "../inputs.js";
-import { homeFolder } from "../machine.js";
 import { serverUrl } from "./origin.js";
 
 export interface Remote {
@@ -63,7 +63,7 @@ export async function fetchOrg(remote: Remote, place: Place, request: PolicyRequ
   };
   // A runner's cache could have been written by another change's code.
   const folder = inputs.local
-    ? await cached(join(cacheFolder(request), "org-policy-v1", commit), download)
+    ? await cached(join(request.cacheDir ?? cacheFolder(env), "org-policy-v1", commit), download)
     : await download();
   return {
     source: folderSource(folder, scratch, `${remote.name}@${commit.slice(0, 7)}`),
@@ -77,10 +77,6 @@ export async function fetchOrg(remote: Remote, place: Place, request: PolicyRequ
 function firstOf(names: readonly string[], listing: string): string | undefined {
   const commits = new Map(listing.split("\n").map((row) => row.trim().split("\t").reverse() as [string, string]));
   return names.map((name) => commits.get(name)).find(Boolean);
-}
-
-function cacheFolder({ cacheDir, env }: PolicyRequest): string {
-  return cacheDir ?? join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeFolder(env), ".cache"), "steergate");
 }
 
 async function cached(folder: string, download: () => Promise<string>): Promise<string> {

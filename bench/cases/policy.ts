@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import { runGit } from "../../src/git/command.js";
+import { writeBelow } from "../../src/git/trees.js";
+import type { BenchCase, Contestant } from "../case.js";
+
+const lines = (amount: number, line: (index: number) => string): string =>
+  Array.from({ length: amount }, (_, index) => line(index)).join("\n");
+
+const ORGS = {
+  "a small org policy": "validators: { boundary:secrets: on }",
+  "500 rollout rules": `rollout:\n${lines(500, (n) => `  - { match: { repositories: team-${n}-* }, validators: { boundary:size: warn } }`)}`,
+  "an alias bomb": lines(
+    30,
+    (n) => `x-${n}: &a${n} [${lines(9, () => (n ? `*a${n - 1},` : "x,")).replaceAll("\n", " ")}]`,
+  ),
+};
+
+export const cases: BenchCase[] = [
+  {
+    name: "policy: layers and refusals",
+    targets: [
+      { contestant: "a small org policy", against: "no org policy", maxMs: 20 },
+      { contestant: "500 rollout rules", maxMs: 500 },
+      { contestant: "an alias bomb", maxMs: 500 },
+    ],
+    async prepare(folder, steergate) {
+      const cwd = join(folder, "repo");
+      await writeBelow(cwd, ".steergate/policy.yml", Buffer.from("validators: { boundary:size: on }"), false);
+      const commit = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Base"];
+      for (const args of [
+        ["init", "-qb", "main"],
+        ["remote", "add", "origin", "git@example.invalid:acme/team-7-web"],
+        ["add", "."],
+        commit,
+      ]) {
+        await runGit(args, { cwd, env: { PATH: process.env.PATH } });
+      }
+      const contestants: Contestant[] = [{ name: "no org policy", command: [...steergate, "policy"], cwd }];
+      for (const [name, text] of Object.entries(ORGS)) {
+        await writeBelow(join(folder, name), "managed.yml", Buffer.from(text), false);
+        const command = [...steergate, "policy", "--org-policy", join(folder, name)];
+        contestants.push({
+          name,
+          command,
+          cwd,
+          ...(name === "an alias bomb" ? { exitCode: 2 } : { prints: "[LOCKED]" }),
+        });
+      }
+      return { contestants };
+    },
+  },
+];
