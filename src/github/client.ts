@@ -95,7 +95,9 @@ export class GitHubClient {
   }
 
   private urlOf(path: string, query: Query = {}): string {
-    const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
+    const search = new URLSearchParams(
+      Object.entries(query).map(([name, value]): [string, string] => [name, String(value)]),
+    );
     const absolute = path.startsWith("/") ? path : `/repos/${this.options.repository}${path && `/${path}`}`;
     return search.size > 0 ? `${absolute}?${search}` : absolute;
   }

@@ -3,6 +3,7 @@ import { ForgeError } from "../model/forge.js";
 import type { History, Steer } from "../model/history.js";
 import type { Report } from "../model/report.js";
 import type { Task } from "../model/task.js";
+import { loadSkills, skillTextFor } from "../skills/load.js";
 import { composeSteer, failuresOf } from "../steer/message.js";
 import { reproduceCommand } from "../steer/reproduce.js";
 import { attemptCap } from "../steer/stop.js";
@@ -27,7 +28,6 @@ export interface Delivered {
 }
 
 async function skillsFor(session: Session, { gate, report }: Delivery): Promise<Record<string, string | undefined>> {
-  const { loadSkills, skillTextFor } = await import("../skills/load.js");
   try {
     const skills = await loadSkills(gate.policy, gate.plugins);
     return Object.fromEntries(

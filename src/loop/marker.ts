@@ -16,7 +16,7 @@ const MAX_INFLATED_BYTES = 2_000_000;
 /** The first line of a gate comment. The data is packed, so nothing in it can close the marker or mention anyone. */
 export function writeMarker(kind: MarkerKind, gate: string, data: unknown): string {
   const packed = deflateRawSync(JSON.stringify(data)).toString("base64");
-  return `<!-- steergate:${VERSION} ${kind} gate=${gateKey(gate)} ${packed} -->`;
+  return `<!-- steergate:${VERSION} ${kind} gate=${gate} ${packed} -->`;
 }
 
 /** A gate's name as markers spell it. */

@@ -1,12 +1,13 @@
 import { problemOf } from "../model/errors.js";
-import type { PullRequest } from "../model/forge.js";
+import type { IssueRef, PullRequest } from "../model/forge.js";
 import { closedByBody, sameIssue } from "../task/closing.js";
 import { parseLabel } from "../task/labels.js";
 import { publishForFork } from "./fork.js";
 import type { RefreshRequest, RefreshResult } from "./request.js";
+import { rerunNow } from "./rerun.js";
 import { type Session, sessionOf } from "./session.js";
 import { tend } from "./tend.js";
-import { readThread } from "./thread.js";
+import { readThread, readThreads, type Thread } from "./thread.js";
 
 async function pullsOf({ forge, cause }: RefreshRequest): Promise<PullRequest[]> {
   if (cause.kind === "comment") return [await forge.pull(cause.pull)].filter(({ open }) => open);
@@ -15,25 +16,27 @@ async function pullsOf({ forge, cause }: RefreshRequest): Promise<PullRequest[]>
   return cause.kind === "workflow-run" ? pulls.filter(({ head }) => head === cause.head) : pulls;
 }
 
-async function refreshPull(session: Session, request: RefreshRequest): Promise<string[]> {
-  const { cause, forge, workflows } = request;
-  const { pull } = session;
-  const thread = await readThread(session);
-  if (cause.kind === "workflow-run" && pull.fork && cause.report) {
-    return publishForFork(
-      { ...session, workflow: cause.workflow, runUrl: cause.runUrl },
-      request.gate,
-      thread,
-      cause.report,
-    );
-  }
-  if (cause.kind !== "issue-label") return tend(session, thread, { workflows, patient: cause.kind === "comment" });
+async function closes({ forge, pull }: Session, { history }: Thread, issue: IssueRef): Promise<boolean> {
+  const isIt = (ref: IssueRef): boolean => sameIssue(ref, issue);
+  const known = [...(history.task?.issues ?? []).map(({ ref }) => ref), ...closedByBody(pull.body, forge)];
+  return known.some(isIt) || (await forge.linkedIssues(pull.number)).some(isIt);
+}
 
-  const issue = `${forge.repository}#${cause.issue}`;
-  const isIt = (ref: string): boolean => sameIssue(ref, issue);
-  const known = [...(thread.history.task?.issues ?? []).map(({ ref }) => ref), ...closedByBody(pull.body, forge)];
-  if (!known.some(isIt) && !(await forge.linkedIssues(pull.number)).some(isIt)) return [];
-  return tend(session, thread, { workflows, patient: true, because: `the labels of ${issue} changed` });
+async function refreshPull(session: Session, { cause, gate, workflows = [] }: RefreshRequest): Promise<string[]> {
+  if (cause.kind === "workflow-run" && session.pull.fork && cause.report) {
+    const { workflow, runUrl, report } = cause;
+    return publishForFork({ ...session, workflow, runUrl }, gate, await readThread(session), report);
+  }
+  const issue = cause.kind === "issue-label" ? `${session.forge.repository}#${cause.issue}` : undefined;
+  const tending = { cause: cause.kind, workflows, started: new Set<number>() };
+  const done: string[] = [];
+  for (const { name, thread } of await readThreads(session)) {
+    if (issue === undefined) done.push(...(await tend({ ...session, name }, thread, tending)));
+    else if (await closes(session, thread, issue)) {
+      done.push(...(await rerunNow(session, thread.history, tending, `the labels of ${issue} changed`)));
+    }
+  }
+  return done;
 }
 
 /**

@@ -1,45 +1,41 @@
 import type { AgentProfile } from "../model/agents.js";
-import type { TimelineEvent, WorkflowRun } from "../model/forge.js";
-import { activeHandoff, type Handoff, type History, retryPending } from "../model/history.js";
+import type { TimelineEvent } from "../model/forge.js";
+import { activeHandoff, type Handoff, type History, retryPending, steerCount } from "../model/history.js";
 import { acknowledged, givenUp, unanswered, workState } from "../steer/signals.js";
 import { isDependencyBot, owningAgent } from "../task/authorship.js";
 import { taskOfLabels } from "../task/labels.js";
 import { refusalOf } from "../task/people.js";
 import { unseenCommands } from "./decisions.js";
 import { handOff } from "./hand-off.js";
+import { gateRuns, rerun, rerunNow, type Tending } from "./rerun.js";
 import type { Session } from "./session.js";
-import type { Thread } from "./thread.js";
+import { readThread, type Thread } from "./thread.js";
 
-export interface Tending {
-  workflows?: readonly string[];
-  /** Someone is waiting for this, so a gate that is running is waited for. A schedule just comes back. */
-  patient: boolean;
-  /** Why the gate must run again, when the caller knows. */
-  because?: string;
-}
-
-/** How often the gate is re-run on one head with nobody asking. */
+/** How often the gate is run on one head with nobody asking. */
 const MAX_RUN_ATTEMPTS = 8;
-const POLL_MS = 15_000;
-const MAX_POLLS = 20;
 
-/** Does for one open pull request whatever is due, and says what that was. */
+/** Does whatever is due for one gate on one open pull request, and says what that was. */
 export async function tend(session: Session, thread: Thread, tending: Tending): Promise<string[]> {
-  const { history } = thread;
-  const asked = tending.because ?? ((await hasNewCommand(session, thread)) ? "a command was given" : undefined);
-  if (asked) {
-    const runs = await finishedRuns(session, history, tending);
-    if (runs.length === 0) session.warnings.push(`No finished run of the gate was found to re-run, though ${asked}.`);
-    return rerun(session, runs, asked);
+  const { history, status } = thread;
+  // With no status comment, nothing records that a command was seen, and each schedule would find it new.
+  if ((status || tending.cause === "comment") && (await hasNewCommand(session, thread))) {
+    const why = "a command was given";
+    if (tending.cause === "comment") return rerunNow(session, history, tending, why);
+    const runs = await gateRuns(session, history, tending);
+    const idle = runs.filter(({ state, attempt }) => state === "finished" && attempt < MAX_RUN_ATTEMPTS);
+    return rerun(session, idle, tending, why);
   }
 
   const profile = steeredProfile(session, history);
   if (!profile || history.pausedBy !== undefined || activeHandoff(history)) return [];
   const judged = history.attempts.at(-1)?.head === session.head;
   const owed = !judged || session.clock.now() >= (history.owedAt ?? Infinity);
-  if (owed && !tending.patient) return catchUp(session, history, profile, tending);
+  if (owed && tending.cause === "schedule") return catchUp(session, history, profile, tending);
   const handoff = await noAnswer(session, thread, profile);
-  return handoff ? hand(session, history, handoff) : [];
+  if (!handoff) return [];
+  // A gate that is running may be about to hand over too.
+  const busy = (await gateRuns(session, history, tending)).some(({ state }) => state === "running");
+  return busy ? [] : hand(session, history, handoff);
 }
 
 /** Strangers' commands start no jobs. The author's do, since the status comment then says why they were refused. */
@@ -61,34 +57,11 @@ function timelineOf({ forge, pull }: Session): Promise<TimelineEvent[]> {
   return forge.timeline(`${forge.repository}#${pull.number}`);
 }
 
-/** The latest run of each workflow that holds the gate, on this head. */
-async function gateRuns(
-  { forge, head }: Session,
-  { workflow }: History,
-  { workflows = [] }: Tending,
-): Promise<WorkflowRun[]> {
-  const paths = workflow === undefined ? workflows : [workflow];
-  const runs = paths.length > 0 ? await forge.runs(head) : [];
-  return paths.flatMap((path) => runs.findLast((run) => run.workflow === path) ?? []);
-}
-
-async function finishedRuns(session: Session, history: History, tending: Tending): Promise<WorkflowRun[]> {
-  let runs = await gateRuns(session, history, tending);
-  for (let polls = 0; tending.patient && polls < MAX_POLLS && runs.some(({ state }) => state === "running"); polls++) {
-    await session.clock.sleep(POLL_MS);
-    runs = await gateRuns(session, history, tending);
-  }
-  return runs.filter(({ state }) => state === "finished");
-}
-
-async function rerun({ forge }: Session, runs: readonly WorkflowRun[], why: string): Promise<string[]> {
-  for (const { id } of runs) await forge.rerun(id);
-  return runs.map(({ workflow }) => `re-ran ${workflow}, because ${why}.`);
-}
-
 async function hand(session: Session, history: History, handoff: Handoff): Promise<string[]> {
-  if ((await session.forge.pull(session.pull.number)).head !== session.head) return [];
-  await handOff(session, history, handoff);
+  const [{ head }, latest] = await Promise.all([session.forge.pull(session.pull.number), readThread(session)]);
+  const overtaken = activeHandoff(latest.history) || steerCount(latest.history) !== steerCount(history);
+  if (head !== session.head || overtaken) return [];
+  await handOff(session, latest.history, handoff);
   return [`handed over to a person. ${handoff.why}`];
 }
 
@@ -107,7 +80,7 @@ async function catchUp(session: Session, history: History, profile: AgentProfile
     return hand(session, history, { reason: "not-run", why });
   }
   if (runs.every(({ attempt }) => attempt < MAX_RUN_ATTEMPTS))
-    return rerun(session, runs, "its last run left work undone");
+    return rerun(session, runs, tending, "its last run left work undone");
   const why = `The gate ran ${MAX_RUN_ATTEMPTS} times on this commit and could not reach the agent. Its run log has the cause.`;
   return hand(session, history, { reason: "not-run", why });
 }

@@ -1,7 +1,7 @@
 import { type Comment, ForgeError } from "../model/forge.js";
 import { emptyHistory, type History, withAttempt } from "../model/history.js";
 import type { Notice } from "../model/report.js";
-import { gateKey, type MarkerKind, readMarker } from "./marker.js";
+import { type MarkerKind, readMarker } from "./marker.js";
 import { type Checkpoint, parseCheckpoint, parseHistory } from "./records.js";
 import type { Session } from "./session.js";
 
@@ -34,12 +34,29 @@ export async function isOwn(session: Identities, login: string, known: readonly 
 }
 
 export async function readThread(session: Session): Promise<Thread> {
+  return threadOf(session, await session.forge.comments(session.pull.number));
+}
+
+/** One thread for each gate that has a status comment, or else for the session's own. */
+export async function readThreads(session: Session): Promise<{ name: string; thread: Thread }[]> {
   const comments = await session.forge.comments(session.pull.number);
+  const names = new Set<string>();
+  for (const { body, author } of comments) {
+    const marker = readMarker(body);
+    if (marker?.kind === "status" && (await isOwn(session, author.login))) names.add(marker.gate);
+  }
+  if (names.size === 0) names.add(session.name);
+  return Promise.all(
+    [...names].map(async (name) => ({ name, thread: await threadOf({ ...session, name }, comments) })),
+  );
+}
+
+async function threadOf(session: Session, comments: Comment[]): Promise<Thread> {
   const marked = async (kinds: MarkerKind[], known?: string[]): Promise<{ comment: Comment; data: unknown }[]> => {
     const found = [];
     for (const comment of comments) {
       const marker = readMarker(comment.body);
-      if (marker?.gate !== gateKey(session.name) || !kinds.includes(marker.kind)) continue;
+      if (marker?.gate !== session.name || !kinds.includes(marker.kind)) continue;
       if (await isOwn(session, comment.author.login, known)) found.push({ comment, data: marker.data() });
     }
     return found;

@@ -16,7 +16,10 @@ export function isAgentAccount(profiles: Profiles, { login }: Account): boolean 
 }
 
 /** The agent whose own account or branch prefix this pull request has. */
-export function owningAgent(profiles: Profiles, { author, headRef }: PullRequest): string | undefined {
+export function owningAgent(
+  profiles: Profiles,
+  { author, headRef }: Pick<PullRequest, "author" | "headRef">,
+): string | undefined {
   const all = Object.values(profiles);
   const byBranch = ({ branchPrefixes }: AgentProfile): boolean =>
     branchPrefixes.some((prefix) => headRef.toLowerCase().startsWith(prefix.toLowerCase()));

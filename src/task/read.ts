@@ -70,7 +70,11 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
     labels: pull.labels,
     closes: linked,
   };
-  const sourced = await readSources(request.sources, facts, byMaintainer ? {} : (before?.sources ?? {}));
+  const sourced = await readSources(
+    request.sources,
+    facts,
+    byMaintainer?.after === body ? {} : (before?.sources ?? {}),
+  );
   const { scope, limits } = scopesOf(
     labels.filter(({ on }) => issues.find(({ ref }) => ref === on)?.setsScope ?? true),
   );
