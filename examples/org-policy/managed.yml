@@ -20,7 +20,7 @@ rollout:
       acme:licence: { stage: enforce }
   - match: { properties: { tier: critical } }
     validators:
-      regression:suppressions: fail
+      regression:suppressions: review
 
 exceptions:
   - repositories: [payments-legacy]

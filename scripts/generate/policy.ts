@@ -3,6 +3,7 @@ import { entrySchema, policySchema } from "../../src/policy/schema.js";
 import { type SettingRow, settingRows } from "../../src/render/settings.js";
 import { jsonSchemaOf } from "../../src/sdk/json-schema.js";
 import { BUILTINS } from "../../validators/index.js";
+import { markdownTable } from "./table.js";
 
 type Schema = Record<string, unknown>;
 type ObjectSchema = Schema & { properties: Record<string, Schema> };
@@ -65,7 +66,6 @@ export function policyReference(): string {
 }
 
 function tableOf(title: string, rows: readonly SettingRow[]): string {
-  const cell = (text: string): string => text.replaceAll("|", "\\|");
-  const lines = rows.map(({ key, type, description }) => `| \`${key}\` | ${cell(type)} | ${cell(description)} |`);
-  return [`### ${title}`, "", "| Key | Value | Meaning |", "|---|---|---|", ...lines].join("\n");
+  const cells = rows.map(({ key, type, description }) => [`\`${key}\``, type, description]);
+  return `### ${title}\n\n${markdownTable(["Key", "Value", "Meaning"], cells)}`;
 }

@@ -7,12 +7,9 @@ import { commandShape } from "./sections/command.js";
 import { duration } from "./sections/duration.js";
 import { loopShape } from "./sections/loop.js";
 import { sessionShape } from "./sections/session.js";
+import { setting } from "./sections/setting.js";
 
 export const STAGES = ["enforce", "report-only"] as const;
-
-function setting<Schema extends z.core.$ZodType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return described(z.optional(schema), description);
-}
 
 const text = z.string().check(z.regex(/\S/, { error: "It must not be blank" }));
 const texts = z.array(text);

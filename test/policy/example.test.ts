@@ -31,9 +31,9 @@ async function scenario() {
 
 function expectObeyed({ code, report, summary }: Awaited<ReturnType<Scenario["run"]>>) {
   expect(report.errors).toEqual([]);
-  expect(report.results.filter(({ status }) => status === "fail" || status === "warn")).toMatchObject([
+  expect(report.results.filter(({ status }) => status !== "pass" && status !== "skipped")).toMatchObject([
     { id: "acme:licence", status: "warn", wouldBe: "fail", managed: true },
-    { id: "regression:suppressions", status: "fail", managed: true },
+    { id: "regression:suppressions", status: "review", managed: true },
   ]);
   expect(code).toBe(1);
   expect(summary).toContain("Acme platform team");

@@ -4,7 +4,10 @@ import type { PolicyRequest } from "../inputs.js";
 const REMOTE = /^((?:https?|ssh):\/\/.+\/|[\w.-]+@[\w.-]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/;
 
 /** The checkout's `origin`, as the server's part of its URL and `owner/name`. */
-export async function originOf({ workspaceRoot, env }: PolicyRequest): Promise<{ server?: string; fullName?: string }> {
+export async function originOf({
+  workspaceRoot,
+  env,
+}: Pick<PolicyRequest, "workspaceRoot" | "env">): Promise<{ server?: string; fullName?: string }> {
   if (workspaceRoot === undefined) return {};
   const place = { cwd: workspaceRoot, env: gitEnvironment(env) };
   const url = await runGit(["config", "--default=", "remote.origin.url"], place);
