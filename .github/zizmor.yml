@@ -8,3 +8,6 @@ rules:
         OWNER/*: ref-pin
         acme/*: ref-pin
         "*": hash-pin
+  # An environment that every pull request's job may enter guards nothing, and logs a deployment on each run.
+  secrets-outside-env:
+    disable: true

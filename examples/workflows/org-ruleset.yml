@@ -27,7 +27,7 @@ jobs:
       - id: app
         uses: actions/create-github-app-token@v3
         with:
-          client-id: ${{ vars.POLICY_APP_CLIENT_ID }}
+          app-id: ${{ vars.POLICY_APP_ID }}
           private-key: ${{ secrets.POLICY_APP_KEY }}
           owner: ${{ github.repository_owner }}
           repositories: ci-policy

@@ -35,11 +35,7 @@ export async function runRefresh(step: Step): Promise<RefreshResult> {
       policyOnly: true,
     });
     const name = gateName(job, checkout);
-    const result = await refresh({ gate, forge, steerForge, cause, workflows, name }).finally(gate.close);
-    return {
-      done: result.done.map((line) => gate.redact(line)),
-      warnings: result.warnings.map((line) => gate.redact(line)),
-    };
+    return await refresh({ gate, forge, steerForge, cause, workflows, name }).finally(gate.close);
   } finally {
     repository.close();
   }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
@@ -96,64 +96,72 @@ export class Scenario {
     const merges = onPull && event !== "pull_request_target";
     const ref = checkout || (merges && checkout !== false ? this.testMerge() : `refs/heads/${hub.defaultBranch}`);
     const folder = workspace ?? (checkout === false ? tempFolder("workspace") : this.checkOut(ref).dir);
-    const temp = writeFiles(tempFolder("runner"), {
-      "event.json": JSON.stringify({
-        repository: shape.repository(hub),
-        sender: shape.user(pull.commits.at(-1)?.committer ?? pull.author),
-        ...(onPull && { action: "synchronize", number: pull.number, pull_request: shape.pull(hub, pull, hub.url) }),
-        ...payload,
-      }),
-      output: "",
-      summary: "",
-    });
-    const given = Object.entries({ ...defaultInputs(), token: JOB_TOKEN, ...inputs });
+    const whole = {
+      repository: shape.repository(hub),
+      sender: shape.user(pull.commits.at(-1)?.committer ?? pull.author),
+      ...(onPull && { action: "synchronize", number: pull.number, pull_request: shape.pull(hub, pull, hub.url) }),
+      ...payload,
+    };
     return {
-      ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
-      CI: "true",
-      GITHUB_ACTIONS: "true",
+      ...stepEnvironment(event, whole, { token: JOB_TOKEN, ...inputs }),
       GITHUB_API_URL: hub.apiUrl,
       GITHUB_GRAPHQL_URL: hub.graphqlUrl,
       GITHUB_SERVER_URL: hub.url,
       GITHUB_REPOSITORY: hub.fullName,
-      GITHUB_EVENT_NAME: event,
-      GITHUB_EVENT_PATH: join(temp, "event.json"),
       GITHUB_REF: ref,
       GITHUB_SHA: this.repo.git("rev-parse", ref),
-      GITHUB_WORKFLOW: "Steergate",
       GITHUB_WORKFLOW_REF: `${hub.fullName}/${WORKFLOW}@${ref}`,
-      GITHUB_JOB: "gate",
-      GITHUB_RUN_ID: "500",
-      GITHUB_RUN_ATTEMPT: "1",
       GITHUB_WORKSPACE: folder,
-      GITHUB_OUTPUT: join(temp, "output"),
-      GITHUB_STEP_SUMMARY: join(temp, "summary"),
-      RUNNER_NAME: "runner-1",
-      RUNNER_TEMP: temp,
       ...env,
     };
   }
 
   /** Runs dist/action.js as one step of a new job. */
   async run(options: JobOptions = {}) {
-    const env = this.prepare(options);
     const firstRequest = this.hub.requests.length;
-    const run = await runNode([distFile("action.js")], { cwd: env.GITHUB_WORKSPACE, env });
-    const written = readFileSync(env.GITHUB_OUTPUT, "utf8").matchAll(/^(.+)<<(.+)\r?\n([\s\S]*?)\r?\n\2$/gm);
-    const outputs: Record<string, string> = Object.fromEntries([...written].map(([, name, , value]) => [name, value]));
-    if (!existsSync(outputs["report-path"] ?? ""))
-      throw new Error(`No report was written:\n${run.stdout}${run.stderr}`);
-    const report: Report = JSON.parse(readFileSync(outputs["report-path"], "utf8"));
-    return {
-      ...run,
-      outputs,
-      report,
-      statuses: Object.fromEntries(report.results.map(({ id, status }) => [id, status])),
-      summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8"),
-      annotations: logCommands(run.stdout + run.stderr).filter(({ name }) => /^(error|warning|notice)$/.test(name)),
-      requests: this.hub.requests.slice(firstRequest),
-      workspace: env.GITHUB_WORKSPACE,
-    };
+    return { ...(await runStep(this.prepare(options))), requests: this.hub.requests.slice(firstRequest) };
   }
+}
+
+/** The variables and files that a step gets on any host. */
+export function stepEnvironment(event: string, payload: object, inputs: Record<string, string>) {
+  const temp = writeFiles(tempFolder("runner"), { "event.json": JSON.stringify(payload), output: "", summary: "" });
+  const given = Object.entries({ ...defaultInputs(), ...inputs });
+  return {
+    ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
+    CI: "true",
+    GITHUB_ACTIONS: "true",
+    GITHUB_EVENT_NAME: event,
+    GITHUB_EVENT_PATH: join(temp, "event.json"),
+    GITHUB_WORKFLOW: "Steergate",
+    GITHUB_JOB: "gate",
+    GITHUB_RUN_ID: "500",
+    GITHUB_RUN_ATTEMPT: "1",
+    GITHUB_OUTPUT: join(temp, "output"),
+    GITHUB_STEP_SUMMARY: join(temp, "summary"),
+    RUNNER_NAME: "runner-1",
+    RUNNER_TEMP: temp,
+  };
+}
+
+export async function runStep(env: Record<string, string>) {
+  const run = await runNode([distFile("action.js")], { cwd: env.GITHUB_WORKSPACE, env });
+  const written = readFileSync(env.GITHUB_OUTPUT, "utf8").matchAll(/^(.+)<<(.+)\r?\n([\s\S]*?)\r?\n\2$/gm);
+  const outputs: Record<string, string> = Object.fromEntries([...written].map(([, name, , value]) => [name, value]));
+  const reported = outputs["report-path"] !== undefined;
+  if (!reported && (run.code !== 0 || env.INPUT_MODE !== "refresh")) {
+    throw new Error(`No report was written:\n${run.stdout}${run.stderr}`);
+  }
+  const report: Report = reported ? JSON.parse(readFileSync(outputs["report-path"], "utf8")) : { results: [] };
+  return {
+    ...run,
+    outputs,
+    report,
+    statuses: Object.fromEntries(report.results.map(({ id, status }) => [id, status])),
+    summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8"),
+    annotations: logCommands(run.stdout + run.stderr).filter(({ name }) => /^(error|warning|notice)$/.test(name)),
+    workspace: env.GITHUB_WORKSPACE,
+  };
 }
 
 function defaultInputs() {

@@ -19,7 +19,7 @@ const TYPES = new Set([
   ...LISTED.flatMap((name) => [name, `${name}Connection`]),
   ...["Query", "Repository", "PageInfo", "Actor", "Bot", "User", "Commit", "MergeQueue", "IssueOrPullRequest"],
   ...["IssueTimelineItems", "PullRequestTimelineItems"].flatMap((name) => [name, `${name}Connection`]),
-  ...["LabeledEvent", "UnlabeledEvent"],
+  ...["LabeledEvent", "UnlabeledEvent", "Node"],
 ]);
 
 const { definitions } = parse(schema.idl);
@@ -41,7 +41,7 @@ function keep(name: string) {
   kept.set(name, visit(cut, { leave: (node) => ({ ...node, description: undefined, directives: undefined }) }));
   visit(kept.get(name), { NamedType: (node) => keep(node.name.value) });
 }
-keep("Query");
+for (const name of TYPES) keep(name);
 
 const sdl = print({ kind: Kind.DOCUMENT, definitions: [...kept.values()] }).replace(/\s+/g, " ");
 buildSchema(sdl);

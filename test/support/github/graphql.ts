@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { buildSchema, defaultFieldResolver, graphql } from "graphql";
 import { Refusal } from "./route.js";
 import { isBot } from "./shapes.js";
-import type { Issue, Pull, RepositoryState, ReviewComment, Token } from "./state.js";
+import type { Comment, Issue, Pull, RepositoryState, ReviewComment, Token } from "./state.js";
 
 const { sdl } = JSON.parse(readFileSync(new URL("graphql.generated.json", import.meta.url), "utf8"));
 const schema = buildSchema(sdl, { assumeValid: true });
@@ -27,6 +27,11 @@ const actor = (login: string) => ({
   login: login === "Copilot" ? "copilot-swe-agent" : login.replace(/\[bot\]$/, ""),
 });
 
+const asComment = ({ id, author, editor, body, createdAt, updatedAt }: Comment) => ({
+  ...{ __typename: "IssueComment", id: `IC_${id}`, databaseId: id, author: actor(author), body, createdAt, updatedAt },
+  ...{ editor: editor ? actor(editor) : null, lastEditedAt: editor ? updatedAt : null },
+});
+
 function asIssue(repo: RepositoryState, issue: Issue) {
   const labelEvents = issue.events
     .filter(({ label }) => label !== undefined)
@@ -36,16 +41,12 @@ function asIssue(repo: RepositoryState, issue: Issue) {
       label: { name: event.label },
       createdAt: event.createdAt,
     }));
-  const comments = issue.comments.map(({ id, author, editor, body, createdAt, updatedAt }) => ({
-    ...{ databaseId: id, author: actor(author), body, createdAt, updatedAt },
-    ...{ editor: editor ? actor(editor) : null, lastEditedAt: editor ? updatedAt : null },
-  }));
   return {
     ...{ number: issue.number, title: issue.title, body: issue.body, state: issue.state.toUpperCase() },
     author: actor(issue.author),
     repository: { nameWithOwner: repo.fullName, name: repo.fullName.split("/")[1] },
     labels: connection(issue.labels.map((name) => ({ name }))),
-    comments: connection(comments),
+    comments: connection(issue.comments.map(asComment)),
     timelineItems: ({ itemTypes, ...paging }) =>
       connection(
         labelEvents.filter(
@@ -69,7 +70,7 @@ function asThread(pull: Pull, first: ReviewComment) {
   };
 }
 
-function rootValue(find: (fullName: string) => RepositoryState | undefined, token: Token) {
+function rootValue(home: RepositoryState, find: (fullName: string) => RepositoryState | undefined, token: Token) {
   const need = (scope: "issues" | "pull-requests") => {
     if (!token.permissions[scope]) throw new Refusal(200, "Resource not accessible by integration");
   };
@@ -78,9 +79,9 @@ function rootValue(find: (fullName: string) => RepositoryState | undefined, toke
     const references = [...named.map(([, name = "", number]) => `${name}#${number}`), ...pull.linkedIssues];
     const issues = references.flatMap((reference) => {
       const [name, number] = typeof reference === "number" ? ["", reference] : reference.split("#");
-      const home = find(name || repo.fullName);
-      const issue = home?.issues.get(Number(number));
-      return home && issue && !("headSha" in issue) ? [[issue, asIssue(home, issue)] as const] : [];
+      const owner = find(name || repo.fullName);
+      const issue = owner?.issues.get(Number(number));
+      return owner && issue && !("headSha" in issue) ? [[issue, asIssue(owner, issue)] as const] : [];
     });
     return [...new Map(issues).values()].map((issue) => (token.permissions.issues ? issue : null));
   };
@@ -94,6 +95,8 @@ function rootValue(find: (fullName: string) => RepositoryState | undefined, toke
   });
   return {
     viewer: { login: token.login },
+    node: ({ id }) =>
+      [...home.issues.values()].flatMap(({ comments }) => comments.map(asComment)).find((comment) => comment.id === id),
     repository({ owner, name }) {
       const repo = find(`${owner}/${name}`);
       if (!repo) throw new Refusal(200, `Could not resolve to a Repository with the name '${owner}/${name}'.`);
@@ -111,12 +114,17 @@ function rootValue(find: (fullName: string) => RepositoryState | undefined, toke
 }
 
 /** Runs the query against GitHub's own schema. As on GitHub, errors come with status 200. */
-export async function runQuery(find: Parameters<typeof rootValue>[0], token: Token, { query, variables }) {
+export async function runQuery(
+  home: RepositoryState,
+  find: Parameters<typeof rootValue>[1],
+  token: Token,
+  { query, variables },
+) {
   const result = await graphql({
     schema,
     source: query,
     variableValues: variables,
-    rootValue: rootValue(find, token),
+    rootValue: rootValue(home, find, token),
     fieldResolver(source, args, context, info) {
       if (!(info.fieldName in source)) throw new Error(`The stand-in lacks ${info.parentType}.${info.fieldName}`);
       return defaultFieldResolver(source, args, context, info);

@@ -162,7 +162,7 @@ export class GitHubStandIn extends RepositoryState {
       if (!token) throw new Refusal(401, "Bad credentials");
       if (!request.headers.has("user-agent")) throw new Refusal(403, "A User-Agent header is required", true);
       if (route === "POST /graphql") {
-        const { result, violations } = await (await import("./graphql.js")).runQuery(this.#find, token, body);
+        const { result, violations } = await (await import("./graphql.js")).runQuery(this, this.#find, token, body);
         this.violations.push(...violations);
         return json(200, result);
       }
