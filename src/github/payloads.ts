@@ -1,4 +1,11 @@
-import type { Account, Comment, PullRequest, TimelineEvent, WorkflowRun } from "../model/forge.js";
+import {
+  type Account,
+  type Comment,
+  GHOST,
+  type PullRequest,
+  type TimelineEvent,
+  type WorkflowRun,
+} from "../model/forge.js";
 
 /** The parts of GitHub's and Gitea's replies that the loop reads. */
 export type RawUser = { login: string; type?: string; id?: number } | null | undefined;
@@ -48,7 +55,7 @@ export interface RawRun {
 
 /** Gitea's users have no type, and its own accounts have negative ids. */
 export function accountOf(user: RawUser): Account {
-  const { login = "ghost", type, id = 0 } = user ?? {};
+  const { login = GHOST, type, id = 0 } = user ?? {};
   return { login, bot: type === "Bot" || login.endsWith("[bot]") || id < 0 };
 }
 

@@ -1,5 +1,5 @@
 import { GateError } from "../model/errors.js";
-import type { Comment, IssueRef } from "../model/forge.js";
+import { type Comment, ForgeError, GHOST, type IssueRef } from "../model/forge.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
 
 const CLOSING_ISSUES = `query($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -57,6 +57,12 @@ const EDITOR = "query($id: ID!) { node(id: $id) { ... on IssueComment { editor {
 export async function editorOf(client: GitHubClient, { nodeId }: Comment): Promise<string | undefined> {
   if (!client.hasGraphql || nodeId === undefined) return undefined;
   type Answer = { node?: { editor?: { __typename: string; login: string } | null } | null };
-  const editor = (await unlessStatus([200], client.graphql<Answer>(EDITOR, { id: nodeId })))?.node?.editor;
-  return editor?.__typename === "Bot" ? asBot(editor.login) : editor?.login;
+  try {
+    const { node } = await client.graphql<Answer>(EDITOR, { id: nodeId });
+    if (node === null) return GHOST;
+    return node?.editor?.__typename === "Bot" ? asBot(node.editor.login) : node?.editor?.login;
+  } catch (thrown) {
+    if (!(thrown instanceof ForgeError) || thrown.status !== 200) throw thrown;
+    return /could not resolve/i.test(thrown.message) ? GHOST : undefined;
+  }
 }

@@ -19,7 +19,12 @@ export async function publishStatus(
   view: Pick<StatusView, "next" | "budget" | "waiversBy"> = {},
 ): Promise<void> {
   const { forge, head, runUrl, workflow = latest.workflow } = session;
-  const history = { ...latest, shown: shownOf(report), workflow };
+  // A run that checked nothing leaves the last findings, so that a waiver given for them is not lost to an outage.
+  const history = {
+    ...latest,
+    shown: report.results.length > 0 || report.errors.length === 0 ? shownOf(report) : latest.shown,
+    workflow,
+  };
   const marker = statusMarker(session.name, history);
   const blobUrl = `${forge.serverUrl}/${forge.repository}/blob/${head}`;
   const maxBytes = MAX_COMMENT_LENGTH - marker.length;

@@ -39,12 +39,13 @@ export async function respond(
     { ...attemptOf(report, head, now), byPerson },
   );
   const attempt = history.attempts.at(-1);
-  const agent = pullTask?.steered;
+  const agent = pullTask?.task.agent;
   if (!pullTask || !attempt || agent === undefined || agentRefusal(gate.policy, agent))
     return { history, steered: false };
 
   const profile = Object.hasOwn(agents, agent) ? agents[agent] : undefined;
   const cap = attemptCap(automation, profile);
+  const owned = pullTask.steered !== undefined;
   const hasSteerToken = session.steerForge !== undefined;
   const commitCount = pullTask.commits.length;
   const situation = {
@@ -53,8 +54,8 @@ export async function respond(
     attempt,
     pull,
     automation,
-    agent,
     profile,
+    owned,
     hasSteerToken,
     commitCount,
     comments,
@@ -87,7 +88,7 @@ export async function respond(
     history,
     steered: sent !== undefined && failure === undefined,
     next: describeOutcome({ decision, history, agent, profile, cap, failure }),
-    budget: pull.fork ? undefined : { cap, profile, budgets: automation.budgets },
+    budget: pull.fork || !owned ? undefined : { cap, budgets: automation.budgets },
   };
 }
 

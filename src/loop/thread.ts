@@ -66,14 +66,17 @@ async function threadOf(session: Session, comments: Comment[]): Promise<Thread> 
   const editor = status && (await strangeEditor(session, status.comment));
   const stored = editor ? undefined : parseHistory(status?.data);
   const steerers = stored?.steers.map(({ by }) => by);
-  const records = (await marked(["steer", "handoff"], steerers)).flatMap(({ comment, data }): Recorded[] => {
+  const records: Recorded[] = [];
+  for (const { comment, data } of await marked(["steer", "handoff"], steerers)) {
     const checkpoint = parseCheckpoint(data);
-    if (!checkpoint) return [];
-    // The gate never edits these. One that was edited still counts, and is believed no further.
-    return [
-      { comment, checkpoint: comment.edited ? { steer: checkpoint.steer, handoff: checkpoint.handoff } : checkpoint },
-    ];
-  });
+    if (!checkpoint) continue;
+    // One that someone edited still counts, and is believed no further.
+    const spoiled = comment.id > (stored?.seen ?? 0) && (await strangeEditor(session, comment));
+    records.push({
+      comment,
+      checkpoint: spoiled ? { steer: checkpoint.steer, handoff: checkpoint.handoff } : checkpoint,
+    });
+  }
 
   const message = `The status comment was edited by ${editor}, so its waivers were dropped and its history rebuilt.`;
   return {
@@ -85,9 +88,9 @@ async function threadOf(session: Session, comments: Comment[]): Promise<Thread> 
 }
 
 /** Anyone with write access, an agent too, can edit a comment. */
-async function strangeEditor({ forge }: Session, status: Comment): Promise<string | undefined> {
-  const editor = status.edited ? await forge.editorOf(status) : undefined;
-  return editor === status.author.login ? undefined : editor;
+async function strangeEditor({ forge }: Session, comment: Comment): Promise<string | undefined> {
+  const editor = comment.edited ? await forge.editorOf(comment) : undefined;
+  return editor === comment.author.login ? undefined : editor;
 }
 
 /** Takes in a steer or a hand-off that the history does not have yet. */

@@ -5,6 +5,9 @@ export interface Account {
   bot: boolean;
 }
 
+/** GitHub's name for an account that can no longer be told. */
+export const GHOST = "ghost";
+
 export interface PullRequest {
   number: number;
   title: string;
@@ -112,7 +115,7 @@ export interface Forge {
   comments(number: number): Promise<Comment[]>;
   /** In the whole repository. */
   commentsSince(time: number): Promise<Comment[]>;
-  /** Who edited it last, where the forge tells. */
+  /** Who edited it last, where the forge tells. `GHOST` if it has been deleted since it was listed. */
   editorOf(comment: Comment): Promise<string | undefined>;
   postComment(number: number, body: string): Promise<Comment>;
   editComment(id: number, body: string): Promise<void>;

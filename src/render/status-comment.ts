@@ -1,4 +1,3 @@
-import type { AgentProfile } from "../model/agents.js";
 import { type Attempt, activeHandoff, type Handoff, type History, steerCount } from "../model/history.js";
 import type { Report, Verdict } from "../model/report.js";
 import { clip } from "../model/text.js";
@@ -12,7 +11,7 @@ export interface StatusView {
   /** Safe Markdown. */
   next?: string;
   /** Set on an agent's pull request. */
-  budget?: { cap: number; profile?: AgentProfile; budgets: LoopSettings["automation"]["budgets"] };
+  budget?: { cap: number; budgets: LoopSettings["automation"]["budgets"] };
   waiversBy?: LoopSettings["waivers"]["by"];
   blobUrl?: string;
   runUrl?: string;
@@ -85,7 +84,7 @@ function decisions({ notes }: History): string {
 }
 
 function commandHelp({ report, history, budget, waiversBy }: StatusView): string | undefined {
-  if (history.shown.length === 0 || waiversBy === undefined) return undefined;
+  if (history.shown.length === 0 || report.results.length === 0 || waiversBy === undefined) return undefined;
   const who = waiversBy === "writer" ? "A person with write access" : "A person with write access, not the author,";
   const rows = [
     [

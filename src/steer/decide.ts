@@ -23,9 +23,10 @@ export interface Situation {
   attempt: Attempt;
   pull: PullRequest;
   automation: LoopSettings["automation"];
-  /** The agent that the pull request belongs to, and its profile if the policy has one. */
-  agent?: string;
+  /** That of the agent that wrote it, if the policy has one. */
   profile?: AgentProfile;
+  /** The agent's account, its branch prefix or a label says so, and not just a commit. */
+  owned: boolean;
   hasSteerToken: boolean;
   commitCount: number;
   comments: readonly Comment[];
@@ -36,7 +37,7 @@ export interface Situation {
 
 export type Hold =
   | "nothing-to-fix"
-  | "no-agent"
+  | "co-author"
   | "no-profile"
   | "fork"
   | "closed"
@@ -60,11 +61,11 @@ function hold(reason: Hold, until?: number): Decision {
 }
 
 export function decide(situation: Situation): Decision {
-  const { report, history, attempt, pull, automation, agent, profile, comments, spending, now } = situation;
+  const { report, history, attempt, pull, automation, owned, profile, comments, spending, now } = situation;
   if (failuresOf(report).length === 0) return hold("nothing-to-fix");
-  if (agent === undefined) return hold("no-agent");
   if (pull.fork) return hold("fork");
   if (!pull.open) return hold("closed");
+  if (!owned) return hold("co-author");
   if (profile === undefined) return hold("no-profile");
   if (history.pausedBy !== undefined) return hold("paused");
   if (activeHandoff(history)) return hold("handed-off");

@@ -1,4 +1,4 @@
-import { locationOf, type ReportedFinding } from "../model/finding.js";
+import { locationOf, type ReportedFinding, unnamedTest } from "../model/finding.js";
 import type { Report, Result } from "../model/report.js";
 import { clip, count } from "../model/text.js";
 import { code, defuse, fenced } from "../render/safe-markdown.js";
@@ -127,7 +127,7 @@ function evidenceOf({ summary, findings, details = "" }: Result, room: Room): st
   const failing = findings.filter(({ level }) => level === "fail");
   const line = (finding: ReportedFinding): string => {
     const place = clip(locationOf(finding), 300) + (finding.side === "base" ? " (in the base)" : "");
-    const parts = [place, clip(finding.test ?? "", room.message), clip(finding.message, room.message)];
+    const parts = [place, clip(unnamedTest(finding) ?? "", room.message), clip(finding.message, room.message)];
     return `- ${parts.filter(Boolean).join(": ").replaceAll("\n", "\n  ")}`;
   };
   const lines = [clip(summary, room.summary), ...failing.slice(0, room.findings).map(line)];

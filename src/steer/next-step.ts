@@ -26,7 +26,7 @@ export function describeOutcome({ decision, history, agent = "", profile, cap, f
   const unsent = "Nothing was sent to the agent:";
   const lines: Record<Hold, string | undefined> = {
     "nothing-to-fix": undefined,
-    "no-agent": undefined,
+    "co-author": `Fix the failing checks. ${code(agent)} only co-wrote this, so it is not steered unless the pull request gets the label ${code(`agent:${agent}`)}.`,
     fork: `${unsent} forks are never steered. The author must fix the failing checks.`,
     closed: `${unsent} the pull request is closed.`,
     "no-profile": `${unsent} no profile is named ${code(agent)}. Add one under \`agents\` in the policy, or correct the \`agent:\` label.`,

@@ -11,7 +11,10 @@ function shellWord(word: string): string {
 
 /** The `steergate check` line that shows the same failures in a checkout, if any can be shown there. */
 export function reproduceCommand(report: Report, task: Task, baseRef: string): string | undefined {
-  const ids = failuresOf(report).flatMap(({ id }) => (NEEDS_THE_FORGE.test(id) ? [] : id));
+  const evaded = (report.outcomes ?? []).filter(({ outcome }) => outcome === "evaded");
+  const ids = [...new Set([...evaded, ...failuresOf(report)].map(({ id }) => id))].filter(
+    (id) => !NEEDS_THE_FORGE.test(id),
+  );
   if (ids.length === 0) return undefined;
   const scope = task.scope.length > 0 ? task.scope : (task.scopeLimits?.[0] ?? []);
   const words = [

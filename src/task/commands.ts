@@ -21,6 +21,11 @@ export function commandsIn(body: string): Command[] {
   return commands.slice(0, 50);
 }
 
+/** Also true of a command that is not where it counts, so that its author can be told. */
+export function looksLikeCommand(body: string): boolean {
+  return /^\uFEFF? {0,3}\/steergate(?!\S)/im.test(body);
+}
+
 const MAX_SHOWN = 500;
 
 /** What blocks, in turns from each result, so that one flood does not crowd out the others. */
