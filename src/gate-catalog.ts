@@ -4,7 +4,7 @@ import { parseId, splitId } from "./model/ids.js";
 import { didYouMean } from "./model/suggest.js";
 
 /** The validator that someone means by an id, or by a name that only one has. Throws GateError. */
-export async function itemNamed(gate: Gate, typed: string): Promise<CatalogItem> {
+export async function itemNamed(gate: Pick<Gate, "catalog" | "plugins">, typed: string): Promise<CatalogItem> {
   const items = await gate.catalog();
   const [named, another] = items.filter(({ id }) => splitId(id).name === typed.toLowerCase());
   const id = named && !another ? named.id : parseId(typed, "explain");

@@ -1,5 +1,18 @@
 import { Option } from "commander";
-import type { CatalogItem } from "../gate.js";
+import { BUILTINS } from "../../validators/index.js";
+import type { CatalogItem, Gate } from "../gate.js";
+import { withLocalGate } from "../local.js";
+import { GateError } from "../model/errors.js";
+import { NO_PLUGINS } from "../plugins/host.js";
+import { folderSource } from "../policy/folder-source.js";
+import { loadPolicy } from "../policy/load.js";
+import { Scratch } from "../process/scratch.js";
+import { Registry } from "../run/registry.js";
+import { type GateFlags, localOptions } from "./options.js";
+
+type Catalog = Pick<Gate, "catalog" | "plugins" | "redact">;
+
+const NO_TRUSTED_COMMIT = ["not-a-repository", "missing-base", "missing-head"];
 
 export interface FormatFlag {
   format: "text" | "json";
@@ -20,4 +33,23 @@ export function summaryOf({ id, origin, definedIn, validator, entry, problem }: 
     entry,
     problem,
   };
+}
+
+/** The built-ins can be read about anywhere: with no flag and no commit to take a policy from, the defaults stand in. */
+export async function withCatalog(flags: GateFlags & FormatFlag, use: (gate: Catalog) => Promise<void>): Promise<void> {
+  try {
+    await withLocalGate(localOptions(flags), use);
+  } catch (thrown) {
+    const { format: _format, ...given } = flags;
+    if (!(thrown instanceof GateError && NO_TRUSTED_COMMIT.includes(thrown.code)) || Object.keys(given).length > 0)
+      throw thrown;
+    process.stderr.write("There is no base branch here to read a policy from, so these are the defaults.\n");
+    const scratch = new Scratch();
+    const empty = scratch.folder("empty");
+    const request = { repository: folderSource(empty, scratch), inputs: {}, env: {}, scratch, machineFolder: empty };
+    const registry = new Registry(await loadPolicy(request), NO_PLUGINS, BUILTINS);
+    await use({ catalog: () => registry.catalog(), plugins: NO_PLUGINS, redact: (text) => text }).finally(() =>
+      scratch.remove(),
+    );
+  }
 }

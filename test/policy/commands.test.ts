@@ -57,6 +57,15 @@ describe("in a repository under an org", () => {
   });
 });
 
+test("outside a repository, explain shows the defaults", async () => {
+  const { code, stdout, stderr } = await steergate(["explain", "boundary:scope"], { cwd: tempFolder() });
+  expect([code, stdout, stderr]).toEqual([
+    0,
+    expect.stringContaining("allow (list"),
+    expect.stringContaining("the defaults"),
+  ]);
+});
+
 test("a repository's code can neither shadow, wrap nor starve a managed validator, even as an org of its own", async () => {
   const parent = folder({
     "managed.yml": "validators: { acme:headers: { needs: [custom:first] }, boundary:conflict-markers: on }",

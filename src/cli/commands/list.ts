@@ -1,17 +1,16 @@
 import type { Command } from "commander";
-import { withLocalGate } from "../../local.js";
 import { GateError } from "../../model/errors.js";
 import { redactAll } from "../../model/redact.js";
 import { renderList } from "../../render/explain.js";
 import { renderJson } from "../../render/json.js";
-import { type FormatFlag, summaryOf, textOrJson } from "../catalog.js";
-import { type GateFlags, localOptions, withGateOptions } from "../options.js";
+import { type FormatFlag, summaryOf, textOrJson, withCatalog } from "../catalog.js";
+import { type GateFlags, withGateOptions } from "../options.js";
 
 export function register(program: Command): void {
   withGateOptions(program.command("list").description("list the validators, and what the policy makes of each"))
     .addOption(textOrJson())
     .action((flags: GateFlags & FormatFlag) =>
-      withLocalGate(localOptions(flags), async (gate) => {
+      withCatalog(flags, async (gate) => {
         const items = await gate.catalog();
         const json = (): string => renderJson(redactAll(items.map(summaryOf), gate.redact));
         process.stdout.write(flags.format === "json" ? json() : gate.redact(renderList(items)));
