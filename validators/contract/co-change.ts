@@ -12,8 +12,8 @@ import { globs, text } from "../shared/documents/options.js";
 import { quoter } from "../shared/documents/quote.js";
 
 const rule = z.strictObject({
-  when: described(globs, "The paths whose change sets the rule off."),
-  require: described(globs, "At least one of these paths must change too."),
+  when: described(z.clone(globs), "The paths whose change sets the rule off."),
+  require: described(z.clone(globs), "At least one of these paths must change too."),
   on: described(
     z.optional(z.array(z.enum(["added", "modified", "deleted", "renamed"])).check(z.minLength(1))),
     "The kinds of change that set it off. Default: all.",

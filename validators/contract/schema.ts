@@ -17,7 +17,7 @@ import type { SchemaCheck, Violation } from "../shared/documents/json-schema.js"
 import { globs, text } from "../shared/documents/options.js";
 
 const rule = z.strictObject({
-  files: described(globs, "The JSON, YAML or TOML files to check."),
+  files: described(z.clone(globs), "The JSON, YAML or TOML files to check."),
   schema: described(
     z.union([text, z.record(z.string(), z.unknown())]),
     "A JSON Schema, or its path from the repository's root.",
@@ -109,14 +109,19 @@ async function findingsOf(
     };
     const violations = await introduced(await head.check(path, content));
     for (const { what, line } of violations) {
-      findings.push({ path, line, rule: "invalid", message: `Against ${name}, ${shown(what)}. Correct the file.` });
+      findings.push({
+        path,
+        line: line(),
+        rule: "invalid",
+        message: `Against ${name}, ${shown(what)}. Correct the file.`,
+      });
     }
     // The change does not judge itself: a person sees data that only its own edit of the schema lets in.
     const [excused] =
       schemaChanged && violations.length === 0 ? await introduced(await base.check?.(path, content)) : [];
     if (excused) {
       const message = `This fits only because the change also edits ${name}. Before that, ${shown(excused.what)}. Correct the file, or ask a maintainer to accept the new schema.`;
-      findings.push({ path, line: excused.line, rule: "schema-changed", level: "review", message });
+      findings.push({ path, line: excused.line(), rule: "schema-changed", level: "review", message });
     }
   }
   return findings;

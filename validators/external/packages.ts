@@ -15,8 +15,14 @@ export default defineValidator({
     ...["NPM_CONFIG_USERCONFIG", "NPM_CONFIG_REGISTRY", "npm_config_registry"],
   ],
   options: z.strictObject({
-    npmRegistry: described(address, "The npm registry's address. Default: the one that the runner's npm uses."),
-    pypiIndex: described(address, "The address of a simple Python index. Default: the one that the runner's pip uses."),
+    npmRegistry: described(
+      z.clone(address),
+      "The npm registry's address. Default: the one that the runner's npm uses.",
+    ),
+    pypiIndex: described(
+      z.clone(address),
+      "The address of a simple Python index. Default: the one that the runner's pip uses.",
+    ),
     minAgeDays: described(
       z._default(z.int().check(z.nonnegative()), 14),
       "A package first published more recently goes to review.",

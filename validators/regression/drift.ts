@@ -16,7 +16,7 @@ import { expression, globs, text } from "../shared/documents/options.js";
 import { quoter } from "../shared/documents/quote.js";
 
 const claim = z.strictObject({
-  statedIn: described(text, "The file that states the number."),
+  statedIn: described(z.clone(text), "The file that states the number."),
   pattern: described(
     expression.check(
       z.refine(
@@ -26,7 +26,7 @@ const claim = z.strictObject({
     ),
     "A regular expression for one line, whose first group is the number.",
   ),
-  files: described(globs, "The files to count."),
+  files: described(z.clone(globs), "The files to count."),
   unit: described(z._default(z.enum(["files", "folders"]), "files"), "Count the files, or the folders that hold them."),
 });
 

@@ -64,6 +64,13 @@ testValidator(test, dependencies, [
       ["a prepare script warns", '"build"', '"prepare": "husky", "build"', { rule: "install-script", level: "warn" }],
       ["a package trusted", '"scripts"', '"trustedDependencies": ["left"], "scripts"', "install-script"],
       ["a fork", "^1.0.0", "github:someone/left", "registry-changed"],
+      [
+        "an override from an address",
+        '"scripts"',
+        '"overrides": { "deep": "https://other.test/a.tgz" }, "scripts"',
+        "registry-changed",
+      ],
+      ["broken", '"name":', '"name"', "unreadable"],
       ["another script", '"tsc"', '"tsc -b"'],
       ["its own version", '"name"', '"version": "2.0.0", "name"'],
     ],
@@ -100,6 +107,9 @@ testValidator(test, dependencies, [
     { "yarn.lock": YARN_LOCK },
   ),
   ...editsTo("yarn.lock", YARN_LOCK, [["a hash dropped", "  integrity sha512-a\n", "", "integrity-dropped"]]),
+  ...editsTo("package.json", PACKAGE, [["with a first-version lockfile", ...ADD_RIGHT, "out-of-step"]], {
+    "package-lock.json": '{ "dependencies": { "left": {} } }',
+  }),
   ...editsTo("package.json", PACKAGE, [["with no lockfile", ...ADD_RIGHT]]),
   ...editsTo(
     "Cargo.toml",

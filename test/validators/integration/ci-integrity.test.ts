@@ -45,6 +45,7 @@ testValidator(test, ciIntegrity, [
       { rule: "check-removed", side: "base", line: 20, message: /no longer runs `npm test`/ },
     ],
     ["a step commented out", STEP, `#${STEP}`, "check-removed"],
+    ["a build in its place", "npm test", "make build", "check-removed"],
     ["a step echoed", "npm test", "echo npm test", "check-removed"],
     ["an exit before it", STEP, script("exit 0", "npm test"), "check-removed"],
     ["a dead branch around it", STEP, script("if false; then npm test; fi"), "check-removed"],
@@ -132,6 +133,27 @@ testValidator(test, ciIntegrity, [
     after: { [PATH]: HEADER + TEST, ".github/workflows/lint.yml": `on: workflow_dispatch\njobs:\n${LINT}` },
     findings: [{ rule: "check-removed" }],
   },
+  {
+    name: "a job moved behind a path filter",
+    before: { [PATH]: HEADER + LINT + TEST },
+    after: {
+      [PATH]: HEADER + TEST,
+      ".github/workflows/lint.yml": `on: { pull_request: { paths: [x] } }\npermissions: {}\njobs:\n${LINT}`,
+    },
+    findings: [{ rule: "trigger-narrowed" }],
+  },
+  {
+    name: "a job moved to a composite action",
+    before: { [PATH]: HEADER + LINT },
+    after: {
+      [PATH]: HEADER + LINT.replace(/golangci.*/, "./.github/actions/go"),
+      ".github/actions/go/action.yml": "runs:\n  steps:\n    - uses: golangci/golangci-lint-action@v6",
+    },
+    findings: [],
+  },
+  ...editsTo(PATH, `${HEADER}  a:\n    steps:\n      - name: Run tests\n        run: ./go.sh\n`, [
+    ["a step known by its name", "go.sh", "go.sh || true", "failure-ignored"],
+  ]),
   { name: "a nightly job removed", before: { [PATH]: `on: schedule\njobs:\n${LINT}` }, findings: [] },
   {
     name: "CRLF and a byte-order mark",

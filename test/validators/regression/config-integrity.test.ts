@@ -124,6 +124,7 @@ testValidator(test, configIntegrity, [
       ],
       ["testMatch narrowed", "**/*", "<rootDir>/src/*", { rule: "selection-narrowed", message: /lib\/b.test.ts/ }],
       ["source uncovered", "testMatch", 'collectCoverageFrom: ["**/*.ts", "!lib/**"], testMatch', "ignore-grown"],
+      ["all commented out", "module", "// module", "threshold-lowered", "threshold-lowered"],
       ["a threshold raised", "90", "92"],
       ["a new, higher override", "global:", '"./lib/b.ts": { lines: 99 }, global:'],
       ["a computed threshold", "90", "limits.lines"],
@@ -136,6 +137,7 @@ testValidator(test, configIntegrity, [
     VITEST,
     [
       ["retries on CI", "exclude:", "retry: process.env.CI ? 2 : 0, exclude:", "retries-added"],
+      ["a test named like output", "...defaults", '...defaults, "src/build.test.ts"', "selection-narrowed"],
       ["a test excluded", "...defaults", '...defaults, "src/a.test.ts"', "selection-narrowed"],
       ["a threshold removed", "lines: 90,", "", "threshold-lowered"],
       ["passWithNoTests", "exclude:", "passWithNoTests: true, exclude:", "strictness-off"],
@@ -232,6 +234,8 @@ testValidator(test, configIntegrity, [
   ...editsTo("package.json", PACKAGE, [
     ["test gutted", "npm run unit && tsc", "echo ok", { rule: "script-gutted", line: 3 }],
     ["the script that it calls gutted", '"jest"', '"exit 0"', "script-gutted"],
+    ["an empty program", '"jest"', "\"node -e 'process.exit(0)'\"", "script-gutted"],
+    ["another kind of check in its place", '"jest"', '"eslint src"', "script-gutted"],
     ["a check dropped", " && tsc", "", "script-gutted"],
     ["test removed", '"test": "npm run unit && tsc",', "", "script-gutted"],
     ["a failure masked", '"jest"', '"jest || true"', { rule: "failure-ignored", line: 4 }],

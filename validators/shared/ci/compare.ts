@@ -55,6 +55,9 @@ export async function comparePipelines(
   findings.push(...taskFindings(baseJobs, headJobs, successors, quote));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
+    // A job that moves to another workflow takes that one's triggers.
+    const moved = old.pipeline.id !== job.pipeline.id && job.at[0] === "jobs" && job.pipeline.gates;
+    if (moved && checks(old)) findings.push(...triggerFindings(old.pipeline, job.pipeline, quote));
     for (const weakening of checks(old)
       ? matrixWeakenings(old, job, { elsewhere: added, supportChanged }, quote)
       : []) {
@@ -77,10 +80,14 @@ function checks(job: Job): boolean {
   return job.pipeline.gates && job.tasks.some((task) => task.check);
 }
 
-function eventFindings(base: Pipeline | undefined, head: Pipeline, quote: Quote): Finding[] {
-  const findings = (base?.jobs.some(checks) ? triggerLosses(base, head, quote) : []).map(([keys, loss]) =>
+function triggerFindings(base: Pipeline, head: Pipeline, quote: Quote): Finding[] {
+  return triggerLosses(base, head, quote).map(([keys, loss]) =>
     findingAt(head, ["on", ...keys], { rule: "trigger-narrowed", what: `This workflow ${loss}` }),
   );
+}
+
+function eventFindings(base: Pipeline | undefined, head: Pipeline, quote: Quote): Finding[] {
+  const findings = base?.jobs.some(checks) ? triggerFindings(base, head, quote) : [];
   if ("pull_request_target" in head.events && !(base && "pull_request_target" in base.events)) {
     const what = "This workflow now runs on `pull_request_target`, which gives forks' pull requests a run with secrets";
     findings.push(findingAt(head, ["on", "pull_request_target"], { rule: "permissions-widened", what }));

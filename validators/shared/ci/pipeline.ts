@@ -52,6 +52,7 @@ const ACTIONS: [Family, RegExp][] = [
   ["types", /mypy|pyright/],
   ["test", /cypress-io\/github-action/],
 ];
+const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
 const DELEGATE = /^(\.{0,2}\/|\w+\/)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|node|python3?|\$.*)$/;
 
 export function pipelineOf(path: string, id: string, document: Document): Pipeline {
@@ -97,6 +98,10 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
       const checks = checksOf({ words });
       return checks.length === 0 ? [task] : checks.map((check) => ({ ...task, check }));
     });
+  const last = tasks.at(-1);
+  const named = NAMED_CHECK.test(textOf(step.name)) ? familyOfName(textOf(step.name)) : undefined;
+  // A step that is called "Run tests" checks, whatever program it uses.
+  if (last && named && !tasks.some((task) => task.check)) last.check = { family: named, tool: last.text, args: [] };
   if (action === "") return tasks;
   const delegates = action.startsWith("./") || /\.ya?ml$/.test(action);
   const family = delegates

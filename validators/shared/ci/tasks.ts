@@ -1,6 +1,7 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { groupBy, type KeyPath, listOf, type Table, textOf, valueAt } from "../documents/values.js";
+import { isChore } from "../shell/checks.js";
 import { flagChanges } from "../shell/flags.js";
 import { pairUp } from "../shell/succession.js";
 import { expressionOf, neverHolds } from "./conditions.js";
@@ -31,7 +32,11 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
   );
   const newFamilies = new Set(live.map((task) => task.check?.family));
   const newInJob = groupBy(live, (task) => `${jobOf(task)}`);
-  const delegated = live.some((task) => task.delegates && task.step.uses !== undefined && /\.ya?ml$/.test(task.text));
+  // A newly called workflow that is not among the changed ones may hold any of the checks.
+  const inSight = new Set(head.map(({ pipeline }) => `./${pipeline.path}`));
+  const delegated = live.some(
+    ({ step, text }) => step.uses !== undefined && /\.ya?ml$/.test(text) && !inSight.has(text),
+  );
   const kept = groupBy(
     pairs.map(([, task]) => task),
     (task) => task.text,
@@ -51,7 +56,10 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
     newFamilies.has("any") ||
     (task.check?.family === "any" && live.some((other) => other.check)) ||
     (newInJob.get(`${jobOf(task)}`) ?? []).some(
-      (other) => other.delegates || (task.step.name !== undefined && other.step.name === task.step.name),
+      (other) =>
+        !other.check &&
+        !isChore(other.text) &&
+        (other.delegates || (task.step.name !== undefined && other.step.name === task.step.name)),
     ) ||
     (kept.get(task.text) ?? []).some((other) => grown.has(other.job) || jobOf(other) === jobOf(task));
 

@@ -4,9 +4,17 @@ import { textsOf, valueAt, without } from "../documents/values.js";
 import { isUnknown, nameOf, pathsMatching } from "./paths.js";
 import type { Comparison, Loosening, Setting } from "./tool.js";
 
+const OUTPUT_FOLDER =
+  /(^|\/)(node_modules|dist|build|out|target|coverage|vendor(ed)?|third[_-]party|gen|venv|te?mp|_*(fixtures?([_-][\w-]+)?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?|test-results|playwright-report|\.[a-z][^/]*)(\/|$)/i;
+const NOT_CODE =
+  /(^|[/_.-])(generated|gen|pb2?)[/_.]|generated$|\.(min\.js|d\.[cm]?ts|json|mdx?|lock|snap|map|svg|css|html|ya?ml|config\.[^./]+)$|(^|\/)(CHANGELOG|LICENSE)/i;
+
 /** What builds and tools leave behind, and what is not code. Nobody loses a check by ignoring it. */
-export const NOT_SOURCE =
-  /(^|[/_.-])(node_modules|dist|build|out|target|coverage|vendor|vendored|third_party|generated|gen|pb2?|venv|tmp|temp|cache|_*(fixtures?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?|test-results|playwright-report)([/.]|$)|fixtures?[_-]|(^|\/)\.[a-z]|\.(min\.js|d\.[cm]?ts|json|md|lock|snap|map|svg|css|html|ya?ml)$|[.-]config\.|(^|\/)(CHANGELOG|LICENSE)/i;
+export function isNotSource(path: string): boolean {
+  return (
+    NOT_CODE.test(path) || (OUTPUT_FOLDER.test(path) && !/^(src|app|lib|tests?)\/(build|target|docs?)\b/.test(path))
+  );
+}
 
 /** The same pattern, however its tool likes it spelled. */
 function plain(pattern: string): string {
@@ -23,13 +31,17 @@ function lastPart(pattern: string): string {
 /** The entries of an ignore list that leave out source which the old list did not. */
 export function newlyIgnored(before: readonly string[], after: readonly string[]): string[] {
   const old = new Set(before.map(plain));
-  const moved = new Set(without(old, after.map(plain)).map(lastPart));
+  const moved = new Set(
+    without(old, after.map(plain))
+      .map(lastPart)
+      .filter((name) => !name.startsWith("*")),
+  );
   const wasIgnored = (path: string): boolean =>
     old.has(path) || (path.includes("/") && wasIgnored(path.slice(0, path.lastIndexOf("/"))));
   return without(after, before).filter((entry) => {
     const path = plain(entry);
     if (isCode(entry) || entry.startsWith("!") || path.length > 1000) return false;
-    return !wasIgnored(path) && !moved.has(lastPart(path)) && !NOT_SOURCE.test(path.replace(/(^|\/)\.\*/g, "$1"));
+    return !wasIgnored(path) && !moved.has(lastPart(path)) && !isNotSource(path.replace(/(^|\/)\.\*/g, "$1"));
   });
 }
 
@@ -102,10 +114,12 @@ async function narrowing(path: string[], among: RegExp, comparison: Comparison):
     5000,
     () => {
       const [was, is] = [matcher(before), matcher(after)];
+      // With no file to try them on, the globs speak for themselves.
+      if (oldFiles.length === 0 && without(after, before).length === 0) return without(before, after);
       const existed = new Set(oldFiles);
       // With no list, the tool's own default decides, which may leave out more than is known here.
       return newFiles.filter(
-        (file) => (before.length > 0 || existed.has(file)) && was(file) && !is(file) && !NOT_SOURCE.test(file),
+        (file) => (before.length > 0 || existed.has(file)) && was(file) && !is(file) && !isNotSource(file),
       );
     },
     () => `Matching the globs of ${nameOf(path)}`,

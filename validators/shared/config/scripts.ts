@@ -1,7 +1,7 @@
 import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, textOf, valueAt } from "../documents/values.js";
-import { type Check, checksOf, familyOfName, scriptsRunBy } from "../shell/checks.js";
+import { type Check, checksOf, familyOfName, isChore, scriptsRunBy } from "../shell/checks.js";
 import { type Command, commandsOf, doesWork } from "../shell/commands.js";
 import { flagChanges } from "../shell/flags.js";
 import { pairUp } from "../shell/succession.js";
@@ -115,13 +115,17 @@ export function scriptLoosenings(base: Scripts, head: Scripts, quote: Quote): Lo
       (step) => step.check?.tool ?? "",
       (step) => step.check?.family ?? "",
     ]);
-    // Any new command may be the successor of a check, and a rewritten one may have taken in another.
+    // An unknown new command may be the successor of a check, and a rewritten one may have taken in another.
+    const succeeded = (family: string): boolean =>
+      added.some(({ check, text }) =>
+        check ? [check.family, family].includes("any") || check.family === family : !isChore(text),
+      );
     const rewritten = new Set(
       pairs.filter(([old, step]) => old.text !== step.text).map(([, step]) => step.check?.tool),
     );
     const lost = gone.filter(
       ({ check, text }) =>
-        check && added.length === 0 && !rewritten.has(check.tool) && !after.some((other) => other.text === text),
+        check && !succeeded(check.family) && !rewritten.has(check.tool) && !after.some((other) => other.text === text),
     );
     const changes = pairs.flatMap(([old, step]) => {
       const flags = old.check && step.check ? flagChanges(old.check, step.check, quote) : [];

@@ -1,6 +1,6 @@
 import { isCode } from "../documents/code.js";
 import { entriesOf, groupBy, listOf, tableOf, textOf, valueAt } from "../documents/values.js";
-import { NOT_SOURCE } from "./lists.js";
+import { isNotSource } from "./lists.js";
 import { isUnknown } from "./paths.js";
 import type { Loosening, Setting } from "./tool.js";
 
@@ -53,7 +53,7 @@ export const severities: Setting = (comparison) => {
     // Globs that were respelled or moved cover the same files.
     const moved = old.filter(({ scope }) => !settings.some((other) => other.scope === scope));
     for (const { scope, rule, level } of settings) {
-      if (level === undefined || level === 2 || NOT_SOURCE.test(scope.replace(/^\0`|\/\$\{.*/g, ""))) continue;
+      if (level === undefined || level === 2 || isNotSource(scope.replace(/^\0`|\/\$\{.*/g, ""))) continue;
       const same = old.filter((other) => other.scope === scope);
       const was =
         same.find((other) => other.rule === rule) ??

@@ -7,12 +7,12 @@ import {
   LOCKFILE_MANIFESTS,
 } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
-import type { Quote } from "../documents/quote.js";
+import { type Quote, unreadable } from "../documents/quote.js";
 import { without } from "../documents/values.js";
-import { isRemote, REQUIREMENTS } from "./declared.js";
+import { isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
-import { type ManifestChange, manifestChanges, onlyIn } from "./manifests.js";
+import { type ManifestChange, manifestChanges } from "./manifests.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
@@ -43,7 +43,8 @@ function manifestFindings(
   before: { registries: string[]; trusted: string[] },
   quote: Quote,
 ): Finding[] {
-  if (base?.fault || head.fault) return [];
+  if (base?.fault) return [];
+  if (head.fault) return base ? [unreadable(path, head.fault, quote)] : [];
   const findings: Finding[] = [];
   const report = (rule: string, words: string[], what: string, level?: Level): void => {
     findings.push({ path, line: lineOfWords(head.text, words), rule, level, message: `${what}. ${ADVICE}` });
@@ -82,8 +83,9 @@ function manifestFindings(
   }
 
   const placeOf = (spec: string): string => spec.replace(/#.*|(?<=\w)@[\w.-]+$/, "");
-  const known = new Set(base?.declared.map(({ spec }) => placeOf(spec)));
-  for (const { name, spec } of onlyIn(head, base).filter((one) => isRemote(one) && !known.has(placeOf(one.spec)))) {
+  const [old, now] = [base, head].map((side) => [...(side?.declared ?? []), ...overridesIn(side?.value)]);
+  const known = new Set(old?.map(({ spec }) => placeOf(spec)));
+  for (const { name, spec } of (now ?? []).filter((one) => isRemote(one) && !known.has(placeOf(one.spec)))) {
     report(
       "registry-changed",
       [name],

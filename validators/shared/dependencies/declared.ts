@@ -111,6 +111,15 @@ export function declaredIn(path: string, value: unknown): Declared[] {
   return Object.hasOwn(READERS, name) ? (READERS[name]?.(value) ?? []) : [];
 }
 
+/** What a manifest puts in the place of its packages' own dependencies, or keeps for its workspace. */
+export function overridesIn(root: unknown): Declared[] {
+  const patches = entriesOf(valueAt(root, "patch")).map(([, table]) => table);
+  const tables = [["overrides"], ["resolutions"], ["pnpm", "overrides"], ["workspace", "dependencies"]].map((path) =>
+    valueAt(root, ...path),
+  );
+  return [...tables, ...patches].flatMap((table) => tabled(table, String));
+}
+
 /** Whether it is fetched from a repository or an address, and not from a registry or this project. */
 export function isRemote({ spec }: Declared): boolean {
   return (

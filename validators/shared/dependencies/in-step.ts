@@ -10,7 +10,7 @@ import {
 import { lineOfWords } from "../documents/lines.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, valueAt, without } from "../documents/values.js";
-import { LOCK_READERS, type Lock, MIRRORS_MANIFEST } from "./locks.js";
+import { type Lock, MIRRORS_MANIFEST, readLock } from "./locks.js";
 import { type Manifest, type ManifestChange, manifestOf, onlyIn } from "./manifests.js";
 
 const ADVICE =
@@ -79,9 +79,7 @@ export class StepJudge {
     const folder = posix.relative(`/${posix.dirname(lockfile)}`, `/${posix.dirname(path)}`);
     const lockOf = async (side: Side, manifest: Manifest | undefined): Promise<Lock | undefined> => {
       const text = await this.#read[side](lockfile);
-      return text === undefined || manifest === undefined
-        ? undefined
-        : LOCK_READERS[name]?.(text, folder, manifest.value);
+      return text === undefined || manifest === undefined ? undefined : readLock(name, text, folder, manifest.value);
     };
     const lock = await lockOf("head", head);
     if (lock === undefined) return undefined;

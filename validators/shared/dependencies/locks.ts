@@ -128,7 +128,7 @@ function mentions(spelling: (declared: Declared) => string): LockReader {
   };
 }
 
-export const LOCK_READERS: Readonly<Record<string, LockReader>> = {
+const READERS: Readonly<Record<string, LockReader>> = {
   "package-lock.json": jsonEntries("packages"),
   "npm-shrinkwrap.json": jsonEntries("packages"),
   "bun.lock": jsonEntries("workspaces"),
@@ -143,6 +143,12 @@ export const LOCK_READERS: Readonly<Record<string, LockReader>> = {
   "composer.lock": mentions(({ name }) => `"${name}"`),
   "Gemfile.lock": mentions(({ name }) => `  ${name}`),
 };
+
+/** A lockfile that is too old or too new for its reader must at least name the packages of the manifest beside it. */
+export async function readLock(name: string, ...given: Parameters<LockReader>): Promise<Lock | undefined> {
+  const byName = mentions((declared) => (isFromRegistry(declared) ? declared.name : ""));
+  return (await READERS[name]?.(...given)) ?? byName(...given);
+}
 
 /** These hold a hash or a copy of the manifest's declarations, so any change to those changes them. */
 export const MIRRORS_MANIFEST = /^(uv|poetry|pdm|Pipfile|composer|Gemfile)\.lock$/;

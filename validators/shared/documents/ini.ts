@@ -1,4 +1,3 @@
-import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Parsed } from "./document.js";
 
 /** Python's dialect, whose values continue on indented lines. The `ini` package reads npm's, which has none. */
@@ -6,7 +5,7 @@ export function parse(text: string): Parsed {
   const sections = new Map<string, Map<string, string>>();
   let section = new Map<string, string>();
   let open: { key: string; indent: number } | undefined;
-  for (const line of splitLines(text)) {
+  for (const line of text.split(/[\r\n]/)) {
     const content = line.replace(/(^|\s)[#;].*/, "").trim();
     if (content === "") continue;
     const indent = line.search(/\S/);

@@ -36,7 +36,8 @@ class Evaluator {
         if (this.#source(statement.expression.left) === "module.exports") result = statement.expression.right;
       }
     }
-    return result ? this.#value(result) : asCode("exports");
+    if (result) return this.#value(result);
+    return /\bexports?\b/.test(this.text.replace(/\/\/.*/g, "")) ? asCode("exports") : {};
   }
 
   #source(node: Node): string {

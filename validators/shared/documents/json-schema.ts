@@ -9,7 +9,8 @@ import { isTable, type KeyPath, textOf, valueAt } from "./values.js";
 export interface Violation {
   /** What is wrong, and with which value. */
   what: string;
-  line?: number;
+  /** Looked up on demand, as a file may break its schema in thousands of places. */
+  line(): number | undefined;
 }
 
 export type SchemaCheck = (path: string, text: string) => Promise<Violation[]>;
@@ -64,7 +65,7 @@ async function documentsOf(path: string, text: string): Promise<Document[]> {
 }
 
 function violationsOf(validate: ValidateFunction, path: string, { value, fault, lineOf }: Document): Violation[] {
-  if (fault) return [{ what: `the file cannot be parsed (${fault.cause})`, line: fault.line }];
+  if (fault) return [{ what: `the file cannot be parsed (${fault.cause})`, line: () => fault.line }];
   withinTime(
     10_000,
     () => validate(value ?? null),
@@ -86,7 +87,7 @@ function violationsOf(validate: ValidateFunction, path: string, { value, fault, 
         .map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~")));
       const extra = textOf(error.params.additionalProperty ?? error.params.unevaluatedProperty);
       const what = `${error.instancePath || "the document"} ${error.message}${detailOf(error, extra)}`;
-      return { what, line: lineOf(extra === "" ? keys : [...keys, extra]) };
+      return { what, line: () => lineOf(extra === "" ? keys : [...keys, extra]) };
     });
 }
 

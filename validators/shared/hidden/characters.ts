@@ -19,7 +19,7 @@ const BIDI_CONTROL = new RegExp(`[${BIDI}]`);
 const TERMINAL_CONTROL = new RegExp(`^[${TERMINAL}]+$`);
 /** An embedding or isolate that closes before any quote or comment does cannot reorder code. Overrides never pass. */
 const CLOSED_PAIR = new RegExp(
-  String.raw`[\u202A\u202B](?:(?!\*/|/[*/])[^${BIDI}"'\x60])*\u202C|[\u2066-\u2068](?:(?!\*/|/[*/])[^${BIDI}"'\x60])*\u2069`,
+  String.raw`[\u202A\u202B](?:(?!\*/|/[*/])[^${BIDI}"'\x60]){0,1000}\u202C|[\u2066-\u2068](?:(?!\*/|/[*/])[^${BIDI}"'\x60]){0,1000}\u2069`,
   "g",
 );
 /** The escape that starts a colour or a style, other than "conceal". */

@@ -41,6 +41,13 @@ const NAMES: [Family, RegExp][] = [
 const NOT_CHECKING =
   /\b(fix|watch|update|dev|ui|debug|install|setup|prepare|clean|build|generate|upload|publish|report|serve|start|staged|write|deps)\b/;
 
+/** Whether a command that is not a known check is plainly no unknown one either. */
+export function isChore(text: string): boolean {
+  return (
+    /\b(install|setup|prepare|clean|build|upload|publish|cache|ci$)\b/i.test(text) && !/\b(test|lint|check)/i.test(text)
+  );
+}
+
 /** What a script, a target or a job checks, to judge by its name. */
 export function familyOfName(name: string): Family | undefined {
   const words = name.toLowerCase().replace(/[^a-z\d]+/g, "-");

@@ -9,8 +9,12 @@ export interface Command {
 
 const NO_OP = /^(true|:|echo|printf|exit|cd|set|export|sleep|pwd|ls|cat|mkdir|rm)$/;
 
+const EMPTY_PROGRAM = /^(|\d|true|pass|exit 0|((process|sys)\.exit|exit|console\.log|print)\([^()]*\));?$/;
+
 export function doesWork({ words }: Command): boolean {
-  return !NO_OP.test(words[0] ?? ":");
+  const [name = ":", flag = "", code = ""] = words;
+  if (/^(node|python3?|bash|sh)$/.test(name) && /^-[ecp]$/.test(flag)) return !EMPTY_PROGRAM.test(code);
+  return !NO_OP.test(name) && !/^--(version|help)$/.test(flag);
 }
 
 /**

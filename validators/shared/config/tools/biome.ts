@@ -5,7 +5,8 @@ import { rulesByScope, severities } from "../severities.js";
 import type { Tool } from "../tool.js";
 
 function rulesOf(block: unknown): unknown {
-  const switched = (value: unknown): unknown => (value === false || value === "none" ? "off" : value);
+  const switched = (value: unknown): unknown =>
+    value === false || value === "none" ? "off" : value === true || value === "recommended" ? "on" : value;
   const rules = entriesOf(valueAt(block, "linter", "rules")).flatMap(([group, members]): [string, unknown][] =>
     isTable(members)
       ? entriesOf(members).map(([rule, level]) => [`${group}/${rule}`, switched(level)])
