@@ -3,6 +3,7 @@ import { BUILTINS } from "../../validators/index.js";
 import type { CatalogItem, Gate } from "../gate.js";
 import { withLocalGate } from "../local.js";
 import { GateError } from "../model/errors.js";
+import { createRedactor } from "../model/redact.js";
 import { NO_PLUGINS } from "../plugins/host.js";
 import { folderSource } from "../policy/folder-source.js";
 import { loadPolicy } from "../policy/load.js";
@@ -48,7 +49,7 @@ export async function withCatalog(flags: GateFlags & FormatFlag, use: (gate: Cat
     const empty = scratch.folder("empty");
     const request = { repository: folderSource(empty, scratch), inputs: {}, env: {}, scratch, machineFolder: empty };
     const registry = new Registry(await loadPolicy(request), NO_PLUGINS, BUILTINS);
-    await use({ catalog: () => registry.catalog(), plugins: NO_PLUGINS, redact: (text) => text }).finally(() =>
+    await use({ catalog: () => registry.catalog(), plugins: NO_PLUGINS, redact: createRedactor([]) }).finally(() =>
       scratch.remove(),
     );
   }
