@@ -2,6 +2,7 @@ import { memoize } from "../model/memoize.js";
 import type { Check } from "../sdk/github.js";
 import { ANNOTATION_CHECK } from "./annotation-check.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
+import { isGitea } from "./gitea.js";
 
 /** What tells the running job from the others. */
 export interface OwnJob {
@@ -54,6 +55,10 @@ interface RawStatus {
 const PASSING = new Set(["success", "neutral", "skipped", "warning"]);
 /** Other runs land on a commit too, such as an agent's session or a reply to a comment, but they do not test it. */
 const TESTING_EVENTS = new Set(["push", "pull_request", "pull_request_target", "merge_group"]);
+/** The runner's own name for a step that uses the Action, or a name that starts with the product's. */
+const GATE_STEP = /^(Run \S*steergate\S*@|steergate\b)/i;
+const RUN_URL = /\/actions\/runs\/(\d+)\//;
+const NO_RUN = -1;
 
 /** The checks of a commit, less those of any gate: two gates that waited for each other would never end. */
 export class CheckReader {
@@ -82,8 +87,8 @@ export class CheckReader {
   async #statuses(commit: string): Promise<Check[]> {
     const statuses = await this.client.list<RawStatus>(`commits/${commit}/status`, {}, "statuses");
     // Gitea reports each job as a status, named "workflow / job (event)".
-    const isOwn = ({ context, status }: RawStatus): boolean =>
-      status !== undefined && context.startsWith(`${this.own.workflowName} / `);
+    const isOwn = ({ context }: RawStatus): boolean =>
+      isGitea(this.client) && context.startsWith(`${this.own.workflowName} / `);
     return statuses
       .filter((status) => !isOwn(status))
       .map(({ context, state, status, description, target_url }): Check => {
@@ -101,67 +106,63 @@ export class CheckReader {
 
   async #checkRuns(commit: string): Promise<Check[]> {
     const { client, own } = this;
+    if (isGitea(client)) return [];
     // Runs are read first: one that is over by then cannot start a job that the second list misses.
-    const runs = await this.#unlessAbsent(client.list<RawRun>("actions/runs", { head_sha: commit }, "workflow_runs"));
-    const all = await this.#unlessAbsent(client.list<RawCheck>(`commits/${commit}/check-runs`, {}, "check_runs"));
-    if (runs === undefined || all === undefined) return [];
-    const suites = new Set(runs.map((run) => run.check_suite_id));
-    const ofApps = all.filter(
-      ({ check_suite, name }) => !suites.has(check_suite?.id ?? -1) && !name.startsWith(ANNOTATION_CHECK),
-    );
+    const runs = await client.list<RawRun>("actions/runs", { head_sha: commit }, "workflow_runs");
+    const listed = await client.list<RawCheck>(`commits/${commit}/check-runs`, {}, "check_runs");
+    const all = listed.filter(({ name }) => !name.startsWith(ANNOTATION_CHECK));
+    // The list of runs can lag, and then only a job's address tells its run.
+    const runIdOf = ({ check_suite, html_url }: RawCheck): number =>
+      runs.find((run) => run.check_suite_id === (check_suite?.id ?? 0))?.id ??
+      Number(RUN_URL.exec(html_url ?? "")?.[1] ?? NO_RUN);
+    const inRun = (runId: number): RawCheck[] => all.filter((check) => runIdOf(check) === runId);
 
     const ownWorkflow = runs.find(({ id }) => id === own.runId)?.workflow_id;
-    const counts = (run: RawRun): boolean =>
-      run.id === own.runId || (run.workflow_id !== ownWorkflow && TESTING_EVENTS.has(run.event));
-    const latestRuns = latest(runs.filter(counts), ({ workflow_id, event }) => `${workflow_id} ${event}`);
-    const ofRuns = latestRuns.map((run) =>
-      this.#jobsOf(
-        run,
-        all.filter(
-          ({ check_suite, name }) => check_suite?.id === run.check_suite_id && !name.startsWith(ANNOTATION_CHECK),
-        ),
-      ),
+    const others = runs.filter(({ workflow_id, event }) => workflow_id !== ownWorkflow && TESTING_EVENTS.has(event));
+    const unlisted = new Set(
+      all.map(runIdOf).filter((runId) => runId !== NO_RUN && !runs.some(({ id }) => id === runId)),
     );
+    const jobs = await Promise.all([
+      ...[...unlisted.add(own.runId)].map((runId) => this.#jobs(runId, inRun(runId))),
+      ...latest(others, ({ workflow_id, event }) => `${workflow_id} ${event}`).map((run) =>
+        this.#run(run, inRun(run.id)),
+      ),
+    ]);
+    return [...latest(inRun(NO_RUN), ({ app, name }) => `${app?.slug} ${name}`).map(checkOf), ...jobs.flat()];
+  }
+
+  /** A run may be queued, between two jobs, or unable to start. No job shows that, so the run itself is listed. */
+  async #run(run: RawRun, checks: RawCheck[]): Promise<Check[]> {
+    const jobs = await this.#jobs(run.id, checks);
+    const whole = progressOf(run);
+    const holdsGate = jobs.length < checks.length;
+    if (holdsGate || whole.state === "passed" || jobs.some(({ state }) => state === whole.state)) return jobs;
     return [
-      ...latest(ofApps, ({ app, name }) => `${app?.slug} ${name}`).map(checkOf),
-      ...(await Promise.all(ofRuns)).flat(),
+      ...jobs,
+      { name: run.name ?? `Workflow run ${run.id}`, ...whole, source: "github-actions", url: run.html_url },
     ];
   }
 
-  async #jobsOf(run: RawRun, checks: RawCheck[]): Promise<Check[]> {
-    const isUnknown = (check: RawCheck): boolean => !PASSING.has(check.conclusion ?? "") && !this.#isGate.has(check.id);
-    if (checks.some(isUnknown) || (run.id === this.own.runId && checks.some(({ id }) => !this.#isGate.has(id))))
-      await this.#learn(run);
-    const others = checks
-      .filter(({ id }) => !this.#isGate.get(id))
-      .map((check) => ({ ...checkOf(check), runId: run.id }));
-    const whole = progressOf(run);
-    // A run may be queued, between two jobs, or unable to start, and then no job shows it.
-    const unseen =
-      run.id !== this.own.runId &&
-      others.length === checks.length &&
-      whole.state !== "passed" &&
-      !others.some(({ state }) => state === whole.state);
-    const name = run.name ?? `Workflow run ${run.id}`;
-    return unseen ? [...others, { name, ...whole, source: "github-actions", url: run.html_url }] : others;
-  }
-
-  async #learn({ id: runId }: RawRun): Promise<void> {
-    const { own } = this;
-    for (const job of await this.client.list<RawJob>(`actions/runs/${runId}/jobs`, {}, "jobs")) {
-      const { id, name, steps = [], status, runner_name } = job;
-      const isSelf =
-        runId === own.runId && (name === own.key || (status === "in_progress" && runner_name === own.runnerName));
-      const isGate = isSelf || steps.some((step) => /steergate/i.test(step.name));
+  async #jobs(runId: number, checks: RawCheck[]): Promise<Check[]> {
+    const matters = ({ id, conclusion }: RawCheck): boolean => !PASSING.has(conclusion ?? "") && !this.#isGate.has(id);
+    const listed = checks.some(matters) ? await this.client.list<RawJob>(`actions/runs/${runId}/jobs`, {}, "jobs") : [];
+    for (const job of listed) {
+      const isGate = (runId === this.own.runId && isSelf(job, this.own)) || onlyGates(job);
       // A job that is still queued has no steps to tell by.
-      if (isGate || steps.length > 0 || status === "completed") this.#isGate.set(id, isGate);
+      if (isGate || job.steps?.length || job.status === "completed") this.#isGate.set(job.id, isGate);
     }
+    return checks.filter(({ id }) => !this.#isGate.get(id)).map((check) => ({ ...checkOf(check), runId }));
   }
+}
 
-  /** Gitea, which has no GraphQL, has no check runs either. */
-  #unlessAbsent<Item>(list: Promise<Item[]>): Promise<Item[] | undefined> {
-    return unlessStatus(this.client.hasGraphql ? [] : [404], list);
-  }
+function isSelf({ name, status, runner_name }: RawJob, own: OwnJob): boolean {
+  return name === own.key || (status === "in_progress" && runner_name === own.runnerName);
+}
+
+/** It runs the Action, and no other step of it has failed. */
+function onlyGates({ steps = [] }: RawJob): boolean {
+  const isGate = ({ name }: { name: string }): boolean => GATE_STEP.test(name);
+  return steps.some(isGate) && steps.every((step) => step.conclusion !== "failure" || isGate(step));
 }
 
 function progressOf({ status, conclusion }: Progress): Pick<Check, "state" | "detail"> {

@@ -1,6 +1,7 @@
 import { count } from "../model/text.js";
 import type { SuggestedChange } from "../render/suggestions.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
+import { isGitea } from "./gitea.js";
 import { OWN_MARKER } from "./reviews.js";
 
 /** Posts, as one review, what `choose` picks given the comments that are there. A read-only token posts nothing. */
@@ -9,8 +10,7 @@ export async function postSuggestions(
   { number, head }: { number: number; head: string },
   choose: (posted: string[]) => SuggestedChange[],
 ): Promise<void> {
-  // Gitea, whose API this is, has no suggested changes.
-  if (/\/api\/v1\/?$/.test(client.options.apiUrl)) return;
+  if (isGitea(client)) return;
   const comments = choose((await client.list<{ body: string }>(`pulls/${number}/comments`)).map(({ body }) => body));
   if (comments.length === 0) return;
   const body = `${OWN_MARKER}suggestions v1 -->\nSteergate has ${count(comments.length, "fix", "fixes")} to apply from the diff.`;

@@ -82,9 +82,10 @@ export class Scenario {
   /** As actions/checkout leaves it with `persist-credentials: false`. */
   checkOut(ref: string) {
     const clone = new TestRepo(tempFolder("workspace"));
+    const tracking = `refs/remotes/${ref.startsWith("refs/pull/") ? ref.slice(5) : `origin/${ref.replace("refs/heads/", "")}`}`;
     clone.git("init", "-q", "--template=");
     clone.git("remote", "add", "origin", `${this.hub.url}/${this.hub.fullName}`);
-    clone.git("fetch", "-q", "--depth=1", "--no-tags", pathToFileURL(this.repo.dir).href, ref);
+    clone.git("fetch", "-q", "--depth=1", "--no-tags", pathToFileURL(this.repo.dir).href, `${ref}:${tracking}`);
     clone.git("checkout", "-q", "--detach", "FETCH_HEAD");
     return clone;
   }

@@ -95,6 +95,19 @@ test("judges the other jobs of its own workflow run", async () => {
   expect(hub.reruns).toEqual([]);
 });
 
+test("knows its own job before GitHub lists its run", async () => {
+  const { hub, judge } = await setUp();
+  hub.workflowRuns.length = 0;
+  hub.beforeRequest = ({ route }) => route.endsWith("/jobs") && hub.addWorkflowRun({ id: OWN_RUN, sha: "" });
+  expect((await judge({ deadline: "1ms" })).passed).toBe(true);
+});
+
+test("a job that also runs the gate still counts when another of its steps failed", async () => {
+  const { job, judge } = await setUp();
+  job("unit", "failure", { steps: [...STEPS, { name: "Run acme/steergate@v1", conclusion: "skipped" }] });
+  expect(rulesOf(await judge())).toEqual(["check-failed"]);
+});
+
 test("explains a failure with its step, its annotations and its log", async () => {
   const { job, judge } = await setUp();
   const at = { path: "src/sum.ts", start_line: 3, end_line: 3 };
