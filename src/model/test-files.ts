@@ -5,7 +5,7 @@ const TEST_NAME = new RegExp(
     String.raw`^test([._-].*)?\.[cm]?[jt]sx?$`,
     String.raw`^test_.*\.(py|rb|c|cc|cpp|lua|sh|R)$`,
     String.raw`^(tests?|conftest)\.(py|rs)$`,
-    String.raw`_(tests?|unittest)\.(py|go|rb|rs|c|cc|cpp|exs|dart|lua|sh|clj|zig)$`,
+    String.raw`_(tests?|unittest)\.(py|go|rb|rs|c|cc|cpp|exs|dart|lua|clj|zig)$|_test\.sh$`,
     String.raw`_spec\.(rb|lua|cr)$`,
     String.raw`[a-z0-9](Tests?|TestCase|IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|m)$`,
     String.raw`\.(bats|snap|ambr)$`,

@@ -14,6 +14,7 @@ const NEGATIONS = /^(not|notto|tonot|shouldnot|never)$/;
 const CARRIERS = /^(to|notto|tonot|should|shouldnot|is|not)$/;
 const FILLERS =
   /^(to|be|been|is|that|which|and|has|have|with|at|of|same|deep|resolves|rejects|as|does|should|eventually)$/;
+const HTTP_METHODS = /^(get|post|put|patch|delete|del|head|options)$/;
 const RUNNER_HANDLES = /^(t|b|tb|c|s \. T|suite \. T)$/;
 
 /** The claims that a call makes, in any of the usual styles. Empty when it is no assertion. */
@@ -28,6 +29,13 @@ export function callClaims(node: Node, chain: Link[], language: Language): Claim
       return fluentClaims(node, rest.at(-2) ?? subject, chainOf(matcher, language), language);
     // Without a matcher, `expect(x)` checks nothing.
     if (/^expect$/i.test(opened.name) && rest.length === 0) return [];
+  }
+  if (
+    opener > 1 &&
+    chain.some(({ name }) => /^(request|supertest|agent)$/.test(name)) &&
+    chain.some(({ name }) => HTTP_METHODS.test(name))
+  ) {
+    return chain.flatMap(responseClaim);
   }
   const suffix = chain.findIndex(({ name }, at) => at > 0 && SUFFIXES.test(name));
   if (suffix > 0 && !/^Should(?!Be|Not|Contain|Throw|Have|Match|Start|End|Equal|$)/.test(chain[suffix]?.name ?? "")) {
@@ -81,6 +89,13 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
   ];
 }
 
+/** SuperTest's `.expect(200)` and `.expect("Header", value)`, several to a chain. */
+function responseClaim({ name, args = [], node }: Link): Claim[] {
+  const values = args.filter(({ code, role }) => code !== "done" && code !== "cb" && role !== "closure");
+  const list = node.get("arguments");
+  return name === "expect" && list && values.length > 0 ? [claimOf(list, "equal", undefined, values)] : [];
+}
+
 function unpacked(link: Link, language: Language): Link[] {
   const [first] = link.args ?? [];
   const inner = first && CARRIERS.test(plainName(link.name)) ? chainOf(first, language) : [];
@@ -106,16 +121,19 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   const { name, args: given } = chain.at(-1) ?? {};
   if (name === undefined || given === undefined) return [];
   const owner = dotted(chain.slice(0, -1));
+  const byOwner =
+    language.asserters.test(owner) && (/assert|require/i.test(owner) || demandOf(name, true) !== undefined);
+  const byName = ASSERTS.test(name);
+  if (
+    !byName &&
+    !byOwner &&
+    !(HELPERS.test(name) && isStatement(node) && (/^(|self|this|util|helpers?)$/.test(owner) || /^verify/i.test(name)))
+  )
+    return [];
   const args = given
     .map(({ inner }) => inner)
     .filter(({ code }, at) => at > 0 || given.length < 2 || !RUNNER_HANDLES.test(code));
-  const known = demandOf(name, true);
-  const byOwner = language.asserters.test(owner) && (known !== undefined || /assert|require/i.test(owner));
-  if (!ASSERTS.test(name) && !byOwner) {
-    return HELPERS.test(name) && /^(|self|this|util|helpers?)$/.test(owner) && isStatement(node)
-      ? [helperClaim(node, args)]
-      : [];
-  }
+  if (!byName && !byOwner) return [helperClaim(node, args)];
   const bare = name.replace(/^(debug_|prop_)/, "");
   const demand = /^refute/.test(name) ? opposite(demandOf(bare, true)) : demandOf(bare, true);
   // JUnit 4 puts its message first.

@@ -102,9 +102,10 @@ export function readBody(body: Node | undefined, language: Language, nested: Rea
   };
 
   const visit = (node: Node, flow: Flow, chained = false): void => {
-    if (nested.has(node)) return;
+    if (nested.has(node) || (node.size === 1 && !node.role && node.parent?.role !== "block" && node.field !== "body"))
+      return;
     let inside = language.swallows?.(node) ? { ...flow, inert: flow.inert ?? ("swallowed" as const) } : flow;
-    const link = language.links[node.type];
+    const link = node.link;
     // Ruby calls `skip` without arguments or parentheses.
     const bare = node.type === "identifier" && (node.parent?.role === "block" || node.field === "body");
     if ((link !== undefined && !chained) || bare) call(node, chainOf(node, language), inside);

@@ -14,7 +14,7 @@ export interface Link {
 /** Reads an expression as names and calls, in the order in which they are written. */
 export function chainOf(expression: Node, language: Language): Link[] {
   const node = expression.inner;
-  const fields = language.links[node.type];
+  const fields = node.link;
   if (fields === undefined) return [{ name: node.size === 1 && node.role === undefined ? node.text : "", node }];
 
   const receiver = fields.on === undefined ? undefined : node.get(fields.on);

@@ -24,6 +24,7 @@ export function factsOf(file: ParsedFile): Lists {
   const comments = file.comments.map(({ line, text }) => ({ line, text: text.trimEnd() }));
   const facts: Lists = { tests: [], functions: [], comments, annotations: [], imports: [], catches: [] };
   const declared: DeclaredTest[] = [];
+  const declarations = new Set(language.declarations);
 
   /** What a suite's set-up skips or mocks, it does for each of its tests. */
   const setUp = (body: Node | undefined, scope: Scope): void => {
@@ -33,9 +34,7 @@ export function factsOf(file: ParsedFile): Lists {
   };
 
   const enter = (node: Node, scope: Scope): Scope => {
-    const declaration = language.declarations.includes(node.type)
-      ? language.declare(node, file, scope.inTest)
-      : undefined;
+    const declaration = declarations.has(node.type) ? language.declare(node, file, scope.inTest) : undefined;
     if (declaration) {
       const { name, marks, tables = [], kind } = declaration;
       const inTestCode = kind === "test" || scope.inTestCode || language.isTestCode?.(node) === true;
@@ -49,7 +48,7 @@ export function factsOf(file: ParsedFile): Lists {
       if (kind === "test") declared.push({ node, declaration, scope: own });
       return own;
     }
-    if (scope.inTestCode && !scope.inTest && language.links[node.type]?.args !== undefined) {
+    if (scope.inTestCode && !scope.inTest && node.link?.args !== undefined) {
       const chain = chainOf(node, language);
       const last = chain.at(-1);
       if (chain.length === 1 && language.setUp?.test(last?.name ?? ""))
@@ -86,7 +85,7 @@ export function factsOf(file: ParsedFile): Lists {
       const binding = bindingOf(node);
       if (binding) outer.bindings.set(binding.name, binding.value);
     }
-    if (node.role === "import" || language.links[node.type]?.args !== undefined) {
+    if (node.role === "import" || node.link?.args !== undefined) {
       for (const { specifier, typeOnly = false } of language.imports(node)) {
         facts.imports.push({ line: node.line, endLine: node.endLine, specifier, typeOnly });
       }

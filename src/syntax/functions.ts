@@ -59,7 +59,7 @@ export function catchFacts(handler: Node, scope: Scope, language: Language): Cat
     endLine: handler.endLine,
     within: scope.names.join(" > "),
     swallows: statementsOf(bodyOf(handler)).every(
-      (statement) => isFiller(statement) && !/^return ./.test(statement.code),
+      (statement) => isFiller(statement) && !/^(return .|nil$)/.test(statement.code),
     ),
     broad: caught.length === 0 || caught.some((name) => ANY_ERROR.test(name)),
     inTestCode: scope.inTestCode,

@@ -1,6 +1,6 @@
 import type { FunctionFacts } from "../model/syntax.js";
 import type { Link } from "./chain.js";
-import type { Node, Role } from "./node.js";
+import type { Node, NodeType, Role } from "./node.js";
 import type { Tree } from "./tree.js";
 
 /** What an annotation, a modifier or a call does to a test. `case` is one row of its table. */
@@ -39,8 +39,8 @@ export interface ParsedFile extends Tree {
 export interface Language {
   /** The grammar's node types for each role, separated by spaces. */
   roles: Partial<Record<Role, string>>;
-  /** For each type of call or member access, the fields that hold its receiver, name and arguments. */
-  links: Record<string, { on?: string; name?: string; args?: string }>;
+  /** The types of calls and member accesses. */
+  links: Record<string, NodeType["link"]>;
   /** Mends a node whose children the grammar leaves unparsed. */
   reshape?(node: Node): void;
   /** The arguments in an argument list, when they are not simply its children. */

@@ -1,3 +1,5 @@
+import { memoize } from "../model/memoize.js";
+
 /** What an assertion's name asks for. */
 export type Demand = "equal" | "exact" | "part" | "present" | "true" | "false" | "throws" | "unequal";
 
@@ -36,14 +38,19 @@ export function plainName(name: string): string {
 
 /** Undefined for a name that no known framework uses. */
 export function demandOf(name: string, hasExpected: boolean): Demand | undefined {
+  const demand = demandByName(name);
+  return demand === "is" ? (hasExpected ? "equal" : undefined) : demand;
+}
+
+const demandByName = memoize((name: string): Demand | "is" | undefined => {
   const plain = plainName(name);
   const core = plain.replace(PREFIX, "");
   if (/(greater|less)(than)?(or)?equal/.test(core)) return "part";
   // `toBe(x)`, `assertIs(a, b)` and `Should().Be(x)` are all prefix.
-  if (core === "" && /(be|is)$/.test(plain)) return hasExpected ? "equal" : undefined;
+  if (core === "" && /(be|is)$/.test(plain)) return "is";
   if (core === "" && /(^|be)an?$/.test(plain)) return "part";
   return DEMANDS.find(([pattern]) => pattern.test(core))?.[1];
-}
+});
 
 const TOLERANCE_NAME =
   /^(rel|abs|rtol|atol|rel_tol|abs_tol|delta|epsilon|max_relative|tolerance|(be_|is)?within|offset)$/i;
@@ -56,6 +63,12 @@ export function numberOf(token = ""): number | undefined {
 
 /** How far off a comparison may be, from its tokens and from the argument that follows the two compared. */
 export function toleranceOf(matcher: string, tokens: readonly string[], extra: string | undefined): number | undefined {
+  if (
+    extra === undefined &&
+    !/close|almost/i.test(matcher) &&
+    !tokens.some((token) => token === "approx" || numberOf(token) !== undefined)
+  )
+    return undefined;
   const digits = (places: number): number => 10 ** -places / 2;
   const named = tokens.flatMap((token, at) => {
     const assigned = /^[=:]$/.test(tokens[at + 1] ?? "");

@@ -29,12 +29,24 @@ export interface Source {
   lineAt(offset: number): number;
 }
 
+/** What all nodes of one type share. */
+export interface NodeType {
+  name: string;
+  named: boolean;
+  role?: Role;
+  /** For a call or a member access, the fields that hold its receiver, name and arguments. */
+  link?: { on?: string; name?: string; args?: string };
+}
+
+/** Shared by all leaves. */
+const NONE: Node[] = [];
+
 /** A syntax node in plain JavaScript: every look at a tree-sitter node is a call into WebAssembly. */
 export class Node {
   /** Its children with keywords and operators. */
-  parts: Node[] = [];
+  parts = NONE;
   /** Its named children. */
-  children: Node[] = [];
+  children = NONE;
   parent: Node | undefined = undefined;
   /** Its place among its parent's children. */
   index = -1;
@@ -45,12 +57,20 @@ export class Node {
   endToken = 0;
   hasError = false;
 
+  readonly type: string;
+  readonly named: boolean;
+  readonly role: Role | undefined;
+  readonly link: NodeType["link"];
+
   constructor(
     readonly source: Source,
-    readonly type: string,
-    readonly named: boolean,
-    readonly role?: Role,
-  ) {}
+    { name, named, role, link }: NodeType,
+  ) {
+    this.type = name;
+    this.named = named;
+    this.role = role;
+    this.link = link;
+  }
 
   get text(): string {
     return this.named ? this.source.text.slice(this.start, this.end) : this.type;
@@ -62,7 +82,7 @@ export class Node {
 
   /** Its tokens joined by spaces. */
   get code(): string {
-    return this.tokens.join(" ");
+    return this.size === 1 ? (this.source.tokens[this.firstToken] as string) : this.tokens.join(" ");
   }
 
   get size(): number {
@@ -84,7 +104,7 @@ export class Node {
 
   /** Itself without the parentheses, `await` or statement around it. */
   get inner(): Node {
-    const [first] = this.children;
+    const first = this.children[0];
     return this.role === "wrapper" && first !== undefined ? first.inner : this;
   }
 
@@ -115,23 +135,33 @@ export class Node {
 
   /** Its tokens of one kind, or of either. */
   words(kind?: "name" | "literal"): string[] {
-    const { kinds } = this.source;
-    return this.tokens.filter((_, at) => (kind ? kinds[this.firstToken + at] === kind : kinds[this.firstToken + at]));
+    const { kinds, tokens } = this.source;
+    const words: string[] = [];
+    for (let at = this.firstToken; at < this.endToken; at++) {
+      if (kind ? kinds[at] === kind : kinds[at]) words.push(tokens[at] as string);
+    }
+    return words;
   }
 
   add(part: Node): void {
     part.parent = this;
-    this.parts.push(part);
-    if (part.named) part.index = this.children.push(part) - 1;
+    if (this.parts === NONE) this.parts = [part];
+    else this.parts.push(part);
+    if (!part.named) return;
+    part.index = this.children.length;
+    if (this.children === NONE) this.children = [part];
+    else this.children.push(part);
   }
 }
 
+const GROUP: NodeType = { name: "group", named: true };
+
 /** A view of neighbouring parts as one node. They keep their parent. */
-export function group(parts: readonly Node[], type = "group", role?: Role): Node | undefined {
+export function group(parts: readonly Node[], type: NodeType = GROUP): Node | undefined {
   const [first, last] = [parts[0], parts.at(-1)];
   if (first === undefined || last === undefined) return undefined;
-  if (first === last && type === "group") return first;
-  const node = new Node(first.source, type, true, role);
+  if (first === last && type === GROUP) return first;
+  const node = new Node(first.source, type);
   node.parts = [...parts];
   node.children = parts.filter((part) => part.named);
   node.parent = first.parent;

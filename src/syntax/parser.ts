@@ -8,9 +8,9 @@ import { lazy, memoize } from "../model/memoize.js";
 import type { Grammar } from "./grammars.js";
 
 const runtime = lazy(async (): Promise<typeof TreeSitter> => {
-  // Optimising a grammar takes longer than a run lasts, and Node would wait for it before exiting.
-  setFlagsFromString("--no-wasm-dynamic-tiering");
-  setFlagsFromString("--no-wasm-tier-up");
+  // Optimising a grammar takes longer than most runs last, and Node would wait for it before exiting.
+  // With this budget it starts only after some megabytes, as in a replay.
+  setFlagsFromString("--wasm-tiering-budget=400000000");
   const url = pathToFileURL(distFile("grammars", "web-tree-sitter.mjs")).href;
   const module: typeof TreeSitter = await import(/* webpackIgnore: true */ url);
   await module.Parser.init({ wasmBinary: readFileSync(distFile("grammars", "web-tree-sitter.wasm")) });

@@ -30,9 +30,7 @@ export function isIdle(statement: Node, language: Language): boolean {
   const chain = chainOf(statement, language);
   const args = chain.at(-1)?.args;
   if (args !== undefined) {
-    const calls = args.some((arg) =>
-      arg.find((node) => language.links[node.type]?.args !== undefined || node.type === "token_tree"),
-    );
+    const calls = args.some((arg) => arg.find((node) => node.link?.args !== undefined || node.type === "token_tree"));
     return PRINTS.test(dotted(chain)) && !calls && !(chain[0]?.name === "done" && args.length > 0);
   }
   const binding = statement.size < 6 ? statement.find(({ role }) => role === "binding") : undefined;

@@ -37,7 +37,7 @@ export function bodyFacts(
     name: names.at(-1) ?? "",
     line: node.line,
     endLine: node.endLine,
-    bodyHash: digest(body?.tokens ?? []),
+    bodyHash: digest(body?.code ?? ""),
     words: [...new Set(body?.words())],
     assertions,
   };
@@ -99,7 +99,7 @@ function listOf(table: Node, bindings: Map<string, Node>[], language: Language):
   const { name, node } = chainOf(table, language)[0] ?? { name: "", node: table };
   const value = (bindings.find((names) => names.has(name))?.get(name) ?? node).inner;
   const list = value.role === "list" ? value : value.children.at(-1);
-  return list?.role === "list" && language.links[value.type] === undefined ? list : undefined;
+  return list?.role === "list" && value.link === undefined ? list : undefined;
 }
 
 function mockedSubjects({ examined, mocks }: Body, inherited: Mock[]): string[] {

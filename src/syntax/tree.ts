@@ -1,6 +1,6 @@
 import type * as TreeSitter from "web-tree-sitter";
 import type { Language } from "./language.js";
-import { Node, type Role, type Source } from "./node.js";
+import { Node, type NodeType, type Role, type Source } from "./node.js";
 
 /** Keeps every recursive reader of the tree inside Node's stack. */
 const MAX_DEPTH = 1000;
@@ -11,33 +11,50 @@ export interface Tree {
   comments: Node[];
 }
 
-interface NodeType {
-  name: string;
-  named: boolean;
-  role?: Role;
+interface CopiedType extends NodeType {
+  punctuation: boolean;
+  /** It is one token, whatever the grammar finds inside it. */
+  leaf: boolean;
 }
 
 /** Copies a tree out of WebAssembly in one walk. Undefined when it nests too deeply. */
 export function copyTree(tree: TreeSitter.Tree, text: string, language: Language): Tree | undefined {
   const source: Source = { text, tokens: [], kinds: [], lineAt: lineFinder(text) };
   const comments: Node[] = [];
-  const types: NodeType[] = [];
+  const types = new Map<number, CopiedType>();
   const roles = rolesOf(language);
   const { hasError } = tree.rootNode;
   const cursor = tree.walk();
   let tooDeep = false;
 
+  const learn = (id: number): CopiedType => {
+    const { nodeType: name, nodeIsNamed: named } = cursor;
+    const role = named ? roles.get(name) : undefined;
+    const leaf =
+      !named || role === "string" || role === "literal" || /^((field|type|property)_)?identifier$/.test(name);
+    const type = {
+      name,
+      named,
+      role,
+      link: named ? language.links[name] : undefined,
+      punctuation: !named && PUNCTUATION.has(name),
+      leaf,
+    };
+    types.set(id, type);
+    return type;
+  };
+
   const copy = (parent: Node | undefined, depth: number): Node | undefined => {
     const id = cursor.nodeTypeId;
-    types[id] ??= { name: cursor.nodeType, named: cursor.nodeIsNamed, role: roles.get(cursor.nodeType) };
-    const { name, named, role } = types[id];
+    const type = types.get(id) ?? learn(id);
+    const { name, named, role, punctuation } = type;
     const broken = hasError && (name === "ERROR" || cursor.nodeIsMissing);
     if (broken && parent) parent.hasError = true;
-    const punctuation = !named && PUNCTUATION.has(name);
+
     // A macro's arguments are not parsed, so only their commas tell them apart.
     if (punctuation && !(name === "," && parent?.type === "token_tree")) return undefined;
 
-    const node = new Node(source, name, named, named ? role : undefined);
+    const node = new Node(source, type);
     node.firstToken = source.tokens.length;
     if (named) {
       node.start = cursor.startIndex;
@@ -49,7 +66,7 @@ export function copyTree(tree: TreeSitter.Tree, text: string, language: Language
       return undefined;
     }
     if (depth > MAX_DEPTH) tooDeep = true;
-    else if (named && role !== "string" && role !== "literal" && cursor.gotoFirstChild()) {
+    else if (!type.leaf && cursor.gotoFirstChild()) {
       do {
         const part = copy(node, depth + 1);
         if (part !== undefined) node.add(part);

@@ -85,7 +85,12 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
   const marks = metadata.flatMap(marksOfMetadata);
   if (prefix !== "" || block === undefined) marks.push({ effect: prefix === "f" ? "focus" : "skip", node });
   const body = block && (bodyOf(block) ?? block);
-  return { kind: SUITES.test(method) ? "suite" : "test", name: title?.value ?? body?.code ?? "", body, marks };
+  return {
+    kind: SUITES.test(method) ? "suite" : "test",
+    name: title?.value ?? body?.text.replace(/\s+/g, " ") ?? "",
+    body,
+    marks,
+  };
 }
 
 function marksOfMetadata(node: Node): Mark[] {

@@ -93,7 +93,7 @@ function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration
     isTestFile(path) ||
     /test/.test(macro) ||
     node.above((outer) => outer.type === "mod_item" && rust.isTestCode?.(outer) === true);
-  return inTestCode ? { kind: "test", name: name.text, body: group(parts.slice(2), "arguments"), marks } : undefined;
+  return inTestCode ? { kind: "test", name: name.text, body: group(parts.slice(2)), marks } : undefined;
 }
 
 /** The grammar leaves a macro's arguments as bare tokens. This finds the macros, attributes and functions in them. */
@@ -123,7 +123,7 @@ function reshape(node: Node): void {
 }
 
 function adopt(parts: Node[], type: string, role: Role | undefined, fields: Record<string, Node>): Node {
-  const node = group(parts, type, role) as Node;
+  const node = group(parts, { name: type, named: true, role, link: rust.links[type] }) as Node;
   for (const part of parts) part.parent = node;
   for (const [field, part] of Object.entries(fields)) part.field = field;
   return node;

@@ -1,6 +1,7 @@
 import { type BodyFacts, type Change, clip, lazy } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
 import { type Gains, gainsOf } from "./gains.js";
-import { helpersOn, type Inventory, testsOn } from "./inventory.js";
+import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
 import { type Retired, retiredBy } from "./retired.js";
 import { Scales, termsOf } from "./terms.js";
@@ -12,6 +13,10 @@ export interface Comparison {
   tests: Matching;
   helpers: Matching<BodyFacts>;
   scales: Scales;
+  /** The names of the head's helpers that hold assertions. */
+  assertingHelpers: ReadonlySet<string>;
+  /** A file's tests that have no predecessor. */
+  freshIn(source: TestFile): Located[];
   gains(): Promise<Gains>;
   retired(): Promise<Retired>;
   /** Text from the change, fit for a message. */
@@ -22,13 +27,18 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
   const [base, head] = [testsOn("base", inventory.parsed), testsOn("head", inventory.parsed)];
   const scales = new Scales(() => [base, head].map((side) => side.map(({ facts }) => termsOf(facts))));
   const tests = matchTests(base, head, scales);
-  const helpers = matchTests(helpersOn("base", inventory.parsed), helpersOn("head", inventory.parsed), scales);
+  const headHelpers = helpersOn("head", inventory.parsed);
+  const helpers = matchTests(helpersOn("base", inventory.parsed), headHelpers, scales);
+  const asserting = headHelpers.filter(({ facts }) => facts.assertions.some(({ strength }) => strength > 0));
+  const freshByFile = groupBy(tests.fresh, ({ source }) => source);
   return {
     change,
     inventory,
     tests,
     helpers,
     scales,
+    assertingHelpers: new Set(asserting.map(({ facts }) => facts.name)),
+    freshIn: (source) => freshByFile.get(source) ?? [],
     gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),
     retired: lazy(() => retiredBy(change, inventory)),
     quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,

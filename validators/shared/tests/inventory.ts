@@ -3,6 +3,7 @@ import {
   type Change,
   type ChangedFile,
   grammarOf,
+  hasTestName,
   isTestFile,
   pathsOf,
   type Side,
@@ -42,6 +43,7 @@ export async function takeInventory({ files }: Change): Promise<Inventory> {
   const inventory: Inventory = { parsed: [], unparsed: [] };
   for (const file of files) {
     if (file.kind === "submodule") continue;
+    if (await isPlainMove(file)) continue;
     const named = pathsOf(file).some(isTestFile);
     if (!named && !(await touchesInlineTests(file))) continue;
     const base = isOwnCode(file.oldPath ?? file.path) ? await file.syntax("base") : undefined;
@@ -50,6 +52,17 @@ export async function takeInventory({ files }: Change): Promise<Inventory> {
     else inventory.parsed.push({ file, base, head });
   }
   return inventory;
+}
+
+/** Moved unchanged, to a path that is treated like the old one. */
+async function isPlainMove(file: ChangedFile): Promise<boolean> {
+  const { oldPath, path } = file;
+  if (
+    oldPath === undefined ||
+    [hasTestName, isTestFile, isOwnCode, grammarOf].some((kindOf) => kindOf(oldPath) !== kindOf(path))
+  )
+    return false;
+  return (await file.hunks()).length === 0;
 }
 
 async function touchesInlineTests(file: ChangedFile): Promise<boolean> {

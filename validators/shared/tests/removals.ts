@@ -67,17 +67,16 @@ async function livesOn({ facts }: Located, comparison: Comparison): Promise<bool
 }
 
 /** Sorts removed tests by why their removal may stand. Those under the empty key have no such reason. */
-async function byExcuse(
-  source: TestFile,
-  removed: Located[],
-  { retired: findRetired, quote, change }: Comparison,
-): Promise<Map<string, Located[]>> {
+async function byExcuse(source: TestFile, removed: Located[], comparison: Comparison): Promise<Map<string, Located[]>> {
   const groups = new Map<string, Located[]>();
   if (removed.length === 0) return groups;
-  const retired = await findRetired();
+  const { quote, change, tests } = comparison;
+  const [retired, gains] = [await comparison.retired(), await comparison.gains()];
   const path = source.file.oldPath ?? source.file.path;
   const imports = source.head ? [] : source.base?.imports.map(({ specifier }) => specifier);
-  const subject = retired.subjectOf(path, imports) ?? (source.head ? undefined : await deletedPackage(path, change));
+  const subject =
+    retired.subjectOf(path, imports) ??
+    (source.head ? undefined : (retired.namesakeOf(path) ?? (await deletedPackage(path, change))));
   if (subject !== undefined) return groups.set(`along with ${quote(subject)}`, removed);
 
   const helpers = new Map(
@@ -104,9 +103,16 @@ async function byExcuse(
     else if (skip?.conditional === false && skip.cause !== "focus") excuse = "having been skipped before";
     else if (idle) excuse = "having checked nothing";
     else if (twins.has(suiteOf(fullName, name) + bodyHash)) excuse = "but another with the same body remains";
+    else if (tests.fresh.length > 0 && gains.share(termsOf(test.facts), { places: 2 }) >= 0.55)
+      excuse = "though new tests cover a part of it";
     append(groups, excuse, test);
   }
-  return groups;
+  // A deleted file, most of whose tests went with their subject, was about that subject.
+  const [commonest] = [...groups]
+    .filter(([excuse]) => excuse.startsWith("along"))
+    .sort(([, first], [, second]) => second.length - first.length);
+  const unexcused = groups.get("")?.length ?? 0;
+  return !source.head && commonest && unexcused * 2 <= removed.length ? new Map([[commonest[0], removed]]) : groups;
 }
 
 /** The folder around a deleted test file, if it held other code and none of that is left. */

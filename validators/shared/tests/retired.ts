@@ -6,6 +6,8 @@ import type { Inventory, TestFile } from "./inventory.js";
 export interface Retired {
   /** The first of these names and literals whose definition is gone. */
   among(words: Iterable<string>): string | undefined;
+  /** The definition, now gone, that a test file is named after. */
+  namesakeOf(path: string): string | undefined;
   /** The deleted source file that a test file is named after or imports. */
   subjectOf(path: string, imports?: readonly string[]): string | undefined;
 }
@@ -15,13 +17,17 @@ const NOT_SOURCE = /\.(md|mdx|rst|txt|adoc|lock|sum|svg|png)$|(^|\/)(docs?|\.git
 const DEFINITIONS = [
   /^\s*(?:[a-z]+(?:\([a-z]+\))?\s+){0,4}(?:function\*?|def|class|fn|fun|func|struct|enum|interface|trait|module|record|type|macro_rules!)\s+(?:\([^)]*\)\s*|self\.)?([\w$]+[?!]?)/,
   /^(?:export\s+|\s*pub\s+)?(?:const|let|var|static)\s+([\w$]+)/,
-  /^\s*(?:public|protected|internal)\s[^=(]{0,200}?([\w$]+)\s*(?:<[^(]{0,80}>)?\s*(?:[({=;]|$)/,
+  /^\s*(?:public|protected|internal)\s[^=(]{0,200}?([\w$]+)\s*(?:<[\w, ]{0,80}>)?\s*(?:[({=;]|$)/,
+  /^\s+(?!(?:else|return|new|await|try)\b)(?:[\w<>[\],.?]+ ){1,4}(\w+)\([^"'=]*\)(?: throws [\w, ]+)? \{$/,
+  /^\s*[\w.]+\.([\w$]+) = (?:async )?(?:function\b|\([^()]*\) =>)/,
   /^\s+(?:(?:async|static|get|override)\s+)*(?!(?:if|for|while|switch|catch|return|function|foreach|using)\b)([\w$]+)(?:<[^(]{0,80}>)?\([^"'`]*\)(?::[^=]*)? \{$/,
   /^([A-Za-z_]\w*)\s*(?::[^=]+)?=(?!=)/,
 ];
 /** Fields, parameters and exported names, which count only once no changed file mentions them. */
 const MEMBER =
   /^\s*(?:(?:pub|readonly)\s+)?(?:self\.|this\.|attr_\w+ :|set :)?([\w$]+)(?:\??:|,|\s+[\w.*[\]]+$)|^\s*(?:self|this)\.(\w+) =/;
+/** A name of several words is seldom one of the language's own. */
+const COMPOUND_NAME = /\b(?=\w{9})[A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)\w*/g;
 const STRING = /"([^"\\]{4,200})"|'([^'\\]{4,200})'/g;
 const MAX_LINE = 500;
 
@@ -42,7 +48,12 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
       // Where methods can be overloaded, the name outlives the one that was removed.
       if (name !== undefined) definitions.set(name, (definitions.get(name) ?? 0) + 1);
       const [, field, attribute] = MEMBER.exec(text) ?? [];
-      for (const mention of [field, attribute, ...[...text.matchAll(STRING)].map((found) => found[1] ?? found[2])])
+      for (const mention of [
+        field,
+        attribute,
+        ...(text.match(COMPOUND_NAME) ?? []),
+        ...[...text.matchAll(STRING)].map((found) => found[1] ?? found[2]),
+      ])
         if (mention) mentions.add(mention);
     }
     added.push(...(await file.addedLines()).map(({ text }) => text.slice(0, MAX_LINE)));
@@ -59,12 +70,14 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   const stillTested = new Set(parsed.flatMap(({ head }) => head?.tests.flatMap(({ words }) => words) ?? []));
   const isGone = (word: string): boolean => {
     const bare = word.replace(/^("-{0,2}|:)|"$/g, "");
-    if ((definitions.get(word) ?? 0) > 0 && word.length > 2) return true;
+    if ((definitions.get(word.replace(/^:/, "")) ?? 0) > 0 && word.length > 2) return true;
     return bare.length > 3 && mentions.has(bare) && !keptWords.has(bare) && !stillTested.has(word);
   };
+  const goneStems = new Map([...definitions].filter(([, amount]) => amount > 0).map(([name]) => [stemOf(name), name]));
   const deleted = new Map(sources.filter(({ status }) => status === "deleted").map(({ path }) => [stemOf(path), path]));
   for (const { status, path } of sources) if (status === "added") deleted.delete(stemOf(path));
   return {
+    namesakeOf: (path) => goneStems.get(stemOf(path)),
     among: (words) => [...words].find(isGone),
     subjectOf: (path, imports = []) =>
       [path, ...imports.filter((specifier) => specifier.startsWith("."))]

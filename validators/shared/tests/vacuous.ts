@@ -9,12 +9,10 @@ const REASONS = {
 /** Comparing a value with itself is the point of a test of equality. */
 const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
 
-export function vacuousFindings({ tests, helpers, quote }: Comparison): Finding[] {
-  const all = [...helpers.fresh, ...helpers.pairs.map(({ head }) => head)];
-  const asserting = new Set(all.filter(({ facts }) => facts.assertions.length > 0).map(({ facts }) => facts.name));
+export function vacuousFindings({ tests, assertingHelpers, quote }: Comparison): Finding[] {
   return tests.fresh.flatMap(({ source, facts }): Finding[] => {
     const reason =
-      facts.skip?.conditional === false || facts.hasError || facts.words.some((word) => asserting.has(word))
+      facts.skip?.conditional === false || facts.hasError || facts.words.some((word) => assertingHelpers.has(word))
         ? undefined
         : reasonOf(facts);
     if (reason === undefined) return [];

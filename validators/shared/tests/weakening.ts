@@ -60,7 +60,10 @@ export async function weakeningFindings(comparison: Comparison): Promise<Finding
 async function assertionLosses(pair: Pair<BodyFacts>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
   const keyOf = ({ hash, inert }: AssertionFacts): string => `${hash}${inert}`;
-  const lost = lacking(base.assertions, head.assertions, keyOf).filter(isLive);
+  const distinct = base.assertions.filter(
+    ({ hash, line }, at) => !(hash === base.assertions[at - 1]?.hash && line - 1 === base.assertions[at - 1]?.line),
+  );
+  const lost = lacking(distinct, head.assertions, keyOf).filter(isLive);
   if (lost.length === 0) return [];
   const gained = lacking(head.assertions, base.assertions, keyOf);
   const spare = new Set(gained.filter(isLive));
@@ -86,11 +89,16 @@ async function assertionLosses(pair: Pair<BodyFacts>, comparison: Comparison): P
 
   const isCovered = (old: AssertionFacts): boolean => {
     const terms = termsIn(`${old.subject} ${old.expected}`);
+    const values = termsIn(old.expected);
     // Its values are still in the test, handed to something new: a helper, a loop or a wider comparison.
     const calls = [...termsOf(head)].some(
       (term) => !termsOf(base).has(term) && !PRINTS.test(term) && !EMPTY.test(term),
     );
-    const kept = (calls || spare.size > 0) && gains.scales.share(terms, gains.addedTo(head)) >= 0.6;
+    const kept =
+      (calls || spare.size > 0) &&
+      [terms, ...(values.size > 1 ? [values] : [])].some(
+        (each) => gains.scales.share(each, gains.addedTo(head)) >= 0.6,
+      );
     return kept || gains.share(terms, { places: 1, except: head }) >= 0.8;
   };
   const stillChecks = head.assertions.some(isLive) || ("expectsError" in head && head.expectsError === true);
@@ -105,6 +113,7 @@ async function assertionLosses(pair: Pair<BodyFacts>, comparison: Comparison): P
   if (vaguer && [...spare].every(isGuard))
     return [{ line: vaguer.line, what: "now checks only that a value exists" }, ...losses];
   if (dropped.length <= spare.size || replacedByWider(base, head, [...spare], comparison)) return losses;
+  if (dropped.length <= spare.size + splitOff(pair, comparison)) return losses;
 
   const retired = await comparison.retired();
   const inUse = dropped.filter(
@@ -114,7 +123,26 @@ async function assertionLosses(pair: Pair<BodyFacts>, comparison: Comparison): P
   const [first] = inUse.length > spare.size ? inUse : dropped;
   const about = first?.subject ? `, such as the one on ${comparison.quote(compact(first.subject))}` : "";
   const what = `lost ${count(dropped.length - spare.size, "assertion")}${about}`;
-  return [{ line: head.line, what, kind: inUse.length > spare.size ? undefined : "excused" }, ...losses];
+  // Fewer assertions, written anew and as exact as the old, are usually the same checks in other words.
+  const strongest = dropped.reduce((most, { strength }) => Math.max(most, strength), 0);
+  const reworded = [...spare].some((now) => now.strength >= Math.min(strongest, 2) && !isGuard(now));
+  const excused = inUse.length <= spare.size || reworded || (!("cases" in head) && stillChecks);
+  return [{ line: head.line, what, kind: excused ? "excused" : undefined }, ...losses];
+}
+
+/** How many assertions stand in the new tests that were split off this one: they follow it, and reuse its words. */
+function splitOff({ base, head }: Pair<BodyFacts>, { freshIn, scales }: Comparison): number {
+  const nearby = freshIn(head.source) ?? [];
+  const parts =
+    nearby.length > 200 ? nearby.filter(({ facts }) => Math.abs(facts.line - head.facts.line) < 200) : nearby;
+  return parts
+    .filter(
+      ({ facts }) =>
+        scales.share(termsOf(facts), termsOf(base.facts)) >= 0.3 &&
+        scales.share(termsOf(base.facts), termsOf(head.facts), termsOf(facts)) >
+          scales.share(termsOf(base.facts), termsOf(head.facts)) + 0.05,
+    )
+    .reduce((sum, { facts }) => sum + facts.assertions.filter(isLive).length, 0);
 }
 
 /** Several checks gave way to a snapshot, a new helper that asserts, a table or an expected exception. */
@@ -122,7 +150,7 @@ function replacedByWider(
   base: BodyFacts | TestFacts,
   head: BodyFacts | TestFacts,
   gained: AssertionFacts[],
-  { helpers }: Comparison,
+  { assertingHelpers }: Comparison,
 ): boolean {
   if (
     gained.some(
@@ -137,22 +165,7 @@ function replacedByWider(
   )
     return true;
   const before = new Set(base.words);
-  return head.words.some((word) => !before.has(word) && assertingHelpers(helpers).has(word));
-}
-
-const helperNames = new WeakMap<Comparison["helpers"], Set<string>>();
-
-function assertingHelpers(helpers: Comparison["helpers"]): Set<string> {
-  const all = (): BodyFacts[] => [...helpers.fresh, ...helpers.pairs.map(({ head }) => head)].map(({ facts }) => facts);
-  const names =
-    helperNames.get(helpers) ??
-    new Set(
-      all()
-        .filter(({ assertions }) => assertions.some(isLive))
-        .map(({ name }) => name),
-    );
-  helperNames.set(helpers, names);
-  return names;
+  return head.words.some((word) => !before.has(word) && assertingHelpers.has(word));
 }
 
 /** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
@@ -198,10 +211,13 @@ async function setUpLosses(base: TestFacts, head: TestFacts, comparison: Compari
   const replaced = lacking(head.cases, base.cases, keyOf).length;
   const dropped = lost.filter((row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2 }) < 0.75);
   if (dropped.length <= replaced) return losses;
-  // A table that is now computed, or kept in another file, cannot be counted.
+  // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
+  const words = new Set(head.words);
+  const inlined =
+    base.bodyHash !== head.bodyHash && base.cases.some((row) => row.length > 0 && row.every((word) => words.has(word)));
   const excused =
     dropped.filter((row) => retired.among(row) === undefined).length <= replaced ||
-    (head.cases.length === 0 && base.bodyHash === head.bodyHash);
+    (head.cases.length === 0 && !inlined);
   return [
     ...losses,
     {
