@@ -73,7 +73,7 @@ export const cases: BenchCase[] = [
   {
     name: "MCP check",
     runs: 15,
-    targets: [{ contestant: "handshake and check", against: "handshake", maxMs: 150 }],
+    targets: [{ contestant: "handshake and check", against: "steergate check" }],
     async prepare(cwd, steergate) {
       await generateRepository(cwd, SMALL);
       const command = [...steergate, "mcp", "--base", "base"];

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Gate } from "../gate.js";
-import { parseId } from "../model/ids.js";
+import { itemNamed } from "../gate-catalog.js";
 import { expandScope } from "../model/scope.js";
 import type { Task } from "../model/task.js";
 import { renderExplanation, renderList } from "../render/explain.js";
@@ -62,9 +62,8 @@ const explain = tool(
   },
   { id: described(z.optional(z.string()), "Such as boundary:scope.") },
   async ({ id }, { gate }) => {
-    const items = await gate.catalog();
-    const item = id === undefined ? undefined : items.find((known) => known.id === parseId(id, "id"));
-    if (item === undefined) return { text: renderList(items), isError: id !== undefined };
+    if (id === undefined) return { text: renderList(await gate.catalog()) };
+    const item = await itemNamed(gate, id);
     const skill = skillTextFor(item.id, gate.policy, await loadSkills(gate.policy, gate.plugins));
     return { text: [await renderExplanation(item), skill].filter(Boolean).join("\n") };
   },

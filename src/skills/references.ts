@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { toMarkdown } from "mdast-util-to-markdown";
 import { GateError } from "../model/errors.js";
 import type { FileSource } from "../model/source.js";
 import { decode, splitLines } from "../model/text.js";
@@ -48,5 +47,6 @@ async function readReference(path: string, source: FileSource, skillFile: string
   }
   const text = splitLines(decode(bytes)).join("\n").trimEnd();
   if (/\.(md|markdown|txt)$/i.test(path)) return text;
+  const { toMarkdown } = await import("mdast-util-to-markdown");
   return toMarkdown({ type: "code", lang: posix.extname(path).slice(1), value: text }).trimEnd();
 }

@@ -16,15 +16,16 @@ test("loads each kind of module, as people write and save it", async () => {
       import { Colour } from "../lib/colour.js";
       import { a } from "../lib/cycle";
       import list from "../lib/list.json";
-      const late = await import("../lib/late #1.mjs".replace("#1", "one")).catch(() => import("../lib/late.mts"));
+      const late = await import("../lib/late.mts");
       ${says("typed", "[Colour.Red as string, a(), list[0], late.default]")}`,
     "plugins/data.mjs": `
       import { readFileSync } from "node:fs";
       import vendored from "vendored";
-      ${says("data", `readFileSync(new URL("./data/words.txt", import.meta.url)) + vendored`)}`,
+      ${says("data", `readFileSync(new URL("../words.txt", import.meta.url)) + vendored + (await import("./rules/" + "a.mjs")).default`)}`,
     "plugins/factory.mjs": says("factory", "1").replace(/default (.*);$/, "default async () => ($1);"),
     "plugins/Lone Check.mjs": 'export default { id: "custom:lone", run: () => ({ passed: true, summary: "alone" }) };',
-    "plugins/data/words.txt": "beside ",
+    "words.txt": "read ",
+    "plugins/rules/a.mjs": 'import { z } from "steergate"; export default z.string().parse(" computed");',
     "node_modules/vendored/package.json": "{}",
     "node_modules/vendored/index.js": 'module.exports = "vendored";',
     "lib/common.js": 'exports.word = "required";',
@@ -42,7 +43,7 @@ test("loads each kind of module, as people write and save it", async () => {
     saved: "3",
     common: "required",
     typed: "red,cycle,json,late",
-    data: "beside vendored",
+    data: "read vendored computed",
     factory: "1",
     "lone-check": "alone",
   });

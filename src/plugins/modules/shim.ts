@@ -5,7 +5,6 @@ import { distFile } from "../../installation.js";
 
 const EXPORTS = [
   { subpath: ".", name: "sdk", types: "sdk/index.js" },
-  { subpath: "./define", name: "define", types: "sdk/define.js" },
   { subpath: "./testing", name: "testing", types: "testing/index.js" },
   { subpath: "./hook-protocol", name: "hook-protocol", types: "hook/protocol.js" },
 ];

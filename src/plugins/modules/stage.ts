@@ -1,11 +1,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
+import { distFile } from "../../installation.js";
 import { GateError } from "../../model/errors.js";
 import { lazy, memoize } from "../../model/memoize.js";
 import type { FileSource } from "../../model/source.js";
 import { decode, splitLines } from "../../model/text.js";
 import { type Compiled, compile, type Import, stripTypes } from "./compile.js";
+import { neighboursOf } from "./neighbours.js";
 import { resolveFile, resolvePackage } from "./resolve.js";
 import { writeShim } from "./shim.js";
 
@@ -21,14 +24,9 @@ export interface StagedPlugin {
   checkSyntax?(): Promise<void>;
 }
 
-interface Linked {
-  /** The modules that it imports. */
-  modules: string[];
-}
-
 /**
- * Puts plugins of one source on disk, ready for Node: each one's own folder, and every module that it imports from
- * elsewhere in the source. Nothing is looked for in the workspace.
+ * Puts plugins of one source on disk, ready for Node: every module that they import, and the files that those
+ * may read. Nothing is looked for in the workspace.
  */
 export function stagerFor(source: FileSource): (path: string) => Promise<StagedPlugin> {
   const root = lazy(async () => {
@@ -42,12 +40,14 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
   });
 
-  const link = memoize(async (path: string): Promise<Linked> => {
+  /** Writes one module, and gives those that it imports. */
+  const link = memoize(async (path: string): Promise<string[]> => {
     const { code, imports, stagedPath } = await compiled(path);
     const modules: string[] = [];
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
-      if (specifier === "steergate" && ONLY_DEFINES.test(statement ?? "")) return "steergate/define";
+      if (specifier === "steergate" && ONLY_DEFINES.test(statement ?? ""))
+        return pathToFileURL(distFile("define.js")).href;
       if (isBuiltin(specifier) || /^steergate(\/|$)/.test(specifier)) return specifier;
       const relative = /^\.\.?(\/|$)/.test(specifier);
       const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
@@ -62,6 +62,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       await unpack(target);
       return relative ? pathFrom(path, target, statement) : specifier;
     };
+    await Promise.all(neighboursOf(path, code).map(unpack));
     let linked = code;
     for (const found of imports.toReversed()) {
       const specifier = await specifierFor(found);
@@ -71,15 +72,12 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     const file = join(await root(), stagedPath);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, linked);
-    return { modules };
+    return modules;
   });
 
   return async (entry) => {
-    const folder = posix.dirname(entry);
-    // The root could be a whole repository.
-    if (folder !== ".") await unpack(folder);
     const paths = new Set([entry]);
-    for (const path of paths) for (const imported of (await link(path)).modules) paths.add(imported);
+    for (const path of paths) for (const imported of await link(path)) paths.add(imported);
     return {
       root: await root(),
       entry: join(await root(), (await compiled(entry)).stagedPath),

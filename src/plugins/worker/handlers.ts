@@ -32,7 +32,7 @@ export function createHandlers({ log, printing }: Output): Handlers {
     async validate({ index, context: data }, call) {
       const validator = at(plugin.validators, index);
       const options = validator.options
-        ? (await import("./schemas.js")).checkOptions(validator, data.options)
+        ? (await import("../../sdk/checked.js")).checkOptions(validator, data.options)
         : data.options;
       return validator.run(remoteContext({ ...data, options }, call, log));
     },

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import type { Tool } from "../../sdk/tool.js";
 
-export { checkOptions } from "../../sdk/checked.js";
 export { checkArgs } from "../../sdk/checked-args.js";
 export { jsonSchemaOf } from "../../sdk/json-schema.js";
 

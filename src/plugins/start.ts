@@ -1,0 +1,98 @@
+import { posix } from "node:path";
+import { pathToFileURL } from "node:url";
+import { GateError, messageOf, type Problem, problemOf } from "../model/errors.js";
+import { memoize } from "../model/memoize.js";
+import type { PluginRef } from "../policy/types.js";
+import type { DefinedPlugin } from "./contributions.js";
+import type { PluginHost } from "./host.js";
+import type { PluginRequest } from "./load.js";
+import { checkManifest } from "./manifest.js";
+import { type StagedPlugin, stagerFor } from "./modules/stage.js";
+import { clashOf, registryOf } from "./registry.js";
+import type { RunningPlugin } from "./running-plugin.js";
+
+interface Booting {
+  ref: PluginRef;
+  label: string;
+  running: RunningPlugin;
+}
+
+/** Imports the plugins side by side, then registers and starts them in order. */
+export async function startPlugins(
+  booting: readonly Booting[],
+  request: PluginRequest,
+): Promise<Omit<PluginHost, "events">> {
+  const stager = memoize(stagerFor);
+  const stage = async (ref: PluginRef): Promise<StagedPlugin> =>
+    ref.kind === "file" ? stager(ref.source)(ref.path) : (await import("./npm.js")).installPlugin(ref, request);
+  const loads = booting.map((plugin) => ({
+    ...plugin,
+    defining: stage(plugin.ref)
+      .then((staged) => define(plugin, staged))
+      .catch((thrown) => disable(plugin.running, thrown)),
+  }));
+
+  const plugins: DefinedPlugin[] = [];
+  const failures: Problem[] = [];
+  for (const { ref, label, running, defining } of loads) {
+    const defined = await defining;
+    const accepted = defined instanceof GateError ? defined : (clashOf(defined, plugins) ?? defined);
+    if (accepted instanceof GateError) {
+      const { message, fix } = disable(running, accepted);
+      const place = ref.place.endsWith(label) ? "" : `${ref.place}: `;
+      failures.push({ code: accepted.code, message: place + message, fix });
+    } else {
+      plugins.push(accepted);
+      await initialise(accepted, request);
+    }
+  }
+
+  const dispose = async (): Promise<void> => {
+    for (const { running } of plugins.toReversed()) await running.dispose();
+  };
+  return { ...registryOf(plugins), failures, dispose };
+}
+
+async function define({ ref, label, running }: Booting, staged: StagedPlugin): Promise<DefinedPlugin> {
+  running.root = staged.root;
+  const stem = stemOf(ref);
+  const input = { url: pathToFileURL(staged.entry).href, stem };
+  const outline = await running.call("load", input, { what: "Loading" }).catch(async (thrown) => {
+    // Node does not say in which file or line a module's syntax is wrong.
+    if (messageOf(thrown).includes("SyntaxError")) await staged.checkSyntax?.();
+    throw thrown;
+  });
+  const { managed, authority } = ref;
+  return { running, manifest: checkManifest(outline, stem), managed, authority, label, stem };
+}
+
+/** One whose `init` fails stays registered, so that whatever relies on it is an error and nothing else is. */
+async function initialise({ running, manifest }: DefinedPlugin, request: PluginRequest): Promise<void> {
+  running.name = manifest.name;
+  const env: Record<string, string> = {};
+  for (const name of [manifest, ...manifest.validators].flatMap((part) => part.env)) {
+    const value = request.env[name];
+    if (value !== undefined) env[name] = value;
+  }
+  try {
+    await running.call("init", { workspaceRoot: request.workspaceRoot, env }, { what: "init" });
+    running.activate(manifest.version);
+  } catch (thrown) {
+    disable(running, thrown);
+  }
+}
+
+function disable(running: RunningPlugin, thrown: unknown): GateError {
+  const { message, fix } = problemOf(thrown);
+  return running.disable(message, fix);
+}
+
+/** The bare name of a file, of the folder of an index file, or of a package, as a plugin's name is written. */
+function stemOf(ref: PluginRef): string {
+  const path = ref.kind === "npm" ? ref.name : ref.path.replace(/(\/index)?\.\w+$/, "");
+  return posix
+    .basename(path)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-/, "");
+}
