@@ -38,13 +38,16 @@ function framesOf(row: string, owner: string): Frame[] {
     // Kotlin need not keep a class in its package's folder.
     return owner !== "" && jvm.owner.startsWith(owner) ? [inPackage, { path: jvm.path, line }] : [inPackage];
   }
-  return FRAMES.flatMap((frame) => {
-    const { path, line } = frame.exec(row)?.groups ?? {};
-    if (path === undefined) return [];
+  const frames: Frame[] = [];
+  for (const frame of FRAMES) {
+    const groups = frame.exec(row)?.groups;
+    if (groups?.path === undefined) continue;
+    const [path, line] = [groups.path, position(groups.line)];
     // Go names a file without its folder.
-    const paths = /^[^/]+\.go$/.test(path) && owner !== "" ? [`${owner}/${path}`, path] : [path];
-    return paths.map((candidate) => ({ path: candidate, line: position(line) }));
-  });
+    if (owner !== "" && /^[^/]+\.go$/.test(path)) frames.push({ path: `${owner}/${path}`, line });
+    frames.push({ path, line });
+  }
+  return frames;
 }
 
 /** The first frame in the repository, and the first in a test file. */
@@ -55,7 +58,7 @@ export function placeOf(frames: readonly Frame[], locate: Locate): Pick<TestOutc
     if (path === undefined) continue;
     const found = { path, line: frame.line };
     first ??= found;
-    if (isTestFile(path)) return { ...first, inTest: found };
+    if (isTestFile(path)) return { path: first.path, line: first.line, inTest: found };
   }
   return first ?? {};
 }

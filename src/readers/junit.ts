@@ -16,6 +16,8 @@ interface Case {
   skip?: Attributes;
 }
 
+/** Of each end of a very long failure. */
+const KEPT_CHARS = 50_000;
 const FAILURES = ["failure", "error"];
 const FLAKES = ["flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun"];
 const NOT_RUN = /^(disabled|skipped|notrun|ignored|pending)$/i;
@@ -40,7 +42,11 @@ export const readJunit: Reader = (text, { locate }) => {
       }
     },
     text(content) {
-      if (reading) reading.failure.text += content;
+      if (reading === undefined) return;
+      const { failure } = reading;
+      failure.text += content;
+      if (failure.text.length > 4 * KEPT_CHARS)
+        failure.text = `${failure.text.slice(0, KEPT_CHARS)}\n${failure.text.slice(-KEPT_CHARS)}`;
     },
     close(element) {
       if (reading && reading.element !== element) return;
@@ -68,7 +74,9 @@ function outcomeOf(testCase: Case, suites: readonly Attributes[], locate: Locate
     ...declared.slice(1),
     ...named.map((path) => ({ path })),
   ].filter((frame) => frame !== undefined);
-  return { ...namesOf(attributes, suites), status, ...placeOf(frames, locate), message: failure && messageOf(failure) };
+  const names = namesOf(attributes, suites);
+  const { path, line, inTest } = placeOf(frames, locate);
+  return { name: names.name, group: names.group, status, path, line, inTest, message: failure && messageOf(failure) };
 }
 
 function statusOf({ attributes, failure, flake, skip }: Case): TestOutcome["status"] {

@@ -14,7 +14,9 @@ interface Point {
   after: string[];
 }
 
-const MAX_INDENT = 400;
+const TOO_DEEP = " ".repeat(400);
+const YAML_BUDGET = 1_000_000;
+const BLOCK_LINES = 12;
 const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 
 export const readTap: Reader = (text, { locate }) => {
@@ -26,15 +28,41 @@ export const readTap: Reader = (text, { locate }) => {
 function pointsOf(stream: string): Point[] {
   const parser = new Parser();
   const points = collect(parser);
-  for (const line of splitLines(stream)) {
-    if (line.startsWith(" ".repeat(MAX_INDENT))) continue;
-    // The parser would stop for good at a line that holds one of these.
-    parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
-  }
+  // The parser would stop for good at a line that holds one of these.
+  for (const line of cheapLines(stream)) parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
   parser.end();
   if (points.length === 0 && stream.startsWith("TAP version") && parser.syntheticPlan)
     throw new BrokenReport("is cut off");
   return points;
+}
+
+/**
+ * YAML costs a hundred times what the rest does, and node:test prints a block for every test. So a passed test's
+ * block is dropped and, once the budget is spent, a failed test's is passed on as comments.
+ */
+function* cheapLines(stream: string): Generator<string> {
+  const lines = splitLines(stream);
+  let budget = YAML_BUDGET;
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as string;
+    if (line.startsWith(TOO_DEEP)) continue;
+    yield line;
+    const [, indent, not] = /^( *)(not )?ok\b/.exec(line) ?? [];
+    if (indent === undefined || lines[index + 1] !== `${indent}  ---`) continue;
+    const [inside, closing] = [`${indent}  `, `${indent}  ...`];
+    let end = index + 2;
+    while (lines[end] !== closing && (lines[end] === "" || lines[end]?.startsWith(inside))) end++;
+    if (lines[end] !== closing) continue;
+    const block = lines.slice(index + 2, end);
+    const size = block.reduce((chars, row) => chars + row.length, 0);
+    if (not && size <= budget) {
+      budget -= size;
+      continue;
+    }
+    if (not) yield* block.slice(0, BLOCK_LINES).map((row) => `${indent}# ${row.trim()}`);
+    else if (block.includes(`${inside}type: 'suite'`)) yield* [`${inside}---`, `${inside}type: suite`, closing];
+    index = end;
+  }
 }
 
 function collect(parser: Parser): Point[] {

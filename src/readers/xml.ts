@@ -10,7 +10,21 @@ export interface XmlVisitor {
 }
 
 const MAX_DEPTH = 200;
+/** Together below the 64 KiB at which sax refuses an attribute or a comment. */
+const CHUNK = 16_384;
+const LONGEST_ATTRIBUTE = 32_768;
 const ROOT_CLOSED = Symbol("root closed");
+
+/** XML forbids references to control characters, but reporters write colour codes so. */
+const CONTROL_REFERENCES = Object.fromEntries(
+  Array.from({ length: 32 }, (_, code) => code).flatMap((code) => {
+    const hex = code.toString(16);
+    return [code, `x${hex}`, `x${hex.padStart(2, "0")}`, `x${hex.padStart(4, "0")}`].map((name) => [
+      `#${name}`,
+      String.fromCharCode(code),
+    ]);
+  }),
+);
 
 /**
  * Visits each document with one of these roots. What stands around them is never parsed: neither a package
@@ -28,10 +42,13 @@ export function visitXml(text: string, roots: readonly string[], visitor: XmlVis
 
 /** Returns the document's length. */
 function visitDocument(text: string, visitor: XmlVisitor): number {
-  const parser = sax.parser(true);
+  const parser = sax.parser(true) as sax.SAXParser & { attribValue: string; comment: string };
+  Object.assign(parser.ENTITIES, CONTROL_REFERENCES);
   let depth = 0;
   parser.onopentag = ({ name, attributes }) => {
     if (++depth > MAX_DEPTH) throw new BrokenReport(`nests more than ${MAX_DEPTH} elements`);
+    // sax builds a value a character at a time, which takes 32 bytes each until V8 is made to join them.
+    for (const key in attributes) attributes[key] = (attributes[key] as string).trim();
     visitor.open(name, attributes as Attributes);
   };
   parser.ontext = parser.oncdata = (content) => visitor.text?.(content);
@@ -43,7 +60,11 @@ function visitDocument(text: string, visitor: XmlVisitor): number {
     throw new BrokenReport(`is not valid XML (${error.message.split("\n")[0]}, ${parser.line} lines below its root)`);
   };
   try {
-    parser.write(text);
+    for (let start = 0; start < text.length; start += CHUNK) {
+      parser.write(text.slice(start, start + CHUNK));
+      parser.attribValue = parser.attribValue.slice(0, LONGEST_ATTRIBUTE);
+      parser.comment = "";
+    }
   } catch (thrown) {
     if (thrown === ROOT_CLOSED) return parser.position;
     throw thrown;

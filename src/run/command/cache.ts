@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { RepositoryLayout } from "../../git/repository.js";
 import { VERSION } from "../../installation.js";
 import { digest } from "../../model/digest.js";
+import { pathInside } from "../../policy/folder-source.js";
 import type { Outcome } from "./outcome.js";
 
 const FORMAT_VERSION = 1;
@@ -20,7 +21,8 @@ export class OutcomeCache {
   static open(cacheDir: string | undefined, { root, gitDir }: RepositoryLayout): OutcomeCache | undefined {
     if (cacheDir === undefined) return undefined;
     const folder = resolve(cacheDir, "results");
-    const inWorktree = (path: string): boolean => path.startsWith(root + sep) && !path.startsWith(gitDir + sep);
+    const inWorktree = (path: string): boolean =>
+      pathInside(root, path) !== undefined && pathInside(gitDir, path) === undefined;
     return [folder, realPathOf(folder)].some(inWorktree) ? undefined : new OutcomeCache(folder);
   }
 

@@ -1,9 +1,10 @@
 import { type BigIntStats, realpathSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { relative, resolve, sep } from "node:path";
+import { relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { GateError } from "../../model/errors.js";
 import { decode } from "../../model/text.js";
+import { pathInside } from "../../policy/folder-source.js";
 import { MAX_OUTPUT_BYTES } from "../../process/run.js";
 
 /** More than the tick of the clock that stamps files. */
@@ -72,6 +73,6 @@ export async function readReports(files: ReportFiles, root: string): Promise<{ n
 
 /** With no command, the change's own files are read, and a committed link could point at any file of the machine. */
 export function linksOutOf(root: string, files: ReportFiles): boolean {
-  const inside = (path: string): boolean => path.startsWith(root + sep);
+  const inside = (path: string): boolean => pathInside(root, path) !== undefined;
   return [...files.keys()].some((path) => inside(resolve(path)) && !inside(realpathSync(path)));
 }

@@ -1,0 +1,151 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runGit } from "../../src/git/command.js";
+import { writeBelow } from "../../src/git/trees.js";
+import { COVERAGE_FORMATS, type Format, isOneOf } from "../../src/policy/sections/command.js";
+import type { BenchCase, Contestant } from "../case.js";
+import { FORMATS, LINES_PER_FILE, sourceLine, sourcePath, toolReport } from "../tool-reports.js";
+
+const LIMIT = { maxMs: 5000, maxMegabytes: 600 };
+const SIZES = {
+  "10,000 findings": { files: 100 },
+  "100,000 findings": { files: 1000 },
+  "100 MB": { files: 100, bytes: 100e6 },
+  "100,000 findings in 100 MB": { files: 1000, bytes: 100e6 },
+};
+const PACKAGES = 10;
+
+const SOURCE = Array.from({ length: LINES_PER_FILE }, (_, row) => `${sourceLine(row + 1)}\n`).join("");
+
+function sources(files: number): Record<string, string> {
+  return Object.fromEntries(Array.from({ length: files }, (_, file) => [sourcePath(file), SOURCE]));
+}
+
+async function commitAll(cwd: string, files: Record<string, string>): Promise<void> {
+  await Promise.all(Object.entries(files).map(([path, text]) => writeBelow(cwd, path, Buffer.from(text), false)));
+  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid"];
+  for (const args of [
+    ["init", "-qb", "main"],
+    ["add", "."],
+    [...identity, "commit", "-qm", "Base"],
+  ]) {
+    await runGit(args, { cwd, env: { PATH: process.env.PATH } });
+  }
+}
+
+function checkWith(steergate: string[], validators: object): string[] {
+  return [...steergate, "check", "--policy-inline", JSON.stringify({ preset: "none", validators })];
+}
+
+function readerCase(format: Format): BenchCase {
+  return {
+    name: `reader: ${format}`,
+    runs: 3,
+    targets: [
+      { contestant: "100,000 findings", against: "10,000 findings", maxRatio: 10 },
+      { contestant: "100,000 findings", ...LIMIT },
+      { contestant: "100 MB", ...LIMIT },
+      { contestant: "100,000 findings in 100 MB", ...LIMIT },
+    ],
+    async prepare(folder, steergate) {
+      const cwd = join(folder, "repo");
+      await commitAll(cwd, sources(1000));
+      const contestants = Object.entries(SIZES).map(([name, size], index): Contestant => {
+        const report = join(folder, `report-${index}`);
+        writeFileSync(report, toolReport(format, size));
+        const entry = {
+          command: `cat ${report}`,
+          format,
+          baseFailures: format === "junit" || format === "tap" ? "fail" : undefined,
+        };
+        const command = [...checkWith(steergate, { "custom:tool": entry }), "--format", "markdown"];
+        const passes = isOneOf(COVERAGE_FORMATS, format);
+        return {
+          name,
+          command,
+          cwd,
+          exitCode: passes ? 0 : 1,
+          prints: passes ? "custom:tool" : String(size.files * LINES_PER_FILE),
+        };
+      });
+      return { contestants };
+    },
+  };
+}
+
+const newFindings: BenchCase = {
+  name: "findings: new, among 10,000 old ones",
+  runs: 5,
+  targets: [{ contestant: "base cached", against: "base run" }],
+  async prepare(folder, steergate) {
+    const cwd = join(folder, "repo");
+    await commitAll(cwd, sources(100));
+    writeFileSync(join(cwd, sourcePath(0)), `export const added = 1\n${SOURCE}`);
+    const lint = {
+      command: `git grep -n '[^;]$' | sed 's/:export.*/: error: Missing semicolon./'`,
+      format: "text",
+      findings: "new",
+    };
+    const contestant = {
+      command: checkWith(steergate, { "custom:lint": lint }),
+      cwd,
+      exitCode: 1,
+      prints: "found 1 problem",
+    };
+    const cache = join(folder, "cache");
+    return {
+      contestants: [
+        {
+          ...contestant,
+          name: "base run",
+          env: { STEERGATE_CACHE_DIR: cache },
+          before: () => rmSync(cache, { recursive: true, force: true }),
+        },
+        { ...contestant, name: "base cached", env: { STEERGATE_CACHE_DIR: cache } },
+      ],
+    };
+  },
+};
+
+/** Each package's suite is a real `node --test` run with a fixed amount of work. */
+const SUITE = `import { pbkdf2Sync } from "node:crypto";
+import { test } from "node:test";
+import { salt } from "./index.mjs";
+for (let round = 0; round < 10; round++) test("derives key " + round, () => void pbkdf2Sync("key", salt, 300000, 32, "sha512"));
+`;
+
+const retry: BenchCase = {
+  name: "cache: a retry that touched one package of ten",
+  runs: 3,
+  targets: [{ contestant: "retry", against: "first attempt", maxRatio: 0.2 }],
+  async prepare(folder, steergate) {
+    const cwd = join(folder, "repo");
+    const packages = Array.from({ length: PACKAGES }, (_, index) => `packages/p${index}`);
+    const files = packages.flatMap((path) => [
+      [`${path}/index.mjs`, 'export const salt = "0";\n'],
+      [`${path}/index.test.mjs`, SUITE],
+    ]);
+    await commitAll(cwd, Object.fromEntries(files));
+    const entries = packages.map((path, index) => [
+      `custom:unit-${index}`,
+      { command: "node --test --test-reporter=tap", format: "tap", cwd: path, inputs: [`${path}/**`] },
+    ]);
+    const cache = join(folder, "cache");
+    const contestant = {
+      command: checkWith(steergate, Object.fromEntries(entries)),
+      cwd,
+      env: { STEERGATE_CACHE_DIR: cache },
+    };
+    let edits = 0;
+    const touchOne = (): void =>
+      writeFileSync(join(cwd, "packages/p0/index.mjs"), `export const salt = "${++edits}";\n`);
+    return {
+      contestants: [
+        { ...contestant, name: "first attempt", before: () => rmSync(cache, { recursive: true, force: true }) },
+        { ...contestant, name: "retry", before: touchOne, prints: "(cached)" },
+      ],
+    };
+  },
+};
+
+export const cases: BenchCase[] = [...FORMATS.map(readerCase), newFindings, retry];
