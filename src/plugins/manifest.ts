@@ -91,7 +91,8 @@ export type Manifest = z.output<typeof manifest>;
 export function checkManifest(outline: unknown, stem: string): Manifest {
   const refuse = (cause: string): GateError =>
     new GateError("plugin-failed", cause, "Make its default export definePlugin({ name, validators, ... }).");
-  if (outline === undefined) throw refuse("It has no default export.");
+  // A file with no exports at all is CommonJS to Node, whose default export is an empty object.
+  if (outline === undefined || JSON.stringify(outline) === "{}") throw refuse("It has no default export.");
   const checked = checkShape(manifest, outline, (issues) => refuse(`Its definition is not valid. ${issues}`));
   const names = {
     validators: checked.validators.map(({ id }) => id),

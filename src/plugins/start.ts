@@ -38,9 +38,9 @@ export async function startPlugins(
     const defined = await defining;
     const accepted = defined instanceof GateError ? defined : (clashOf(defined, plugins) ?? defined);
     if (accepted instanceof GateError) {
-      const { message, fix } = disable(running, accepted);
+      const { code, message, fix } = disable(running, accepted);
       const place = ref.place.endsWith(label) ? "" : `${ref.place}: `;
-      failures.push({ code: accepted.code, message: place + message, fix });
+      failures.push({ code, message: place + message, fix });
     } else {
       plugins.push(accepted);
       await initialise(accepted, request);

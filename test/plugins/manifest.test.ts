@@ -11,6 +11,7 @@ const tool = { description: "A tool", execute: run };
 
 test.each([
   [undefined, "no default export"],
+  [{}, "no default export"],
   ["acme", "expected object"],
   [{ name: "Acme Checks" }, "name: Use lower-case"],
   [plugin({ validator: [] }), "Did you mean validators?"],
