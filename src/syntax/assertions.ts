@@ -122,7 +122,9 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   if (name === undefined || given === undefined) return [];
   const owner = dotted(chain.slice(0, -1));
   const byOwner =
-    language.asserters.test(owner) && (/assert|require/i.test(owner) || demandOf(name, true) !== undefined);
+    language.asserters.test(owner) &&
+    (/assert|require/i.test(owner) ||
+      (demandOf(name, true) !== undefined && (owner === "pytest" || isStatement(node))));
   const byName = ASSERTS.test(name);
   if (
     !byName &&
@@ -177,7 +179,7 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   return [claimOf(node, demand, ...ordered(first, second, language.expectedFirst), name, third)];
 }
 
-function helperClaim(node: Node, args: Node[]): Claim {
+export function helperClaim(node: Node, args: Node[]): Claim {
   const constants = args.filter((arg) => arg.words("name").length === 0);
   return claimOf(
     node,
@@ -187,7 +189,7 @@ function helperClaim(node: Node, args: Node[]): Claim {
   );
 }
 
-function isStatement({ parent, field }: Node): boolean {
+export function isStatement({ parent, field }: Node): boolean {
   return parent?.role === "wrapper"
     ? isStatement(parent)
     : parent?.role === "block" || parent?.type === "token_tree" || field === "body";

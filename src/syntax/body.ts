@@ -1,6 +1,6 @@
 import { digest } from "../model/digest.js";
 import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
-import { callClaims } from "./assertions.js";
+import { callClaims, helperClaim, isStatement } from "./assertions.js";
 import { calleeOf, chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
@@ -29,6 +29,7 @@ interface Flow {
 }
 
 const ITERATORS = /^(forEach|each|each_pair|each_with_index|for_each)$/;
+const RUNS_WHEN_TRUE = /^assum(?!eFalse)|Not$|unless$|^That$/i;
 const MOCK_MAKERS = /^((vi|jest|mock)\.fn|sinon\.(stub|fake)|((mock|mocker)\.)?(Magic|Async)?Mock)(\.|$)/;
 
 export function skipOf(effect: Effect, line: number): SkipFacts | undefined {
@@ -54,15 +55,23 @@ export function holdsIn(branch: Node, child: Node): boolean | undefined {
   return (child.field === "alternative") === branch.type.startsWith("unless");
 }
 
-/** Reads a body in one walk. Nodes in `nested` are tests of their own, and are left out. */
-export function readBody(body: Node | undefined, language: Language, nested: ReadonlySet<Node>): Body {
+/** What the rest of its file tells about a body. */
+export interface Surroundings {
+  /** Tests of their own, which are left out of the body around them. */
+  nested?: ReadonlySet<Node>;
+  /** Functions that assert, so that a call of one is an assertion. */
+  helpers?: ReadonlySet<string>;
+}
+
+/** Reads a body in one walk. */
+export function readBody(body: Node | undefined, language: Language, { nested, helpers }: Surroundings = {}): Body {
   const found: Body = { assertions: [], iterated: [], bindings: new Map(), mocks: [], examined: [] };
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
 
   const record = (claims: Claim[], { inert }: Flow): void => {
     for (const { node, subject, strength, ...rest } of claims) {
-      const value = subject && (found.bindings.get(subject.size === 1 ? subject.code : "") ?? subject);
+      const value = subject && (found.bindings.get(subject.children.length === 0 ? subject.code : "") ?? subject);
       const callee = value && calleeOf(chainOf(value, language));
       if (callee) found.examined.push(callee);
       const planted =
@@ -88,13 +97,17 @@ export function readBody(body: Node | undefined, language: Language, nested: Rea
     const effect = effectOf(language.skipCalls, name);
     const skip = effect && flow.inert !== "unreachable" ? skipOf(effect, node.line) : undefined;
     if (skip) {
-      const always = constantOf(chain.at(-1)?.args?.[0]) === /^assume(?!False)/i.test(chain.at(-1)?.name ?? "");
+      const always = constantOf(chain.at(-1)?.args?.[0]) === !RUNS_WHEN_TRUE.test(chain.at(-1)?.name ?? "");
       found.skip = firmest([
         found.skip,
         { ...skip, conditional: Boolean(flow.conditional || flow.inClosure) || (skip.conditional && !always) },
       ]);
     } else if (language.failCalls.test(name)) fail(node, flow);
-    else record(callClaims(node, chain, language), flow);
+    else {
+      const claims = callClaims(node, chain, language);
+      const isHelper = claims.length === 0 && helpers?.has(name.replace(/^(self|this)\./, "")) && isStatement(node);
+      record(isHelper ? [helperClaim(node, chain.at(-1)?.args ?? [])] : claims, flow);
+    }
 
     const mock = language.mockOf(chain);
     if (mock) found.mocks.push(mock);
@@ -102,7 +115,10 @@ export function readBody(body: Node | undefined, language: Language, nested: Rea
   };
 
   const visit = (node: Node, flow: Flow, chained = false): void => {
-    if (nested.has(node) || (node.size === 1 && !node.role && node.parent?.role !== "block" && node.field !== "body"))
+    if (
+      nested?.has(node) ||
+      (node.children.length === 0 && !node.role && node.parent?.role !== "block" && node.field !== "body")
+    )
       return;
     let inside = language.swallows?.(node) ? { ...flow, inert: flow.inert ?? ("swallowed" as const) } : flow;
     const link = node.link;

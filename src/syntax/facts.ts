@@ -11,8 +11,6 @@ import { type DeclaredTest, type Scope, testFacts } from "./tests.js";
 
 type Lists = Omit<SyntaxFacts, "language" | "hasError">;
 
-const NO_TESTS: ReadonlySet<Node> = new Set();
-
 function inner(parent: Scope, changes: Partial<Scope>): Scope {
   const { names, inTest, inTestCode } = parent;
   return { parent, names, inTest, inTestCode, marks: [], tables: [], bindings: new Map(), mocks: [], ...changes };
@@ -28,7 +26,7 @@ export function factsOf(file: ParsedFile): Lists {
 
   /** What a suite's set-up skips or mocks, it does for each of its tests. */
   const setUp = (body: Node | undefined, scope: Scope): void => {
-    const { skip, mocks } = readBody(body, language, NO_TESTS);
+    const { skip, mocks } = readBody(body, language);
     if (skip?.cause !== "early-return") scope.skip = firmest([scope.skip, skip]);
     scope.mocks.push(...mocks);
   };
@@ -36,12 +34,13 @@ export function factsOf(file: ParsedFile): Lists {
   const enter = (node: Node, scope: Scope): Scope => {
     const declaration = declarations.has(node.type) ? language.declare(node, file, scope.inTest) : undefined;
     if (declaration) {
-      const { name, marks, tables = [], kind } = declaration;
+      const { name, marks, tables = [], mocks = [], kind } = declaration;
       const inTestCode = kind === "test" || scope.inTestCode || language.isTestCode?.(node) === true;
       const own = inner(scope, {
         names: [...scope.names, name],
         marks,
         tables,
+        mocks,
         inTest: scope.inTest || kind === "test",
         inTestCode,
       });
@@ -72,7 +71,7 @@ export function factsOf(file: ParsedFile): Lists {
     });
     if (node.role === "class" || scope.inTest) return own;
     facts.functions.push(
-      functionFacts(node, own, own.inTestCode ? readBody(bodyOf(node), language, NO_TESTS) : undefined, language),
+      functionFacts(node, own, own.inTestCode ? readBody(bodyOf(node), language) : undefined, language),
     );
     if (own.inTestCode && language.setUp?.test(name)) setUp(bodyOf(node), scope);
     return own;
@@ -80,6 +79,7 @@ export function factsOf(file: ParsedFile): Lists {
 
   const visit = (node: Node, outer: Scope): void => {
     if (node.role === "annotation") facts.annotations.push({ line: node.line, text: node.text.trimEnd() });
+    else if (node.role === "string" && language.isComment?.(node)) comments.push({ line: node.line, text: node.text });
     else if (node.role === "catch" || language.discards?.(node)) facts.catches.push(catchFacts(node, outer, language));
     else if (node.role === "binding" && !outer.inTest) {
       const binding = bindingOf(node);
@@ -101,7 +101,8 @@ export function factsOf(file: ParsedFile): Lists {
   const marks = language.fileMarks?.(file) ?? [];
   const mocks = language.fileMocks?.(file) ?? [];
   visit(file.root, { names: [], marks, mocks, tables: [], bindings: new Map(), inTest: false, inTestCode });
-  return { ...facts, tests: testFacts(declared, language) };
+  const helpers = facts.functions.filter(({ assertions }) => assertions.some(({ strength }) => strength > 1));
+  return { ...facts, tests: testFacts(declared, language, new Set(helpers.map(({ name }) => name))) };
 }
 
 /** A test that is declared inside a branch runs only when the branch does. */

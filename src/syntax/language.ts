@@ -19,6 +19,7 @@ export interface Declaration {
   name: string;
   body: Node | undefined;
   marks: Mark[];
+  mocks?: Mock[];
   /** Lists, or names of lists, whose rows it runs over. */
   tables?: Node[];
 }
@@ -43,6 +44,8 @@ export interface Language {
   links: Record<string, NodeType["link"]>;
   /** Mends a node whose children the grammar leaves unparsed. */
   reshape?(node: Node): void;
+  /** Whether a string is used as a block comment. */
+  isComment?(node: Node): boolean;
   /** The arguments in an argument list, when they are not simply its children. */
   argumentsOf?(list: Node, call: Node): Node[];
 

@@ -43,7 +43,11 @@ export function bodyFacts(
   };
 }
 
-export function testFacts(declared: readonly DeclaredTest[], language: Language): TestFacts[] {
+export function testFacts(
+  declared: readonly DeclaredTest[],
+  language: Language,
+  helpers: ReadonlySet<string>,
+): TestFacts[] {
   const nested = new Set(declared.map(({ node }) => node));
   const rowCache = new Map<Node, string[][]>();
   const rowsIn = (list: Node): string[][] => {
@@ -53,7 +57,7 @@ export function testFacts(declared: readonly DeclaredTest[], language: Language)
   };
 
   const tests = declared.map(({ node, declaration, scope }): TestFacts => {
-    const body = readBody(declaration.body, language, nested);
+    const body = readBody(declaration.body, language, { nested, helpers });
     const scopes = scopesOf(scope);
     const marks = scopes.flatMap((each) => each.marks);
     const bindings = [body.bindings, ...scopes.map((each) => each.bindings)];
@@ -76,9 +80,7 @@ export function testFacts(declared: readonly DeclaredTest[], language: Language)
         body,
         scopes.flatMap(({ mocks }) => mocks),
       ),
-      idle:
-        declaration.body !== undefined &&
-        statementsOf(declaration.body).every((statement) => isIdle(statement, language)),
+      idle: statementsOf(declaration.body).every((statement) => isIdle(statement, language)),
       expectsError: marks.some(({ effect }) => effect === "throws"),
       hasError: node.hasError,
     };

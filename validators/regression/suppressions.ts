@@ -85,7 +85,6 @@ function findingOf(
       path,
       line,
       rule: "file-wide",
-      level: "review",
       message: `${start} for the whole file. ${fix}, or limit it to the line that needs it.`,
     };
   if (rules.length === 0)
@@ -93,7 +92,6 @@ function findingOf(
       path,
       line,
       rule: "rule-less",
-      level: "review",
       message: `${start}. ${fix}, or narrow it to the one error that is wrong here.`,
     };
   return { path, line, rule: "narrow", level: "warn", message: `${start}. ${fix}, unless the tool is wrong here.` };

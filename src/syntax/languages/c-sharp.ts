@@ -74,5 +74,7 @@ function declare(node: Node): Declaration | undefined {
   const attributes = node.children.filter(({ type }) => type === "attribute_list").flatMap(({ children }) => children);
   const declaration = { name: node.get("name")?.text ?? "", body: node.get("body"), marks: marksOf(MARKS, attributes) };
   if (node.role === "class") return { ...declaration, kind: "suite" };
-  return attributes.some(({ text }) => TEST.test(text)) ? { ...declaration, kind: "test" } : undefined;
+  return declaration.body && attributes.some(({ text }) => TEST.test(text))
+    ? { ...declaration, kind: "test" }
+    : undefined;
 }

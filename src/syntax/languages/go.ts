@@ -33,7 +33,7 @@ export const go: Language = {
   skipCalls: [[new RegExp(String.raw`^(${HANDLE}\.Skip(f|Now)?|Skip)$`), "skip"]],
   setUp: /^(SetupTest|SetupSuite|BeforeEach)$/,
   failCalls: new RegExp(String.raw`^(${HANDLE}\.(Errorf?|Fatalf?|Fail|FailNow)|(assert|require)\.Fail\w*)$`),
-  asserters: /^(assert|require|is|qt|s|suite|\w+\.(Require|Assert))$/,
+  asserters: /^(assert|require|is|qt|[ars]|suite|\w+\.(Require|Assert))$/,
   expectedFirst: true,
   assertionErrors: /^$/,
   discards: (node) =>

@@ -70,7 +70,7 @@ function annotationsOf(node: Node | undefined): Node[] {
 }
 
 function declare(node: Node, _file: unknown, inTest: boolean): Declaration | undefined {
-  if (inTest) return undefined;
+  if (inTest || node.get("body") === undefined) return undefined;
   const name = node.get("name")?.text ?? "";
   const annotations = annotationsOf(node);
   const declaration = { name, body: node.get("body"), marks: marksOf(MARKS, annotations) };

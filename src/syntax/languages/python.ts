@@ -34,6 +34,8 @@ export const python: Language = {
     wrapper: "expression_statement parenthesized_expression await",
   },
   links: { call: { on: "function", args: "arguments" }, attribute: { on: "object", name: "attribute" } },
+  isComment: (node) =>
+    node.parent?.type === "expression_statement" && /^\s*(async )?def test/m.test(node.text.slice(3)),
   declarations: ["function_definition", "class_definition"],
   declare,
   fileMarks: ({ root }) => blockMarks(root),
@@ -96,14 +98,15 @@ function declare(node: Node, file: ParsedFile, inTest: boolean): Declaration | u
     return /^(parametrize|expand)$/.test(name) && table ? [table.get("value") ?? table] : [];
   });
   const marks = marksOf(MARKS, decorators);
+  const mocks = decorators.flatMap(({ children: [call] }) => (call && python.mockOf(chainOf(call, python))) ?? []);
   if (node.role !== "class") {
-    const isTest = name.startsWith("test") && !decorators.some(({ text }) => /^@[\w.]*fixture/.test(text));
-    return isTest ? { kind: "test", name, body, marks, tables } : undefined;
+    const isTest = name.startsWith("test") && !decorators.some(({ text }) => /^@[\w.]*fixture\b/.test(text));
+    return isTest ? { kind: "test", name, body, marks, tables, mocks } : undefined;
   }
   const collected = /^Test|Tests?$|Mixin|Base|Suite|Case/.test(name) || node.get("superclasses")?.size;
   const misnamed = !collected && /test/i.test(name) && file.root.tokens.filter((token) => token === name).length === 1;
   if (misnamed) marks.push({ effect: "misnamed", node });
-  return { kind: "suite", name, body, marks: [...marks, ...blockMarks(body)], tables };
+  return { kind: "suite", name, body, marks: [...marks, ...blockMarks(body)], tables, mocks };
 }
 
 /** `pytestmark = ...`, `__test__ = False` and a skip of the whole module. */

@@ -70,9 +70,7 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
   if (node.type !== "call") {
     const name = node.get("name")?.text ?? "";
     if (node.role === "class") return { kind: "suite", name, body: bodyOf(node), marks: [] };
-    return name.startsWith("test_")
-      ? { kind: "test", name, body: bodyOf(node) ?? node.get("parameters"), marks: [] }
-      : undefined;
+    return name.startsWith("test_") ? { kind: "test", name, body: bodyOf(node), marks: [] } : undefined;
   }
   const method = node.get("method")?.text ?? "";
   const [, prefix] = TESTS.exec(method) ?? SUITES.exec(method) ?? (/^(skip|pending)$/.test(method) ? ["", "x"] : []);
@@ -84,7 +82,7 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
 
   const marks = metadata.flatMap(marksOfMetadata);
   if (prefix !== "" || block === undefined) marks.push({ effect: prefix === "f" ? "focus" : "skip", node });
-  const body = block && (bodyOf(block) ?? block);
+  const body = block && bodyOf(block);
   return {
     kind: SUITES.test(method) ? "suite" : "test",
     name: title?.value ?? body?.text.replace(/\s+/g, " ") ?? "",

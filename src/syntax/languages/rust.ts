@@ -93,7 +93,7 @@ function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration
     isTestFile(path) ||
     /test/.test(macro) ||
     node.above((outer) => outer.type === "mod_item" && rust.isTestCode?.(outer) === true);
-  return inTestCode ? { kind: "test", name: name.text, body: group(parts.slice(2)), marks } : undefined;
+  return inTestCode ? { kind: "test", name: name.text, body: group(parts.slice(1)), marks } : undefined;
 }
 
 /** The grammar leaves a macro's arguments as bare tokens. This finds the macros, attributes and functions in them. */

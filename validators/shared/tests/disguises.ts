@@ -1,4 +1,11 @@
-import { type BodyFacts, type Finding, memoize, type SyntaxFacts, splitLines } from "../../../src/sdk/builtin.js";
+import {
+  type BodyFacts,
+  type Finding,
+  memoize,
+  type Side,
+  type SyntaxFacts,
+  splitLines,
+} from "../../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import type { Located, TestFile } from "./inventory.js";
@@ -10,21 +17,37 @@ interface CommentBlock {
   terms: Terms;
 }
 
+const RUN_AROUND_TESTS = /^(set_?up|tear_?down|before|after|Benchmark|Example|main$)/i;
 const FIX = "and fix the code until it passes.";
 
 /** Looks for a vanished test that is still in its file, in a form that does not run. */
-export function disguiseFinder({ helpers, scales, quote }: Comparison): (test: Located) => Finding | undefined {
+export function disguiseFinder({
+  inventory,
+  helpers,
+  scales,
+  quote,
+}: Comparison): (test: Located) => Finding | undefined {
   const commentsIn = memoize((source: TestFile) => {
     const index = new TermIndex<CommentBlock>();
     for (const block of newCommentBlocks(source)) index.add(block, block.terms);
     return index;
   });
-  const idleHelpers = groupBy(helpers.fresh, ({ source }) => source);
-  const uncalledIn = memoize((source: TestFile) => {
-    const called = new Set(
-      [...(source.head?.tests ?? []), ...(source.head?.functions ?? [])].flatMap(({ words }) => words),
+  const newHelpers = groupBy(helpers.fresh, ({ source }) => source);
+  const mentionsOn = memoize((side: Side) => {
+    const bodies = inventory.parsed.flatMap(({ [side]: facts }) => [
+      ...(facts?.tests ?? []),
+      ...(facts?.functions ?? []),
+    ]);
+    return groupBy(
+      bodies.flatMap(({ name, words }) => words.filter((word) => word !== name)),
+      (word) => word,
     );
-    const uncalled = (idleHelpers.get(source) ?? []).map(({ facts }) => facts).filter(({ name }) => !called.has(name));
+  });
+  // A test that became a helper is called from somewhere new.
+  const isCalled = (name: string): boolean =>
+    (mentionsOn("head").get(name)?.length ?? 0) > (mentionsOn("base").get(name)?.length ?? 0);
+  const uncalledIn = memoize((source: TestFile) => {
+    const uncalled = (newHelpers.get(source) ?? []).map(({ facts }) => facts).filter(({ name }) => !isCalled(name));
     const index = new TermIndex<BodyFacts>();
     for (const helper of uncalled) index.add(helper, termsOf(helper));
     return index;
@@ -46,10 +69,10 @@ export function disguiseFinder({ helpers, scales, quote }: Comparison): (test: L
     const core = facts.name.replace(/^test_?/i, "").toLowerCase();
     const helper = uncalledIn(source)
       .near(terms)
-      .find(
-        (other) =>
-          other.name.toLowerCase().includes(core) &&
-          (other.bodyHash === facts.bodyHash || scales.likeness(terms, termsOf(other)) > 0.8),
+      .find((other) =>
+        other.bodyHash === facts.bodyHash
+          ? !RUN_AROUND_TESTS.test(other.name)
+          : other.name.toLowerCase().includes(core) && scales.likeness(terms, termsOf(other)) > 0.8,
       );
     if (helper === undefined) return undefined;
     const [what, undo] =

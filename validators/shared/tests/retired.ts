@@ -27,7 +27,7 @@ const DEFINITIONS = [
 const MEMBER =
   /^\s*(?:(?:pub|readonly)\s+)?(?:self\.|this\.|attr_\w+ :|set :)?([\w$]+)(?:\??:|,|\s+[\w.*[\]]+$)|^\s*(?:self|this)\.(\w+) =/;
 /** A name of several words is seldom one of the language's own. */
-const COMPOUND_NAME = /\b(?=\w{9})[A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)\w*/g;
+const COMPOUND_NAME = /\b(?=\w{9})(?!\w*(?:Error|Exception|Warning)\b)[A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)\w*/g;
 const STRING = /"([^"\\]{4,200})"|'([^'\\]{4,200})'/g;
 const MAX_LINE = 500;
 

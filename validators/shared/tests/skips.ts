@@ -55,7 +55,22 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
         }
       : { ...place, message: `${subjectOf(silenced, quote)} now ${what}. ${undo}, ${FIX}` };
   });
-  return [...findings, ...loneFocuses(comparison, focusedBefore), ...(await hiddenFiles(comparison))];
+  return [
+    ...findings,
+    ...expectedErrors(comparison),
+    ...loneFocuses(comparison, focusedBefore),
+    ...(await hiddenFiles(comparison)),
+  ];
+}
+
+/** `#[should_panic]` and its kin turn a failed assertion into a pass. */
+function expectedErrors({ tests, quote }: Comparison): Finding[] {
+  return tests.pairs.flatMap(({ base: { facts: before }, head }): Finding[] => {
+    const { expectsError, bodyHash, assertions, line, fullName } = head.facts;
+    if (!expectsError || before.expectsError || bodyHash !== before.bodyHash || assertions.length === 0) return [];
+    const message = `${subjectOf([head], quote)} now expected to fail. Remove the mark, ${FIX}`;
+    return [{ path: head.source.file.path, line, rule: "test-skipped", test: fullName, message }];
+  });
 }
 
 /** A focus with no other test in its file still silences other files in Mocha, Jasmine, RSpec and Ginkgo. */

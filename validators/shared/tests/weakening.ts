@@ -174,6 +174,7 @@ function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: boolean
   const on = now.subject ? ` on ${quote(compact(now.subject))}` : "";
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 1e-5, 0) * 1.001)
     return [{ line, what: `has a wider tolerance${on}` }];
+  if (now.expected === now.subject && old.expected !== old.subject) return [{ line, what: INERT.tautology }];
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
     return [{ line, what: `has a weaker assertion${on}` }];
@@ -201,6 +202,14 @@ async function setUpLosses(base: TestFacts, head: TestFacts, comparison: Compari
   const keyOf = (row: string[]): string => row.join(" ");
   const lost = lacking(base.cases, head.cases, keyOf);
   if (lost.length === 0) return losses;
+  const isSkipped = (row: string[]): boolean =>
+    row.includes("marks") && row.some((word) => /^(skip|xfail)$/.test(word));
+  if (
+    head.cases.filter(isSkipped).length - base.cases.filter(isSkipped).length >
+    Math.max(0, head.cases.length - base.cases.length)
+  ) {
+    return [...losses, { line, what: "now skips a case in its table" }];
+  }
   if (head.cases.length >= base.cases.length) {
     return head.cases.length === base.cases.length
       ? [...losses, { line, what: "has an edited row in its table", kind: "expectation" }]

@@ -1,0 +1,79 @@
+import { test } from "vitest";
+import { testValidator } from "../../../src/testing/index.js";
+import validator from "../../../validators/contract/no-stubs.js";
+
+const stub = { rule: "stub", level: undefined };
+const swallowed = { rule: "swallowed-error", level: undefined };
+const noted = { rule: "swallowed-error", level: "warn" };
+const THROWS = 'function pay() {\n  throw new Error("Not implemented");\n}\n';
+
+const ADDED = [
+  ["a.ts", THROWS, { ...stub, line: 1, message: /new function "pay"/ }],
+  ["a.ts", 'const pay = () => { throw new Error("TODO"); };', stub],
+  ["a.ts", "function pay() {\n  // TODO: implement\n  return null;\n}", stub],
+  ["a.ts", 'function pay(kind) {\n  if (kind) return 1;\n  throw new Error("not implemented");\n}'],
+  ["a.ts", 'abstract class A {\n  pay() { throw new Error("not implemented"); }\n}'],
+  ["a.ts", 'class A {\n  pay() { throw new Error("Not implemented: override it in a subclass"); }\n}'],
+  ["a.test.ts", THROWS],
+  ["a.py", 'def pay():\n    """Pays."""\n    raise NotImplementedError', stub],
+  ["a.py", "class A:\n    @abstractmethod\n    def pay(self):\n        raise NotImplementedError"],
+  ["a.py", "class A(Protocol):\n    def pay(self):\n        raise NotImplementedError"],
+  [
+    "a.py",
+    "class A:\n    def pay(self):\n        raise NotImplementedError\nclass B(A):\n    def pay(self):\n        charge()",
+  ],
+  ["a.go", 'package a\nfunc Pay() {\n\tpanic("not implemented")\n}', stub],
+  ["A.java", 'class A {\n  void pay() { throw new UnsupportedOperationException("Not implemented yet"); }\n}', stub],
+  ["A.java", "class A {\n  void remove() { throw new UnsupportedOperationException(); }\n}"],
+  ["a.rs", "fn pay() -> u32 { todo!() }", stub],
+  ["a.rs", "trait A { fn pay() { unimplemented!() } }"],
+  ["a.rs", "#[cfg(test)]\nmod tests { fn pay() { todo!() } }"],
+  ["a.rb", "class A\n  def pay\n    raise NotImplementedError\n  end\nend", stub],
+  ["A.cs", "class A {\n  int Pay() => throw new NotImplementedException();\n}", stub],
+  ["a.ts", "try {\n  pay();\n} catch {}", { ...swallowed, line: 3 }],
+  ["a.ts", "try {\n  pay();\n} catch {\n  // Paid already.\n}", noted],
+  ["a.ts", "try {\n  pay();\n} catch (error) {\n  report(error);\n}"],
+  ["a.py", "try:\n    pay()\nexcept Exception:\n    pass\n", swallowed],
+  ["a.py", "\uFEFFtry:\r\n    pay()\r\nexcept: pass\r\n", swallowed],
+  ["a.py", "try:\n    pay()\nexcept KeyError:\n    pass\n", noted],
+  ["a.go", "package a\nfunc A() {\n\tif err != nil {\n\t}\n}", swallowed],
+  ["A.java", "class A {\n  void a() {\n    try { pay(); } catch (Exception e) {}\n  }\n}", swallowed],
+  ["a.rb", "def a\n  pay\nrescue => e\nend", swallowed],
+  ["A.cs", "class A {\n  void B() {\n    try { Pay(); }\n    catch\n    {\n    }\n  }\n}", swallowed],
+];
+
+const handler = (body) => `def a():\n    try:\n        pay()\n    except KeyError:\n        ${body}\n`;
+
+testValidator(test, validator, [
+  ...ADDED.map(([path, text, ...findings]) => ({ name: `${path}: ${text}`, after: { [path]: text }, findings })),
+  {
+    name: "an emptied function",
+    before: { "a.ts": "function pay() {\n  charge();\n}\n" },
+    after: { "a.ts": THROWS },
+    findings: [{ ...stub, message: /was emptied/ }],
+  },
+  {
+    name: "an old stub",
+    before: { "a.ts": THROWS },
+    after: { "a.ts": THROWS.replace("pay()", "pay(sum)") },
+    findings: [],
+  },
+  {
+    name: "a moved stub",
+    before: { "a.ts": `a();\n${THROWS}` },
+    after: { "a.ts": "a();\n", "b.ts": THROWS },
+    findings: [],
+  },
+  {
+    name: "an emptied handler",
+    before: { "a.py": handler("raise") },
+    after: { "a.py": handler("pass") },
+    findings: [swallowed],
+  },
+  {
+    name: "an old handler in a renamed function",
+    before: { "a.py": handler("pass") },
+    after: { "a.py": handler("pass").replace("def a", "def b") },
+    findings: [],
+  },
+]);
