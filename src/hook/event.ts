@@ -6,6 +6,8 @@ export interface Incoming {
   event: HookEventName;
   host: HostName;
   sessionId: string;
+  /** Set in a subagent, which shares its session but not its context. */
+  subagent?: string;
   cwd: string;
   tool?: ToolCall;
   prompt?: string;

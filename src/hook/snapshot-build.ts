@@ -46,10 +46,6 @@ function defaultRules(env: NodeJS.ProcessEnv): Rules {
   };
 }
 
-function failsAgents({ level, reportOnly }: Entry): boolean {
-  return level.agent === "fail" && !reportOnly;
-}
-
 function alwaysRuns({ enabled, when }: Entry): boolean {
   return enabled && when !== "requested";
 }
@@ -64,16 +60,20 @@ async function rulesOf(gate: Gate, request: SnapshotRequest): Promise<Rules> {
   const isBuiltIn = ({ id, use = id, command }: Entry): boolean =>
     command === undefined && !plugins.validators.has(use);
   const editChecks = entries.flatMap((entry): EditCheck[] => {
-    const { id, use = id, options, paths } = entry;
+    const { id, use = id, options, paths, level, reportOnly } = entry;
     const guard = GUARD_OF[use];
-    if (!guard || !hooks.guards[guard] || !failsAgents(entry) || !isBuiltIn(entry)) return [];
-    return [{ guard, id, enabled: alwaysRuns(entry) || validators.includes(id), options, paths }];
+    if (!guard || !hooks.guards[guard] || level.agent === "warn" || reportOnly || !isBuiltIn(entry)) return [];
+    return [{ guard, id, enabled: alwaysRuns(entry) || validators.includes(id), level: level.agent, options, paths }];
   });
   // Managed hooks come last, so that they see a call as the others left it.
   const pluginHooks = plugins.hooks.toSorted((first, second) => Number(first.managed) - Number(second.managed));
   const allow = [scope.options.allow].flat().filter((glob) => typeof glob === "string");
   // `preset: none` lists no entry, and a scope that was set for the session should hold even then.
-  const isScoped = (scope.enabled || !policy.entries.has(scope.id)) && failsAgents(scope) && isBuiltIn(scope);
+  const isScoped =
+    (scope.enabled || !policy.entries.has(scope.id)) &&
+    scope.level.agent === "fail" &&
+    !scope.reportOnly &&
+    isBuiltIn(scope);
   return {
     hooks,
     tiers,

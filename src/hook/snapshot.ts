@@ -1,5 +1,6 @@
 import { VERSION } from "../installation.js";
 import type { Problem } from "../model/errors.js";
+import type { Level } from "../model/finding.js";
 import type { SessionSettings, ToolPermissions } from "../policy/sections/session.js";
 import type { HookEventName, HookMatcher } from "../sdk/hook.js";
 import { stampOf } from "./disk.js";
@@ -14,6 +15,7 @@ export interface EditCheck {
   id: string;
   /** When false, it runs only if the task asks for it. */
   enabled: boolean;
+  level: Level;
   options: Record<string, unknown>;
   paths?: string[];
 }

@@ -17,7 +17,8 @@ export function giveTier2(moment: Moment, texts: readonly string[]): void {
   const { tier2, triggerWindow } = moment.snapshot.tiers;
   for (const { name, file, triggers } of tier2) {
     const trigger = triggers.find((word) => texts.some((text) => hasWord(text, word, triggerWindow)));
-    if (trigger === undefined || !moment.session.once(`${GIVEN}tier2-${file}`)) continue;
+    if (trigger === undefined || !moment.session.once(`${GIVEN}tier2-${file}-${moment.incoming.subagent ?? ""}`))
+      continue;
     const found = contextFile(file, moment);
     if (found === undefined) {
       tellUser(moment, `Steergate: the tier 2 file ${file} does not exist. Restore it, or take it out of the policy.`);

@@ -1,9 +1,11 @@
 import imports from "../../../validators/boundary/imports.js";
 import testIntegrity from "../../../validators/regression/test-integrity.js";
 import { type Change, pathsOf } from "../../model/change.js";
+import { digest } from "../../model/digest.js";
 import { problemOf } from "../../model/errors.js";
 import { type Finding, locationOf } from "../../model/finding.js";
 import { pathMatcher } from "../../model/globs.js";
+import { findingLevel } from "../../model/status.js";
 import { changeBetween } from "../../run/table-change.js";
 import { checkOptions } from "../../sdk/checked.js";
 import type { Validator, ValidatorContext } from "../../sdk/validator.js";
@@ -17,7 +19,7 @@ import { pendingTexts, withPending } from "./pending-change.js";
 
 const VALIDATORS = { "test-integrity": testIntegrity, import: imports } as Record<EditCheck["guard"], Validator>;
 
-/** Denies an edit that would make one of these validators fail. What cannot be judged here is left to the Stop gate. */
+/** Denies an edit that one of these validators would block. What cannot be judged here is left to the Stop gate. */
 export async function pendingEditGuard(
   moment: Moment,
   writes: readonly Write[],
@@ -32,14 +34,10 @@ export async function pendingEditGuard(
       const { withLocalGate } = await import("../../local.js");
       const findings = await withLocalGate(gateOptions(moment), async (gate) => {
         const { now, next } = await withPending(await gate.change(), pending);
-        return introduced(await failures(check, now, moment), await failures(check, next, moment));
+        return introduced(await blocking(check, now, moment), await blocking(check, next, moment));
       });
-      if (findings.length === 0) continue;
-      const rows = findings.map((finding) => `- ${locationOf(finding)}: ${finding.message}`);
-      return {
-        guard: check.guard,
-        reason: [`This edit would fail ${check.id}, so it was not made.`, ...rows].join("\n"),
-      };
+      const reason = objection(check, findings, moment);
+      if (reason !== undefined) return { guard: check.guard, reason };
     }
   } catch (thrown) {
     const problem = problemOf(thrown);
@@ -77,12 +75,28 @@ async function findingsOf(
   return (await validator.run(context as ValidatorContext)).findings ?? [];
 }
 
-async function failures(check: EditCheck, change: Change, moment: Moment): Promise<Finding[]> {
-  return (await findingsOf(check, change, moment)).filter(({ level = "fail" }) => level === "fail");
+async function blocking(check: EditCheck, change: Change, moment: Moment): Promise<Finding[]> {
+  const findings = await findingsOf(check, change, moment);
+  return findings
+    .map((finding) => ({ ...finding, level: findingLevel(finding, false, check.level) }))
+    .filter(({ level }) => level !== "warn");
+}
+
+/** What only needs a review may be just what the task asks for, so it is denied once and then let through. */
+function objection({ id }: EditCheck, findings: readonly Finding[], { session }: Moment): string | undefined {
+  const rows = findings.map((finding) => `- ${locationOf(finding)}: ${finding.message}`);
+  if (findings.some(({ level }) => level === "fail"))
+    return [`This edit would fail ${id}, so it was not made.`, ...rows].join("\n");
+  if (findings.length === 0 || !session.once(`queried-${digest(findings.map(keyOf))}`)) return undefined;
+  const wayOn = "If the task really asks for this, make the same call again. A maintainer will then have to accept it.";
+  return [`${id} would hold this edit for review, so it was not made.`, ...rows, wayOn].join("\n");
+}
+
+function keyOf({ rule, path, test, message }: Finding): string {
+  return JSON.stringify([rule, path, test ?? message]);
 }
 
 function introduced(now: readonly Finding[], next: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, path, test, message }: Finding): string => JSON.stringify([rule, path, test ?? message]);
   const known = new Set(now.map(keyOf));
   return next.filter((finding) => !known.has(keyOf(finding)));
 }

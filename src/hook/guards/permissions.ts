@@ -26,10 +26,20 @@ export function permissionFor(
   const [denied, asked] = [naming(deny), naming(ask)];
   if (denied) return { answer: "deny", rule: denied };
   if (asked) return { answer: "ask", rule: asked };
-  const allowed = allow.map((rule) => fits(rule, action));
-  if (subjectsOf(action).every((_, index) => allowed.some((fitted) => fitted[index]))) return undefined;
+  if (isAllowed(allow, action)) return undefined;
   if (deny.includes("*")) return { answer: "deny", rule: "*" };
   return ask.includes("*") ? { answer: "ask", rule: "*" } : undefined;
+}
+
+/** Every part of the call is. Allowing one command does not allow the files that its output is sent to. */
+function isAllowed(rules: readonly string[], action: Action): boolean {
+  const allowed = rules.map((rule) => fits(rule, action));
+  if (!subjectsOf(action).every((_, index) => allowed.some((fitted) => fitted[index]))) return false;
+  const { tool, commands } = action;
+  const outputs = new Set(commands.flatMap((command) => texts(command.outputs)));
+  const writes = action.writes.filter(({ edit, inside }) => outputs.has(edit.path) && inside !== undefined);
+  if (writes.length === 0 || rules.some((rule) => isToolNamed(rule, tool))) return true;
+  return isAllowed(rules, { tool: { ...tool, name: "write", kind: "write" }, commands: [], reads: [], writes });
 }
 
 /** Each command of a shell line, each path of a read or a write, or what another tool is pointed at. */

@@ -72,7 +72,8 @@ function selfService(command: ShellCommand, { task }: Moment): string | undefine
     return FOR_PEOPLE;
   const [verb, ...rest] = steergateArguments(command) ?? [];
   if (rest.includes("--help")) return undefined;
-  if (verb === "hook" && rest.includes("uninstall")) return "Leave removing the gate's hooks to the user.";
+  if (verb === "hook" && rest.length > 0 && rest[0] !== "install")
+    return "The gate's hooks are for the host to call and the user to remove.";
   const hasTask = task.scope.length > 0 || task.validators.length > 0;
   return verb === "task" && rest.length > 0 && hasTask ? "The task is set. Leave changing it to the user." : undefined;
 }
@@ -82,7 +83,7 @@ export function steergateArguments({ name, args }: ShellCommand): string[] | und
   const words = texts(args);
   if (name === "steergate") return words;
   if (!/^(node|npm|pnpm|yarn|bunx?)$/.test(name)) return undefined;
-  const at = words.findIndex((word) => /^steergate$|(^|\/)(steergate|dist\/cli\.js)$/.test(word));
+  const at = words.findIndex((word) => /(^|\/)steergate(\/dist\/cli\.js)?$/.test(word));
   return at < 0 ? undefined : words.slice(at + 1);
 }
 

@@ -35,7 +35,10 @@ export function commonFields(event: HookEventName, payload: Fields): Partial<Inc
   if (event === "stop") return { lastMessage: textAt(payload, "last_assistant_message", "prompt_response") };
   if (event === "session-end") return {};
   const output = payload.tool_response ?? payload.tool_output ?? payload.toolResult ?? payload.tool_result;
-  return { tool: toolCall(payload.tool_name ?? payload.toolName, payload.tool_input ?? payload.toolArgs, output) };
+  return {
+    subagent: textAt(payload, "agent_id"),
+    tool: toolCall(payload.tool_name ?? payload.toolName, payload.tool_input ?? payload.toolArgs, output),
+  };
 }
 
 /** The fields, or undefined when none of them has a value. */

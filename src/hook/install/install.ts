@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { GateError } from "../../model/errors.js";
@@ -28,7 +28,7 @@ export function setHooks(host: HostName, root: string, launcher?: Launcher): boo
   if (after === before) return false;
   if (after === undefined) {
     rmSync(file);
-    for (let folder = dirname(file); folder !== root && readdirSync(folder).length === 0; folder = dirname(folder))
+    for (let folder = dirname(file); folder !== root && isEmptyFolder(folder); folder = dirname(folder))
       rmdirSync(folder);
     return true;
   }
@@ -36,6 +36,10 @@ export function setHooks(host: HostName, root: string, launcher?: Launcher): boo
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, mark + after);
   return true;
+}
+
+function isEmptyFolder(path: string): boolean {
+  return lstatSync(path).isDirectory() && readdirSync(path).length === 0;
 }
 
 function opencodeModule(before: string | undefined, launcher: Launcher | undefined): string | undefined {

@@ -1,14 +1,11 @@
 import * as z from "zod/mini";
 import { described } from "../../sdk/helpers.js";
+import { setting } from "./setting.js";
 
 const text = z.string().check(z.minLength(1));
 const texts = z.array(text);
 const positive = z.int().check(z.positive());
 const toggle = z.boolean();
-
-function setting<Schema extends z.core.$ZodType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return described(z.optional(schema), description);
-}
 
 export const toolPermissions = z.strictObject({
   allow: setting(texts, 'Tools exempt from a "*" in `ask` or `deny`.'),
@@ -19,8 +16,8 @@ export type ToolPermissions = z.infer<typeof toolPermissions>;
 
 const guards = z.strictObject({
   scope: setting(toggle, "Denies writes outside the task's scope. Default: true."),
-  "test-integrity": setting(toggle, "Denies an edit that `regression:test-integrity` would fail. Default: true."),
-  import: setting(toggle, "Denies an edit that `boundary:imports` would fail. Default: true."),
+  "test-integrity": setting(toggle, "Denies an edit that `regression:test-integrity` would block. Default: true."),
+  import: setting(toggle, "Denies an edit that `boundary:imports` would block. Default: true."),
   safety: setting(toggle, "Denies destructive commands, `--no-verify` and `/steergate` commands. Default: true."),
   "audit-trail": setting(toggle, "Logs each tool call, redacted, under the git directory. Default: true."),
   "post-edit-lint": setting(
@@ -38,18 +35,22 @@ const stop = z.strictObject({
 });
 
 const canonicalRule = z.strictObject({
-  file: described(text, "The one file where these rules belong."),
-  keywords: described(texts, "Whole words or phrases that mark such a rule."),
+  file: described(z.string().check(z.minLength(1)), "The one file where these rules belong."),
+  keywords: described(z.array(text), "Whole words or phrases that mark such a rule."),
 });
 
-const file = described(text, "A file, from the repository root or from `~/`.");
+const file = described(z.string().check(z.minLength(1)), "A file, from the repository root or from `~/`.");
 const name = setting(text, "What the manifest calls it. Default: the file's path.");
 const tier1Item = z.union([
   file,
   z.strictObject({ name, file }),
-  z.strictObject({ name, checks: described(texts, "Validators to run and report on.") }),
+  z.strictObject({ name, checks: described(z.array(text), "Validators to run and report on.") }),
 ]);
-const tier2Item = z.strictObject({ name, file, triggers: described(texts, "Whole words or phrases, in any case.") });
+const tier2Item = z.strictObject({
+  name,
+  file,
+  triggers: described(z.array(text), "Whole words or phrases, in any case."),
+});
 
 export const sessionShape = {
   hooks: setting(

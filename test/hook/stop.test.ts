@@ -1,0 +1,136 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { type Edits, TestRepo } from "../support/repo.js";
+import { agentIn, POLICY } from "./agent.js";
+
+const BROKEN = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n";
+
+async function started(policy = "{}", env: Record<string, string> = {}, files: Edits = {}) {
+  const repo = TestRepo.create({ [POLICY]: policy, "src/a.txt": "a\n", "docs/a.md": "a\n", ...files });
+  const agent = agentIn(repo, { env });
+  await agent.prompt();
+  return { repo, agent };
+}
+
+test("a stop is refused with the steer, checked again, and let through once fixed", async () => {
+  const skill = "---\nname: merging\ndescription: How to merge\n---\nKeep both sides.\n";
+  const policy = "validators:\n  boundary:conflict-markers: { skill: merging }\n";
+  const { repo, agent } = await started(policy, {}, { ".steergate/skills/merging/SKILL.md": skill });
+  repo.write({ "src/a.txt": BROKEN });
+  expect((await agent.stop()).deny).toMatch(
+    /attempt 1 of 8[\s\S]*src\/a\.txt:1[\s\S]*Keep both sides[\s\S]*steergate check/,
+  );
+  expect((await agent.send("stop", { stop_hook_active: true })).deny).toContain("attempt 2 of 8");
+  repo.write({ "src/a.txt": "b\n" });
+  expect((await agent.stop()).json).toEqual({});
+  expect(agent.log("hook_trips.log")).toHaveLength(2);
+});
+
+test("at the cap the user is told what still fails, even where refusals come back as prompts", async () => {
+  const { repo, agent } = await started("hooks: { stop: { maxAttempts: 2 } }");
+  repo.write({ "src/a.txt": BROKEN });
+  await agent.prompt((await agent.stop()).deny);
+  const { deny } = await agent.stop();
+  expect(deny).toMatch(/attempt 2 of 2[\s\S]*last attempt/);
+  await agent.prompt(deny);
+  expect(await agent.stop()).toMatchObject({
+    deny: undefined,
+    message: expect.stringMatching(/Still failing[\s\S]*src\/a\.txt/),
+  });
+
+  await agent.prompt("What is in this folder?");
+  expect((await agent.stop()).json).toEqual({});
+  await agent.prompt("Go on.");
+  repo.write({ "src/b.txt": "b\n" });
+  expect((await agent.stop()).deny).toContain("attempt 1 of 2");
+});
+
+test("the way out that the steer offers is honoured, but not in advance", async () => {
+  const { repo, agent } = await started();
+  repo.write({ "src/a.txt": BROKEN });
+  expect((await agent.stop("Cannot fix: too hard.")).deny).toBeDefined();
+  expect(await agent.stop("**Cannot fix:** both sides matter.")).toMatchObject({
+    deny: undefined,
+    message: expect.stringContaining("Still failing"),
+  });
+});
+
+test("deleting the test that failed at the last try is evasion", async () => {
+  const report =
+    '<testsuite><testcase name="halves" file="half.test.js"><failure message="no"/></testcase></testsuite>';
+  const runner = `const bad = require("fs").existsSync("half.test.js");
+console.log(bad ? ${JSON.stringify(report)} : '<testsuite><testcase name="other"/></testsuite>');
+process.exitCode = +bad;`;
+  const { repo, agent } = await started(
+    "validators:\n  custom:unit: { command: node run.cjs, format: junit }\n",
+    {},
+    { "run.cjs": runner },
+  );
+  repo.write({
+    "half.js": "exports.half = (n) => n;\n",
+    "half.test.js": 'test("halves", () => {\n  expect(half(4)).toBe(2);\n});\n',
+  });
+  expect((await agent.stop()).deny).toContain("custom:unit");
+  repo.write({ "half.test.js": null });
+  expect((await agent.stop()).deny).toContain("regression:evasion");
+});
+
+test.each([
+  ["review", {}, { "AGENTS.md": "Be brief.\n" }, "must review"],
+  ["error", { STEERGATE_VALIDATORS: "custom:unknown" }, { "src/a.txt": "b\n" }, "could not check"],
+])("%s goes to the user and does not block", async (_verdict, env, edits, told) => {
+  const { repo, agent } = await started("{}", env);
+  repo.write(edits);
+  expect(await agent.stop()).toMatchObject({ deny: undefined, message: expect.stringContaining(told) });
+});
+
+test("with no earlier event, the worktree is judged unless it is unchanged or the turn unfinished", async () => {
+  const repo = TestRepo.create();
+  expect((await agentIn(repo).stop()).json).toEqual({});
+  repo.write({ "a.txt": BROKEN });
+  expect((await agentIn(repo).stop()).deny).toContain("conflict-markers");
+  expect((await agentIn(repo).send("stop", { background_tasks: [{ type: "subagent" }] })).json).toEqual({});
+  expect((await agentIn(repo, { host: "cursor" }).send("stop", { status: "aborted" })).json).toEqual({});
+});
+
+test("work committed on the base branch itself is still judged", async () => {
+  const repo = TestRepo.create();
+  repo.git("checkout", "-q", "main");
+  const agent = agentIn(repo);
+  await agent.prompt();
+  repo.commit({ "a.txt": BROKEN });
+  expect((await agent.stop()).deny).toContain("conflict-markers");
+});
+
+test("the agent is not told to undo the user's own files, and may remove its own stray ones", async () => {
+  const { repo, agent } = await started("{}", { STEERGATE_SCOPE: "src" });
+  repo.write({ "docs/mine.md": "The user's draft\n" });
+  await agent.prompt();
+  repo.write({ "src/a.txt": "b\n", "docs/stray.md": "Generated\n" });
+  const { deny } = await agent.stop();
+  expect([deny.includes("docs/stray.md"), deny.includes("docs/mine.md")]).toEqual([true, false]);
+  expect((await agent.bash("rm docs/stray.md")).json).toEqual({});
+  expect((await agent.bash("rm docs/mine.md")).deny).toBeDefined();
+  repo.write({ "docs/stray.md": null });
+  expect(await agent.stop()).toMatchObject({ deny: undefined, message: expect.stringContaining("docs/mine.md") });
+});
+
+test("a clean tree, a summary and a fresh run can be required", async () => {
+  const { repo, agent } = await started(
+    "hooks: { stop: { requireCleanTree: true, requireSummary: true, requireFreshRun: true } }",
+  );
+  const unmet = async (last?: string) =>
+    (await agent.send("stop", { last_assistant_message: last })).deny?.match(/(?<=Steergate \()[\w-]+/g);
+  const summary = "I added a note beside the policy, because it was asked for, and ran the gate on it.";
+  repo.write({ ".steergate/NOTES.txt": "Notes\n" });
+  expect(await unmet("Done.")).toEqual(["fresh-run", "clean-tree", "summary"]);
+  repo.commit();
+  await agent.bash("npx steergate check --policy-from worktree");
+  const file = /Write to (.+) a summary/.exec((await agent.send("stop")).deny)?.[1] ?? "";
+  repo.commit({ ".steergate/NOTES.txt": "More notes\n" });
+  expect(await unmet(summary)).toEqual(["fresh-run"]);
+  await agent.tool("mcp__steergate__check", {});
+  expect((await agent.write(file)).json).toEqual({});
+  writeFileSync(file, summary);
+  expect(await unmet()).toBeUndefined();
+});
