@@ -131,9 +131,11 @@ export class GitHubClient {
 
 function throwGraphqlErrors(response: Reply): void {
   const { errors = [] } = response.data as { errors?: { message: string }[] };
-  if (errors.length > 0) {
-    throw Object.assign(new Error(errors.map(({ message }) => message).join("; ")), { status: 200, response });
-  }
+  if (errors.length === 0) return;
+  const message = errors.map((error) => error.message).join("; ");
+  // This is how GraphQL reports a server error.
+  const status = /something went wrong/i.test(message) ? 502 : 200;
+  throw Object.assign(new Error(message), { status, response });
 }
 
 /** Undefined when the call fails with one of these statuses. A rate limit is never one of them. */

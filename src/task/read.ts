@@ -1,5 +1,5 @@
 import { digest } from "../model/digest.js";
-import type { Account, Commit, IssueRef } from "../model/forge.js";
+import type { Account, Commit } from "../model/forge.js";
 import type { FrozenSource, FrozenTask } from "../model/history.js";
 import type { Notice } from "../model/report.js";
 import type { PullRequestFacts, Task } from "../model/task.js";
@@ -43,12 +43,12 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
     (await refusalOf(request, account, mayBeAgent ? undefined : true)) === undefined;
 
   const byMaintainer = before && edit && (await isMaintainer(edit.by)) ? edit : undefined;
-  const onlyIn = (first = "", second = ""): IssueRef[] =>
-    closedByBody(first, forge).filter((ref) => !closedByBody(second, forge).includes(ref));
+  const closedBefore = new Set(closedByBody(byMaintainer?.before ?? "", forge));
+  const closedAfter = new Set(closedByBody(byMaintainer?.after ?? "", forge));
   const { issues, labels, notices } = await freezeLabels(request, before, {
     linked,
-    added: onlyIn(byMaintainer?.after, byMaintainer?.before),
-    dropped: onlyIn(byMaintainer?.before, byMaintainer?.after),
+    added: [...closedAfter].filter((ref) => !closedBefore.has(ref)),
+    dropped: [...closedBefore].filter((ref) => !closedAfter.has(ref)),
     isMaintainer,
   });
 

@@ -1,17 +1,13 @@
 import * as z from "zod/mini";
 import { type AgentProfile, BUILT_IN_AGENTS, DELIVERIES } from "../../model/agents.js";
-import { described } from "../../sdk/helpers.js";
 import { duration, durationMs } from "./duration.js";
 import { type ToolPermissions, toolPermissions } from "./session.js";
+import { setting } from "./setting.js";
 
 const text = z.string().check(z.regex(/\S/, { error: "It must not be blank" }));
 const texts = z.array(text);
 const amount = z.number().check(z.nonnegative());
 const whole = z.int().check(z.nonnegative());
-
-function setting<Schema extends z.core.$ZodType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return described(z.optional(schema), description);
-}
 
 const budget = z.strictObject({
   attempts: setting(whole, "How many steers may be sent."),
