@@ -1,5 +1,6 @@
 import type { FunctionHook } from "../../sdk/hook.js";
 import type { Plugin, PluginContext } from "../../sdk/plugin.js";
+import type { Validator } from "../../sdk/validator.js";
 import type { Requests } from "../protocol.js";
 import type { Call } from "./call.js";
 import { remoteContext } from "./context.js";
@@ -11,6 +12,13 @@ export type Handlers = { [Name in keyof Requests]: (input: Requests[Name], call:
 /** The gate asks only for what it found in the definition. */
 function at<Item>(items: readonly Item[] | undefined, index: number): Item {
   return items?.[index] as Item;
+}
+
+/** The schema parses by itself. A second copy of zod is loaded only to word a refusal. */
+async function optionsFor(validator: Validator, given: unknown): Promise<unknown> {
+  if (!validator.options) return given;
+  const parsed = await validator.options["~standard"].validate(given);
+  return parsed.issues ? (await import("../../sdk/checked.js")).checkOptions(validator, given) : parsed.value;
 }
 
 export function createHandlers({ log, printing }: Output): Handlers {
@@ -31,9 +39,7 @@ export function createHandlers({ log, printing }: Output): Handlers {
     },
     async validate({ index, context: data }, call) {
       const validator = at(plugin.validators, index);
-      const options = validator.options
-        ? (await import("../../sdk/checked.js")).checkOptions(validator, data.options)
-        : data.options;
+      const options = await optionsFor(validator, data.options);
       return validator.run(remoteContext({ ...data, options }, call, log));
     },
     async optionsSchema({ index }) {
