@@ -9,8 +9,10 @@ export const readCobertura: Reader = (text, { locate }) => {
     open(element, { filename, number, hits }) {
       inSource = element === "source";
       if (element === "class" && filename) {
-        const below = sources.map((source) => `${source}/${filename}`).find((path) => locate(path) !== undefined);
-        coverage.push([below ?? filename, []]);
+        // Another machine's path is matched by its ending, and the longest match is the true one.
+        const matchOf = (path: string): number => locate(path)?.length ?? 0;
+        const below = sources.map((source) => `${source}/${filename}`).filter(matchOf);
+        coverage.push([below.sort((first, second) => matchOf(second) - matchOf(first))[0] ?? filename, []]);
       }
       const line = element === "line" ? position(number) : undefined;
       if (line !== undefined) coverage.at(-1)?.[1].push([line, Number(hits) || 0]);

@@ -32,6 +32,7 @@ function pathOf({ oldFileName = "", newFileName = "" }: StructuredPatch, locate:
 }
 
 function changedRuns(hunk: StructuredPatchHunk, path: string | undefined): Diagnostic[] {
+  if (!Number.isSafeInteger(hunk.oldStart)) throw new BrokenReport("has a hunk with no line numbers");
   const runs: { first: number; removed: number; text: string }[] = [];
   let line = hunk.oldStart;
   let run: (typeof runs)[number] | undefined;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { messageOf } from "../../model/errors.js";
-import { described } from "../../sdk/helpers.js";
+import { setting } from "./setting.js";
 
 export const TEST_FORMATS = ["junit", "tap"] as const;
 export const COVERAGE_FORMATS = ["lcov", "cobertura"] as const;
@@ -11,11 +11,9 @@ export type Format = (typeof FORMATS)[number];
 const MAX_RETRIES = 10;
 
 const text = (): z.ZodMiniString<string> => z.string().check(z.minLength(1));
-const setting = <Schema extends z.core.$ZodType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
-  described(z.optional(schema), description);
 
 export const commandShape = {
-  command: setting(text(), "A shell line, run in the checkout. `{files}` and `{base}` expand safely."),
+  command: setting(text(), "A shell line, run in the checkout. `{files}`, `{base}` and `{report}` expand safely."),
   cwd: setting(text(), "The folder in which the command runs, from the repository root."),
   env: setting(
     z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
@@ -82,6 +80,9 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
   if (expect !== undefined && format !== undefined) return "`expect` and `format` both judge the output. Keep one.";
   if (reportFile !== undefined && format === undefined)
     return "`reportFile` needs a `format` to be read with. Add one.";
+  if (usesReport(command) && (format === undefined || reportFile !== undefined)) {
+    return "`{report}` is the file that `format` reads. Set a `format`, and no `reportFile`.";
+  }
   if (pattern !== undefined && format !== "text") return "`pattern` is read only with `format: text`. Set that.";
   if (entry.envInputs && !entry.inputs) return "`envInputs` adds to `inputs`. List the command's `inputs` too.";
   if (entry.baseFailures && !isOneOf(TEST_FORMATS, format)) {
@@ -100,6 +101,12 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
 
 /** `{files}`, alone in quotes or bare. `${files}` is the shell's own. */
 export const FILES = /"\{files\}"|'\{files\}'|(?<!\$)\{files\}/g;
+
+export const REPORT = /(?<!\$)\{report\}/g;
+
+export function usesReport(command: string | undefined): boolean {
+  return command !== undefined && command.search(REPORT) !== -1;
+}
 
 function quotesFiles(line: string): boolean {
   const open: string[] = [];

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { usesReport } from "../../policy/sections/command.js";
 import type { Entry } from "../../policy/types.js";
 import { type ProcessOutput, type ProcessRequest, runProcess } from "../../process/run.js";
 import { failureExcerpt } from "../../render/excerpt.js";
@@ -6,8 +7,8 @@ import type { RunServices } from "../services.js";
 import { judgeOf } from "./expect.js";
 import { emptyOutcome, failedTests, type Outcome } from "./outcome.js";
 import { readContent, withoutRoot } from "./read.js";
-import { findReports, linksOutOf, readReports, watchReports } from "./report-files.js";
-import { folderOf } from "./shell-line.js";
+import { findReports, linksOutOf, readReports, temporaryReport, watchReports } from "./report-files.js";
+import { folderOf, withReport } from "./shell-line.js";
 
 const MAX_EXCERPT = 4000;
 
@@ -38,8 +39,10 @@ export async function execute(entry: Entry, launch: Launch, tree: Tree, services
   const { expect, format, reportFile, pattern } = entry;
   const judge = expect === undefined ? undefined : judgeOf(entry, expect, services.plugins);
   const cwd = join(tree.root, folderOf(entry));
-  const written = reportFile === undefined ? undefined : await watchReports(reportFile, cwd);
-  const output = await runProcess({ ...launch, cwd });
+  const temporary =
+    format && usesReport(entry.command) ? temporaryReport(services.scratch.folder("report"), format) : undefined;
+  const written = reportFile === undefined ? temporary?.written : await watchReports(reportFile, cwd);
+  const output = await runProcess({ ...(temporary ? withReport(launch, temporary.path) : launch), cwd });
   const { exitCode } = output;
 
   const read = async (): Promise<Partial<Outcome>> => {
@@ -50,7 +53,7 @@ export async function execute(entry: Entry, launch: Launch, tree: Tree, services
       return {
         broken: found.stale
           ? `The report ${reportFile} is from before the command ran.`
-          : `It wrote no report at ${reportFile}.`,
+          : `It wrote no report at ${reportFile ?? "{report}"}.`,
       };
     }
     const reports = found
@@ -81,7 +84,7 @@ export function bothStreams({ stdout, stderr }: ProcessOutput): string {
 }
 
 /** The output that says what the findings do not. */
-function tellingOutput({ format, reportFile }: Entry, outcome: Outcome, output: ProcessOutput): string {
+function tellingOutput({ command, format, reportFile }: Entry, outcome: Outcome, output: ProcessOutput): string {
   const { broken, expectation, exitCode, diagnostics } = outcome;
   if (broken === undefined && (expectation?.passed ?? exitCode === 0)) return "";
   const failures = failedTests(outcome);
@@ -90,6 +93,11 @@ function tellingOutput({ format, reportFile }: Entry, outcome: Outcome, output: 
       ? failures.every(({ line }) => line !== undefined)
       : diagnostics.some(({ level }) => level === undefined);
   if (explained) return "";
-  const stdoutWasRead = format !== undefined && format !== "text" && reportFile === undefined && broken === undefined;
+  const stdoutWasRead =
+    format !== undefined &&
+    format !== "text" &&
+    reportFile === undefined &&
+    !usesReport(command) &&
+    broken === undefined;
   return stdoutWasRead && failures.length + diagnostics.length > 0 ? output.stderr : bothStreams(output);
 }

@@ -1,10 +1,11 @@
 import { type BigIntStats, realpathSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { relative, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { GateError } from "../../model/errors.js";
 import { decode } from "../../model/text.js";
 import { pathInside } from "../../policy/folder-source.js";
+import type { Format } from "../../policy/sections/command.js";
 import { MAX_OUTPUT_BYTES } from "../../process/run.js";
 
 /** More than the tick of the clock that stamps files. */
@@ -57,6 +58,25 @@ export async function watchReports(
   };
 }
 
+const EXTENSIONS: Partial<Record<Format, string>> = {
+  junit: "xml",
+  checkstyle: "xml",
+  cobertura: "xml",
+  eslint: "json",
+  lcov: "info",
+  text: "txt",
+};
+
+/** A path for `{report}` in an empty folder. A tool may make it a file, or a folder of reports. */
+export function temporaryReport(
+  folder: string,
+  format: Format,
+): { path: string; written(): Promise<{ fresh: ReportFiles; stale: boolean }> } {
+  const extension = EXTENSIONS[format] ?? format;
+  const path = join(folder, `report.${extension}`);
+  return { path, written: async () => ({ fresh: await findReports(`**/*.${extension}`, folder), stale: false }) };
+}
+
 export async function readReports(files: ReportFiles, root: string): Promise<{ name: string; text: string }[]> {
   const bytes = [...files.values()].reduce((sum, { size }) => sum + Number(size), 0);
   if (bytes > MAX_OUTPUT_BYTES) {
@@ -67,7 +87,8 @@ export async function readReports(files: ReportFiles, root: string): Promise<{ n
     );
   }
   const reports = [];
-  for (const path of files.keys()) reports.push({ name: relative(root, path), text: decode(await readFile(path)) });
+  for (const path of files.keys())
+    reports.push({ name: pathInside(root, path) ?? basename(path), text: decode(await readFile(path)) });
   return reports;
 }
 
