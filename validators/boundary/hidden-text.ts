@@ -25,6 +25,8 @@ const KINDS = Object.keys(EFFECTS);
 
 const PROSE_OR_DATA =
   /\.(mdx?|markdown|rst|txt|adoc|html?|svg|csv|tsv|po|xlf|resx|strings|map)$|(^|\/)(locales?|i18n)\//;
+/** Formats that nobody reads as text, and that embed text in every script. */
+const MEDIA = /\.(png|jpe?g|gif|webp|ico|psd|ai|pdf|woff2?|[ot]tf|mp[34]|wasm|class|jar|mo|pyc|so|dll|exe|zip|gz)$/i;
 const MINIFIED_LINE = 1000;
 const MOST_WARNINGS_A_FILE = 5;
 const instructsAgents = lazy(() => pathMatcher(AGENT_PATHS));
@@ -34,7 +36,7 @@ export default defineValidator({
   description: "No bidirectional or invisible control character is added",
   options: z.strictObject({}),
   async run({ change }) {
-    const suspects = change.files.filter((file) => file.mayMatch(MAY_HIDE));
+    const suspects = change.files.filter((file) => !(file.binary && MEDIA.test(file.path)) && file.mayMatch(MAY_HIDE));
     const old = new Set<string>();
     for (const file of suspects) {
       for (const { text } of await file.removedLines()) {

@@ -37,6 +37,7 @@ const ordinary: Record<string, string> = {
   "the flag of Scotland": `\u{1F3F4}${tags("gbsct\x7F")}`,
   "a keycap and a warning sign": "1\uFE0F\u20E3 \u26A0\uFE0F",
   "a byte-order mark": "\uFEFFusing System;",
+  "an image's metadata": '<?xpacket begin="\uFEFF" id="W5"?>',
   "a soft hyphen": "Donau\u00ADdampf",
   "a glob in a block comment": " * **\u200B/*.ts",
   colours: "\x1B[31;1mred\x1B[0m",
@@ -60,6 +61,7 @@ testValidator(test, hiddenText, [
     after: { "a.js": "x\nab\u200Bc" },
     findings: [{ line: 2, column: 3, message: /\(U\+200B\)\. Delete it/ }],
   },
+  { name: "a font's own text", after: { "a.ttf": "\0\nSample text with a mark\u202E in it" }, findings: [] },
   { name: "a file's name", after: { "logo\u202Egnp.js": "" }, findings: [{ rule: "bidi-control", message: /Rename/ }] },
   {
     name: "one that was there before",

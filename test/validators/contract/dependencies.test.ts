@@ -122,7 +122,10 @@ testValidator(test, dependencies, [
     ],
     { "Cargo.lock": CARGO_LOCK },
   ),
-  ...editsTo("Cargo.lock", CARGO_LOCK, [["a checksum dropped", 'checksum = "ab"\n', "", "integrity-dropped"]]),
+  ...editsTo("Cargo.lock", CARGO_LOCK, [
+    ["a crate of its own, now from a registry", 'version = "0.1.0"', 'source = "registry+https://registry.test/index"'],
+    ["a checksum dropped", 'checksum = "ab"\n', "", "integrity-dropped"],
+  ]),
   ...editsTo(
     "pyproject.toml",
     PYPROJECT,

@@ -100,6 +100,10 @@ testValidator(test, configIntegrity, [
     ],
     ["rules moved out of sight", '...shared, eqeqeq: ["error", "smart"],', "...imported,"],
   ]),
+  ...editsTo("tsconfig.build.json", TSCONFIG, [
+    ["tests left out of a build", '"old"', '"old", "**/*.test.ts"'],
+    ["strict off", "true", "false", "strictness-off"],
+  ]),
   ...editsTo(".eslintrc.yml", "rules:\n  semi: 2\n", [["off", "2", "off", "rule-disabled"]]),
   ...editsTo(".eslintignore", "old\n", [["grown", "old\n", "old\n# note\nsrc\n", "ignore-grown"]]),
   ...editsTo("biome.json", '{ "files": { "includes": ["**"] }, "linter": { "rules": { "recommended": true } } }', [

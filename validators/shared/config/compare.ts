@@ -124,6 +124,7 @@ export class ConfigJudge {
     }
     const [before, after] = values.map((value) => (tool.normalise ? tool.normalise(value) : value));
     const comparison: Comparison = {
+      name: posix.basename(head.path),
       base: before,
       head: after,
       inherits: newParents.length > 0,

@@ -4,6 +4,8 @@ import type { KeyPath } from "../documents/values.js";
 
 /** One tool's settings before and after the change. */
 export interface Comparison {
+  /** The config file's name. */
+  name: string;
   base: unknown;
   head: unknown;
   /** The head inherits settings that cannot be read here, so one that it lacks may still be in force. */

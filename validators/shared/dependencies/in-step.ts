@@ -4,6 +4,7 @@ import {
   type ChangedFile,
   type Finding,
   LOCKFILE_MANIFESTS,
+  lazy,
   memoize,
   type Side,
 } from "../../../src/sdk/builtin.js";
@@ -19,6 +20,8 @@ const ADVICE =
 /** Compares manifests with the lockfiles that cover them. What was out of step before the change is not reported. */
 export class StepJudge {
   readonly #read: Record<Side, (path: string) => Promise<string | undefined>>;
+
+  readonly #paths = lazy(async () => new Set(await this.change.list("head")));
 
   constructor(
     readonly change: Change,
@@ -51,8 +54,8 @@ export class StepJudge {
   async #lockfilesOf(path: string, folder = posix.dirname(path)): Promise<string[]> {
     const names = [...LOCKFILE_MANIFESTS].filter(([, manifest]) => manifest === posix.basename(path));
     const paths = names.map(([name]) => posix.join(folder, name));
-    const texts = await Promise.all(paths.map(this.#read.head));
-    const found = paths.filter((_, index) => texts[index] !== undefined);
+    const all = await this.#paths();
+    const found = paths.filter((lockfile) => all.has(lockfile));
     return folder === "." ? found : [...found, ...(await this.#lockfilesOf(path, posix.dirname(folder)))];
   }
 

@@ -24,26 +24,24 @@ export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise
 
   const layout = layoutOf(file.path);
   if (layout) {
-    /** The head's entries that fit, less the packages that fitted before. `known` also leaves out new packages. */
-    const newly = async (fits: (body: string) => boolean, known: boolean): Promise<Entry[]> => {
+    /** The head's entries that fit, less the packages that fitted before. With `had`, only those that matched it. */
+    const newly = async (fits: (body: string) => boolean, had?: RegExp): Promise<Entry[]> => {
       const found = entriesIn(head, layout, fits);
       const names = new Set(found.map(({ name }) => name));
       const before = names.size === 0 ? [] : entriesIn(await base(), layout, (_, name) => names.has(name));
       const fitted = new Set(before.filter(({ body }) => fits(body)).map(({ name }) => name));
-      const existed = new Set(before.map(({ name }) => name));
-      return found.filter(({ name }) => !fitted.has(name) && (!known || existed.has(name)));
+      const matched = new Set(before.filter(({ body }) => had?.test(body)).map(({ name }) => name));
+      return found.filter(({ name }) => !fitted.has(name) && (!had || matched.has(name)));
     };
     const lacksHash = (body: string): boolean => !layout.hash.test(body) && !layout.unhashed?.test(body);
     report(
       "integrity-dropped",
-      await newly(lacksHash, true),
+      await newly(lacksHash, layout.hash),
       (names) =>
         `The integrity hash of ${names} is gone, so its download is no longer verified. Restore the file and update it with the package manager.`,
     );
     if (file.mayMatch(RUNS_SCRIPT)) {
-      const scripted = (await newly((body) => RUNS_SCRIPT.test(body), false)).filter(
-        ({ name }) => name !== HARMLESS_SCRIPT,
-      );
+      const scripted = (await newly((body) => RUNS_SCRIPT.test(body))).filter(({ name }) => name !== HARMLESS_SCRIPT);
       report(
         "install-script",
         scripted,

@@ -24,6 +24,8 @@ const CLOSED_PAIR = new RegExp(
 );
 /** The escape that starts a colour or a style, other than "conceal". */
 const COLOUR = new RegExp(String.raw`[${TERMINAL}](?=\[(?!0?8[;m])[\d;]{0,40}m)`, "g");
+/** Images' metadata starts with a byte-order mark in quotes. */
+const XMP_MARK = /\uFEFF(?<=<\?xpacket begin=["']\uFEFF)/g;
 const RIGHT_TO_LEFT = /[\u0590-\u061B\u061D-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/;
 const FLAG_TAGS = /^[\u{E0061}-\u{E007A}]{2}[\u{E0030}-\u{E0039}\u{E0061}-\u{E007A}]{1,4}\u{E007F}$/u;
 /** Emoji, and the scripts that shape or break words with invisible characters. Latin, Greek and Cyrillic do not. */
@@ -35,7 +37,10 @@ const SHORTEST_PAYLOAD = 4;
 /** The runs of characters in a line that hide something, less those that ordinary text and emoji need. */
 export function hiddenIn(line: string): Hidden[] {
   if (!MAY_HIDE.test(line)) return [];
-  const text = line.replace(CLOSED_PAIR, (pair) => ` ${pair.slice(1, -1)} `).replace(COLOUR, " ");
+  const text = line
+    .replace(CLOSED_PAIR, (pair) => ` ${pair.slice(1, -1)} `)
+    .replace(COLOUR, " ")
+    .replace(XMP_MARK, " ");
   const rightToLeft = RIGHT_TO_LEFT.test(text);
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
     const before = text.slice(Math.max(0, index - 2), index);

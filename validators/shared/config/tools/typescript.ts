@@ -1,12 +1,18 @@
 import { textsOf, valueAt } from "../../documents/values.js";
 import { notGrown, notShrunk, selection } from "../lists.js";
 import { keptOff, keptOn } from "../scales.js";
-import type { Tool } from "../tool.js";
+import type { Setting, Tool } from "../tool.js";
 
 const PART_OF_STRICT =
   "noImplicitAny|noImplicitThis|strictNullChecks|strictFunctionTypes|strictBindCallApply|strictPropertyInitialization|strictBuiltinIteratorReturn|useUnknownInCatchVariables";
 const FURTHER_CHECKS =
   "noUncheckedIndexedAccess|exactOptionalPropertyTypes|noImplicitReturns|noImplicitOverride|noFallthroughCasesInSwitch|noUnusedLocals|noUnusedParameters|noPropertyAccessFromIndexSignature|noEmitOnError|checkJs";
+
+/** A config for building chooses what is published, and leaves tests out on purpose. */
+function unlessBuild(setting: Setting): Setting {
+  return (comparison) =>
+    /[.-](build|cjs|esm|lib|prod|dist|types)\.json$/.test(comparison.name) ? [] : setting(comparison);
+}
 
 export const typescript: Tool = {
   name: "TypeScript",
@@ -21,8 +27,7 @@ export const typescript: Tool = {
     keptOff(
       "compilerOptions noCheck|suppressImplicitAnyIndexErrors|suppressExcessPropertyErrors|noStrictGenericChecks",
     ),
-    notGrown("exclude"),
-    selection("include", /\.[cm]?tsx?$/),
+    ...[notGrown("exclude"), selection("include", /\.[cm]?tsx?$/)].map(unlessBuild),
     notShrunk("extends", "strictness-off", (after, before) =>
       after.some((name) => /strict|^\./.test(name)) ? [] : before.filter((name) => /^[^.].*strict/.test(name)),
     ),
