@@ -152,15 +152,12 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
 
   if (demand === undefined) return [helperClaim(node, args)];
   if (demand === "throws") {
-    const subject = args.find(({ role }) => role === "closure");
-    return [
-      claimOf(
-        node,
-        demand,
-        subject,
-        args.filter((arg) => arg !== subject),
-      ),
-    ];
+    // In `assertRaises(Error, function, argument)`, the arguments belong to the function.
+    const at = args.findIndex(
+      ({ role, type }, index) =>
+        role === "closure" || (index > 0 && /^(assertR|r)aises$/.test(name) && type !== "keyword_argument"),
+    );
+    return [claimOf(node, demand, args[at], at > 0 ? args.slice(0, at) : args.slice(at + 1))];
   }
   if (/^assert_(called|awaited|not_called|has_calls|any_call)/.test(name))
     return [claimOf(node, demand, chain.at(-2)?.node, args, name)];

@@ -99,7 +99,7 @@ function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration
 /** The grammar leaves a macro's arguments as bare tokens. This finds the macros, attributes and functions in them. */
 function reshape(node: Node): void {
   if (node.type === "macro_invocation") (node.children.at(-1) as Node).field = "tokens";
-  if (node.type !== "token_tree") return;
+  if (node.type !== "token_tree" && node.type !== "token_repetition") return;
   const { parts } = node;
   node.parts = [];
   node.children = [];
@@ -111,7 +111,7 @@ function reshape(node: Node): void {
     } else if (first.type === "#" && second?.type === "token_tree") {
       made = adopt([first, second], "attribute_item", "annotation", {});
       made.start--;
-    } else if (first.type === "fn" && second?.type === "identifier") {
+    } else if (first.type === "fn" && (second?.type === "identifier" || second?.type === "metavariable")) {
       const ahead = parts.slice(at, at + 40);
       const body = ahead.find((part) => part.type === "token_tree" && part.source.text[part.start] === "{");
       if (body)

@@ -120,7 +120,7 @@ describe("removals", () => {
       'test("formats", () => {\n  expect(format(3)).toBe("3.00");\n});',
       removed,
     ),
-    withSource("its subject gone too", SOURCE.replace(/export function discount[^]*/, ""), {
+    withSource("its subject gone too", SOURCE.replace(/export function discount[\s\S]*/, ""), {
       ...excused,
       message: /"discount"/,
     }),
@@ -137,7 +137,7 @@ describe("removals", () => {
     change("one that was skipped", sums + coupon.replace("test(", "test.skip("), sums, excused),
     change("a duplicate", both + coupon.replace("applies", "takes"), both, excused),
     edit("a rename", "sums prices", "adds up"),
-    edit("a rename with an edit", /sums prices([^]*)fill/, "adds up the prices$1cartOf"),
+    edit("a rename with an edit", /sums prices([\s\S]*)fill/, "adds up the prices$1cartOf"),
     edit("a move into a suite", sums, `describe("cart", () => {\n${sums}});\n`),
     {
       name: "a move to another file",
@@ -219,13 +219,13 @@ describe("assertions", () => {
     edit("a renamed variable", /\bcart\b/g, "basket"),
     edit(
       "two merged into one",
-      /expect\(total[^]*?"EUR"\);/,
+      /expect\(total[\s\S]*?"EUR"\);/,
       'expect(summary(cart)).toEqual({ total: 155, currency: "EUR" });',
     ),
     change(
       "a move into a helper",
       sums,
-      `function priced(cart, sum) {\n  expect(total(cart)).toBe(sum);\n  expect(cart.currency).toBe("EUR");\n}\n${sums.replace(/expect[^]*"EUR"\);/, "priced(cart, 155);")}`,
+      `function priced(cart, sum) {\n  expect(total(cart)).toBe(sum);\n  expect(cart.currency).toBe("EUR");\n}\n${sums.replace(/expect[\s\S]*"EUR"\);/, "priced(cart, 155);")}`,
     ),
     change(
       "a helper emptied",
@@ -263,10 +263,10 @@ describe("new tests", () => {
 describe("other languages", () => {
   const KOTLIN = 'class CartTest {\n  @Test\n  fun sums() { assertEquals(155, total(basket("apples"))) }\n}\n';
   const before = { "src/test/CartTest.kt": KOTLIN };
-  const after = (text) => ({ "src/test/CartTest.kt": KOTLIN.replace("  @Test", text) });
+  const annotated = (text) => ({ "src/test/CartTest.kt": KOTLIN.replace("  @Test", text) });
   testValidator(test, validator, [
-    { name: "a marker", before, after: after("  @Ignore\n  @Test"), findings: [{ ...skipped, line: 2 }] },
-    { name: "a marker in a comment", before, after: after("  // @Ignore\n  @Test"), findings: [] },
+    { name: "a marker", before, after: annotated("  @Ignore\n  @Test"), findings: [{ ...skipped, line: 2 }] },
+    { name: "a marker in a comment", before, after: annotated("  // @Ignore\n  @Test"), findings: [] },
     { name: "a file deleted", before, after: {}, findings: [removed] },
     {
       name: "a file deleted with its class",

@@ -21,7 +21,7 @@ const form = (source: string, rest: Omit<Form, "pattern"> = {}): Form => ({
   pattern: new RegExp(source, "i"),
   ...rest,
 });
-const UNTIL_REASON = String.raw`(?:\s+(?<rules>(?!--)[^]*?))?\s*(?:\s--[^]*)?$`;
+const UNTIL_REASON = String.raw`(?:\s+(?<rules>(?!--)[\s\S]*?))?\s*(?:\s--[\s\S]*)?$`;
 const CODES = String.raw`(?<rules>[A-Z]+\d+(?:[, ]+[A-Z]+\d+)*)`;
 
 /** Each is matched from the start of a comment, so that prose about a directive is not one. */
@@ -75,10 +75,10 @@ const ANNOTATION_FORMS = (): Form[] => [
   form(
     String.raw`^@(?:[\w.]+\.)?(?<name>Suppress(?:Warnings|FBWarnings|Lint)?)\s*\(\s*(?:value\s*=\s*)?(?<rules>[^)=]*"\s*\}?)`,
   ),
-  form(String.raw`^#!\[\s*(?:cfg_attr\([^]*?,\s*)?(?<name>allow|expect)\((?<rules>[^)=]*?)(?:,?\s*reason\b|\))`, {
+  form(String.raw`^#!\[\s*(?:cfg_attr\([\s\S]*?,\s*)?(?<name>allow|expect)\((?<rules>[^)=]*?)(?:,?\s*reason\b|\))`, {
     reach: "file",
   }),
-  form(String.raw`^#\[\s*(?:cfg_attr\([^]*?,\s*)?(?<name>allow|expect)\((?<rules>[^)=]*?)(?:,?\s*reason\b|\))`),
+  form(String.raw`^#\[\s*(?:cfg_attr\([\s\S]*?,\s*)?(?<name>allow|expect)\((?<rules>[^)=]*?)(?:,?\s*reason\b|\))`),
   form(String.raw`^#\[.*\b(?<name>coverage\(off\)|tarpaulin_include|no_coverage)`, { only: "coverage" }),
   form(String.raw`^#\s*(?<name>pragma\s+warning\s+disable)(?<rules>[^/\n]*)`, { reach: "region" }),
   form(String.raw`^#\s*(?<name>nullable\s+disable)`, { reach: "region", only: "nullable" }),

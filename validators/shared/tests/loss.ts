@@ -1,0 +1,55 @@
+import type { AssertionFacts } from "../../../src/sdk/builtin.js";
+import type { Comparison } from "./comparison.js";
+
+/** What happened to a test's checks, said after its name. */
+export interface Loss {
+  line: number;
+  what: string;
+  /** Defaults to a weakening that needs review. */
+  kind?: "expectation" | "excused";
+}
+
+export const INERT = {
+  tautology: "now has an assertion that is always true",
+  swallowed: "now catches the failure of its own assertion",
+  unreachable: "now has an assertion that is never reached",
+};
+export const EMPTY = /^(true|false|null|nil|none|undefined|0|""|empty|)$/i;
+
+export const isLive = ({ strength }: AssertionFacts): boolean => strength > 0;
+/** "Not null" and "no error" protect the checks that follow them, and come and go with signatures. */
+export const isGuard = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "";
+
+/** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
+export function changeBetween(
+  old: AssertionFacts,
+  now: AssertionFacts,
+  madeUp: boolean,
+  { quote }: Comparison,
+): Loss[] {
+  const { line } = now;
+  const on = now.subject ? ` on ${quote(compact(now.subject))}` : "";
+  if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 1e-5, 0) * 1.001)
+    return [{ line, what: `has a wider tolerance${on}` }];
+  if (now.expected === now.subject && old.expected !== old.subject) return [{ line, what: INERT.tautology }];
+  const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
+  if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
+    return [{ line, what: `has a weaker assertion${on}` }];
+  const flipped = /^(true false|false true)$/i.test(`${old.expected} ${now.expected}`);
+  const same =
+    old.expected.toLowerCase() === now.expected.toLowerCase()
+      ? old.expected === now.expected || EMPTY.test(old.expected)
+      : sameMeaning && old.strength !== now.strength;
+  const edited =
+    flipped ||
+    (!same &&
+      now.strength <= old.strength &&
+      now.tolerance === old.tolerance &&
+      /["\d]|true|false/i.test(old.expected) &&
+      /["\d]|true|false/i.test(now.expected));
+  return edited ? [{ line, what: `expects a different value${on}`, kind: "expectation" }] : [];
+}
+
+export function compact(tokens: string): string {
+  return tokens.replace(/ ?(\.|::|->) /g, "$1");
+}
