@@ -46,7 +46,7 @@ export async function runLoop(request: LoopRequest): Promise<LoopResult> {
       if (latest === undefined) return unpublished();
       if (latest === thread) break;
       thread = latest;
-      const history = await withDecisions(session, thread, gate.policy);
+      const history = await withDecisions(session, thread, gate);
       const waived = history.waivers.length !== judgement.history.waivers.length;
       judgement = { ...judgement, history: { ...history, task: judgement.history.task } };
       if (!waived || rounds > 0) break;

@@ -36,7 +36,7 @@ jobs:
         run: test "$(git rev-parse HEAD)" = "$HEAD_SHA"
         env:
           HEAD_SHA: ${{ inputs.head_sha }}
-      - uses: anthropics/claude-code-action@v1
+      - uses: anthropics/claude-code-action@v1 # zizmor: ignore[unpinned-uses] pin the release that you have reviewed
         with:
           anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
           allowed_bots: github-actions

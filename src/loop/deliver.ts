@@ -3,6 +3,7 @@ import { ForgeError } from "../model/forge.js";
 import type { History, Steer } from "../model/history.js";
 import type { Report } from "../model/report.js";
 import type { Task } from "../model/task.js";
+import { clip } from "../model/text.js";
 import { loadSkills, skillTextFor } from "../skills/load.js";
 import { composeSteer, failuresOf } from "../steer/message.js";
 import { reproduceCommand } from "../steer/reproduce.js";
@@ -27,6 +28,9 @@ export interface Delivered {
   failure?: string;
 }
 
+/** With its marker, whatever a plugin makes of a steer still fits in a comment. */
+const MAX_MESSAGE_LENGTH = 40_000;
+
 async function skillsFor(session: Session, { gate, report }: Delivery): Promise<Record<string, string | undefined>> {
   try {
     const skills = await loadSkills(gate.policy, gate.plugins);
@@ -40,18 +44,20 @@ async function skillsFor(session: Session, { gate, report }: Delivery): Promise<
 }
 
 async function messageOf(session: Session, delivery: Delivery): Promise<string> {
-  const { report, task, steer, profile } = delivery;
-  const message = composeSteer({
+  const { gate, report, task, steer, profile } = delivery;
+  const body = composeSteer({
     report,
     attempt: steer.number,
     maxAttempts: Math.max(attemptCap(session.settings.automation, profile), steer.number),
     channel: "pull-request",
-    mention: profile.delivery === "comment" ? profile.mention : undefined,
     preamble: session.redact(profile.preamble ?? ""),
     skills: await skillsFor(session, delivery),
     reproduce: reproduceCommand(report, task, session.pull.baseRef),
   });
-  return session.redact(message);
+  const draft = { agent: profile.name, attempt: steer.number, body };
+  const text = await gate.plugins.through("steer.transform", draft, async (final) => final.body);
+  const mention = profile.delivery === "comment" ? profile.mention : "";
+  return clip(session.redact(`${mention} ${text}`.trim()), MAX_MESSAGE_LENGTH);
 }
 
 /** Posts the steer, which is the record of the attempt, and then starts the agent's workflow if it has one. */

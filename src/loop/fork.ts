@@ -21,7 +21,7 @@ export async function publishForFork(
     return [];
   }
   const report = redactAll({ ...artifact, memory: undefined }, redact);
-  const decided = await withDecisions(session, thread, policy);
+  const decided = await withDecisions(session, thread, { policy, plugins });
   const read = await readTask({ ...session, frozen: decided.task, sources: plugins.taskSources }).catch((thrown) => {
     warn(session, "The task was not read", thrown);
   });

@@ -1,12 +1,14 @@
+import type { RunRequest } from "../gate-request.js";
 import { problemOf } from "../model/errors.js";
 import { type History, memoryBefore } from "../model/history.js";
 import { redactAll } from "../model/redact.js";
 import { errorReport, type Report } from "../model/report.js";
+import type { Waiver } from "../model/task.js";
 import { approverOf } from "../task/people.js";
 import { type PullTask, readTask } from "../task/read.js";
-import { withDecisions } from "./decisions.js";
+import { permitted, withDecisions } from "./decisions.js";
 import { isPassing } from "./post.js";
-import type { LoopRequest } from "./request.js";
+import type { LoopGate, LoopRequest } from "./request.js";
 import type { Session } from "./session.js";
 import type { Thread } from "./thread.js";
 
@@ -24,12 +26,32 @@ export function failedReport({ redact, head }: Session, thrown: unknown): Report
   return errorReport([redactAll(problemOf(thrown), redact)], "", head);
 }
 
+/** What an approval accepts is known only after a run. If a plugin denies any of it, the gate runs again with the rest. */
+async function runApproved(gate: LoopGate, request: RunRequest): Promise<Report> {
+  const report = await gate.run(request);
+  const { approvedBy: by, waivers = [] } = request.task;
+  if (by === undefined) return report;
+  const given = new Set(waivers.flatMap(({ fingerprints }) => fingerprints));
+  const approved = report.results.flatMap(({ id, waived = [] }): Waiver[] => {
+    const accepted = waived.filter(({ fingerprint }) => !given.has(fingerprint));
+    return accepted[0]
+      ? [{ id, by, reason: accepted[0].reason, fingerprints: accepted.map(({ fingerprint }) => fingerprint) }]
+      : [];
+  });
+  const answers = await Promise.all(
+    approved.map(({ id, reason }) => permitted(gate, { user: by, id, reason, allowed: true })),
+  );
+  if (answers.every(Boolean)) return report;
+  const kept = [...waivers, ...approved.filter((_, index) => answers[index])];
+  return gate.run({ ...request, task: { ...request.task, approvedBy: undefined, waivers: kept } });
+}
+
 /** Runs the gate with the pull request's task, its waivers and the memory of the attempt before. Never throws. */
 export async function judge(session: Session, request: LoopRequest, thread: Thread): Promise<Judgement> {
   const { gate, edit, inputs, run } = request;
   let { history } = thread;
   try {
-    history = await withDecisions(session, thread, gate.policy);
+    history = await withDecisions(session, thread, gate);
     const [pullTask, approvedBy] = await Promise.all([
       readTask({ ...session, frozen: history.task, sources: gate.plugins.taskSources, edit, inputs }),
       approverOf(session, session.head),
@@ -37,7 +59,7 @@ export async function judge(session: Session, request: LoopRequest, thread: Thre
     const task = { ...pullTask.task, waivers: history.waivers, approvedBy };
     const remembers = task.author === "agent" && run?.part?.mode !== "execute";
     const attempt = remembers ? { previous: memoryBefore(history, session.head) } : undefined;
-    const judged = await gate.run({ ...run, task, attempt });
+    const judged = await runApproved(gate, { ...run, task, attempt });
     const notices = redactAll([...thread.notices, ...pullTask.notices], session.redact);
     const report = notices.length > 0 ? { ...judged, notices: [...(judged.notices ?? []), ...notices] } : judged;
     return { report, history: { ...history, task: redactAll(pullTask.frozen, session.redact) }, pullTask };

@@ -9,7 +9,6 @@ export interface SteerRequest {
   maxAttempts: number;
   /** Where the agent is: on a pull request, or at the end of its turn. */
   channel: "pull-request" | "session";
-  mention?: string;
   preamble?: string;
   /** Skill text by validator id. */
   skills?: Readonly<Record<string, string | undefined>>;
@@ -77,12 +76,11 @@ export function composeSteer(request: SteerRequest): string {
 }
 
 function compose(request: SteerRequest, room: Room): string {
-  const { report, attempt, maxAttempts, channel, mention, preamble, skills = {}, reproduce } = request;
+  const { report, attempt, maxAttempts, channel, preamble, skills = {}, reproduce } = request;
   const failures = failuresOf(report);
   const shown = failures.slice(0, room.results);
   const onPull = channel === "pull-request";
   const opening = [
-    mention,
     `Steergate, attempt ${attempt} of ${maxAttempts}: ${count(failures.length, "check fails", "checks fail")}.`,
     failures.length > 1 ? "Fix them in this order," : "Fix it,",
     onPull ? "then push to this branch." : "then finish.",
@@ -94,7 +92,7 @@ function compose(request: SteerRequest, room: Room): string {
     return [quoted(clip(text.trim(), room.advice))];
   };
   return [
-    opening.filter(Boolean).join(" "),
+    opening.join(" "),
     ...adviceOf(preamble),
     ...alreadyFixed(report),
     ...shown.flatMap((result, index) => [

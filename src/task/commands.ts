@@ -47,8 +47,10 @@ export function shownOf({ results }: Report): ShownFinding[] {
 export interface Given {
   by: string;
   commentId: number;
-  /** Whether the policy lets this validator's findings be waived. */
-  waivable(id: string): boolean;
+  /** Why this person may not give commands, if they may not. */
+  refusal?: string;
+  /** The same for waiving one validator's findings, in which the policy and its plugins have a say. */
+  waiverRefusal(id: string, reason: string): Promise<string | undefined>;
 }
 
 const KEPT_NOTES = 5;
@@ -57,9 +59,11 @@ export function withNote(history: History, note: CommandNote): History {
   return { ...history, notes: [...history.notes, note].slice(-KEPT_NOTES) };
 }
 
-/** Carries out the command of someone who may give it. */
-export function withCommand(history: History, { verb, rest }: Command, given: Given): History {
-  const { by, commentId } = given;
+/** Carries out a person's command, or notes why not. */
+export async function withCommand(history: History, { verb, rest }: Command, given: Given): Promise<History> {
+  const { by, commentId, refusal } = given;
+  if (verb === "waive") return withWaiver(history, rest, given);
+  if (refusal !== undefined) return withNote(history, { by, accepted: false, text: refusal });
   const done = (change: Partial<History>, text: string): History =>
     withNote({ ...history, ...change }, { by, accepted: true, text });
   switch (verb) {
@@ -69,28 +73,30 @@ export function withCommand(history: History, { verb, rest }: Command, given: Gi
       return done({ pausedBy: undefined }, "resumed steering");
     case "retry":
       return done({ pausedBy: undefined, retry: commentId }, "asked for one more attempt");
-    case "waive":
-      return withWaiver(history, rest, given);
     default:
       return withNote(history, { by, accepted: false, text: "the commands are waive, retry, pause and resume" });
   }
 }
 
-function withWaiver(history: History, rest: string, { by, waivable }: Given): History {
+async function withWaiver(history: History, rest: string, { by, refusal, waiverRefusal }: Given): Promise<History> {
   const refused = (text: string): History => withNote(history, { by, accepted: false, text });
   const [, spanned, bare, said = ""] = /^(?:`([^`]+)`|(\S+))(.*)$/s.exec(rest) ?? [];
   const target = spanned ?? bare?.replace(/[:,]$/, "");
   const reason = clip(said.trim(), 300);
-  if (target === undefined || reason === "") return refused("waive takes a validator id or a finding, then a reason");
+  if (target === undefined || reason === "")
+    return refused(refusal ?? "waive takes a validator id or a finding, then a reason");
 
   const named = history.shown.filter(
     ({ id, fingerprint, place }) =>
       [id, fingerprint].includes(target.toLowerCase()) || place === target || place.startsWith(`${target}:`),
   );
-  if (named.length === 0) return refused(`the report at that time had no blocking finding for ${clip(target, 100)}`);
+  if (named.length === 0)
+    return refused(refusal ?? `the report at that time had no blocking finding for ${clip(target, 100)}`);
   const ids = [...new Set(named.map(({ id }) => id))];
-  const locked = ids.find((id) => !waivable(id));
-  if (locked) return refused(`the policy does not let ${locked} be waived`);
+  for (const id of ids) {
+    const denial = await waiverRefusal(id, reason);
+    if (denial !== undefined) return refused(denial);
+  }
 
   const waivers = ids.map((id) => {
     const fingerprints = named.filter((shown) => shown.id === id).map(({ fingerprint }) => fingerprint);

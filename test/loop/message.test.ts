@@ -22,7 +22,7 @@ const reportOf = (results: Result[], more: Partial<Report> = {}): Report => ({
   ...more,
 });
 const steer = (report: Report, more: Partial<SteerRequest> = {}) =>
-  composeSteer({ report, attempt: 2, maxAttempts: 30, channel: "pull-request", mention: "@claude", ...more });
+  composeSteer({ report, attempt: 2, maxAttempts: 30, channel: "pull-request", ...more });
 const finding = { path: "src/a.ts", line: 3, message: "Remove it.", level: "fail" as const, fingerprint: "v1-abc" };
 
 test("says what fails and where, what is fixed, and the honest way out, but not how to waive", () => {
@@ -34,7 +34,7 @@ test("says what fails and where, what is fixed, and the honest way out, but not 
     skills: { "custom:unit": "Run `npm test`." },
     preamble: "Be brief.",
   });
-  expect(text).toMatch(/^@claude Steergate, attempt 2 of 30: 1 check fails/);
+  expect(text).toMatch(/^Steergate, attempt 2 of 30: 1 check fails/);
   for (const part of [
     summary,
     "- src/a.ts:3: Remove it.",

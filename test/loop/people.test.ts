@@ -97,9 +97,10 @@ describe("waive", () => {
   test("given while the gate runs counts in that run", async () => {
     const world = await judged();
     const forge = world.hub.forge();
-    let given: unknown;
+    let given = false;
     const reviews = async () => {
-      given ??= world.say("maintainer", "/steergate waive custom:unit fine");
+      if (!given) world.say("maintainer", "/steergate waive custom:unit fine");
+      given = true;
       return [];
     };
     expect((await world.push({ failing: ["a"] }).run({ forge: { ...forge, reviews } })).report.verdict).toBe("pass");
@@ -145,4 +146,29 @@ test.each([
     world.pull.reviews.push({ author: account(login), approved, commit: at === "head" ? world.pull.head : at });
   }
   expect(await verdictOf(world)).toBe(verdict);
+});
+
+describe("a plugin's permission.ask", () => {
+  const answering = (world: World, answer: boolean) => {
+    const through = (point, input, core) => (point === "permission.ask" ? Promise.resolve(answer) : core(input));
+    world.gate.plugins = { ...world.gate.plugins, through };
+  };
+
+  test.each([
+    ["maintainer", false, "fail"],
+    ["reader", true, "pass"],
+    ["Copilot", true, "fail"],
+  ])("on a waiver by %s, answering %s, gives %s", async (by, answer, verdict) => {
+    const world = await judged();
+    answering(world, answer);
+    world.say(by, "/steergate waive custom:unit fine");
+    expect(await verdictOf(world)).toBe(verdict);
+  });
+
+  test("can deny what an approval would accept", async () => {
+    const world = await judged({ content: { doubtful: ["a"] } });
+    answering(world, false);
+    world.pull.reviews.push({ author: account("maintainer"), approved: true, commit: world.pull.head });
+    expect(await verdictOf(world)).toBe("review");
+  });
 });
