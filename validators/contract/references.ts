@@ -16,7 +16,7 @@ import { text } from "../shared/documents/options.js";
 import { type Quote, quoter } from "../shared/documents/quote.js";
 import { entriesOf, textsOf, valueAt, without } from "../shared/documents/values.js";
 import { mentionsIn } from "../shared/references/mentions.js";
-import { PathIndex } from "../shared/references/tree.js";
+import { PathIndex, untrackedMatcher } from "../shared/references/tree.js";
 
 const options = z.strictObject({
   files: described(z._default(z.array(text), []), "More Markdown files to read, as globs."),
@@ -28,8 +28,6 @@ type Trees = { base: PathIndex; head: PathIndex };
 
 const INSTRUCTIONS = /\.mdc?$|rules$/;
 const POLICY = /(^|\/)\.steergate\/policy\.(ya?ml|jsonc?)$/;
-/** Made by a build or by each developer, and so never in git. */
-const UNTRACKED = /(^|\/)(node_modules|dist|build|out|target|coverage|\.env[.\w]*|\.venv)(\/|$)|\.local\b/;
 
 export default defineValidator({
   id: "contract:references",
@@ -54,6 +52,7 @@ async function inInstructions({ change, options }: Context, { base, head }: Tree
     pathMatcher(options.files),
     pathMatcher(options.ignore),
   ];
+  const untracked = untrackedMatcher((await change.read("head", ".gitignore")) ?? "");
   const oldPaths = new Map(change.files.map((file) => [file.path, file.oldPath]));
   const newPaths = new Map(change.files.map((file) => [file.oldPath, file.path]));
   const read = async (path: string): Promise<Finding[]> => {
@@ -65,7 +64,9 @@ async function inInstructions({ change, options }: Context, { base, head }: Tree
       const { target, line, certain } = mention;
       if (head.resolves(mention, folder) || ignored(posix.normalize(target))) return [];
       const invented =
-        !known.has(target) && (certain || (head.startsInside(target, folder) && !UNTRACKED.test(target)));
+        !known.has(target) &&
+        (certain || head.startsInside(target, folder)) &&
+        ![posix.join(folder, target), posix.normalize(target)].some(untracked);
       if (!invented && !base.resolves(mention, oldFolder)) return [];
       const moved = newPaths.get(posix.join(folder, target)) ?? newPaths.get(posix.normalize(target));
       const advice =

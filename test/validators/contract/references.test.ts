@@ -3,7 +3,7 @@ import { testValidator } from "../../../src/testing/index.js";
 import references from "../../../validators/contract/references.js";
 import { editsTo } from "../../support/edits.js";
 
-const FILES = { "src/core/run.ts": "1", "docs/a b.md": "2" };
+const FILES = { "src/core/run.ts": "1", "docs/a b.md": "2", ".gitignore": "# output\ndist/\n" };
 const AGENTS = { "AGENTS.md": "# Rules\nStart at `src/core/run.ts`." };
 const POLICY = ".steergate/policy.yml";
 const policy = { [POLICY]: "scopes:\n  core: [src/core/**]\n" };

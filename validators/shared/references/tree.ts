@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { pathMatcher, withinTime } from "../../../src/sdk/builtin.js";
+import { type PathMatcher, pathMatcher, splitLines, withinTime } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../documents/values.js";
 import type { Mention } from "./mentions.js";
 
@@ -38,11 +38,27 @@ export class PathIndex {
 
   /** Whether text in backticks starts in a folder that exists, as `src/x.ts` does and `text/html` does not. */
   startsInside(target: string, folder: string): boolean {
-    const [first = "", ...rest] = posix.normalize(target).split("/");
+    const [, first = "", rest = ""] = /^((?:\.\.\/)*[^/]*)\/?(.*)$/.exec(posix.normalize(target)) ?? [];
     return (
-      rest.join("") !== "" &&
+      rest !== "" &&
       /(\.\w+|\/|\*)$/.test(target) &&
       [first, posix.join(folder, first)].some((path) => this.#all.has(path))
     );
   }
+}
+
+/** Roughly what a .gitignore leaves out: paths that a build or each developer makes. */
+export function untrackedMatcher(gitignore: string): PathMatcher {
+  const patterns = splitLines(gitignore)
+    .map((line) => line.trim().replace(/\/\*?$/, ""))
+    .filter((line) => /^[^#!]/.test(line) && line !== "*");
+  const matches = pathMatcher(
+    patterns.flatMap((line) => (line.includes("/") ? line : `**/${line}`)).flatMap((glob) => [glob, `${glob}/**`]),
+  );
+  return (path) =>
+    withinTime(
+      2000,
+      () => matches(path.replace(/\/$/, "")),
+      () => "Matching .gitignore",
+    );
 }
