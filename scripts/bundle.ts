@@ -1,13 +1,14 @@
 // Builds dist/: tsc compiles, ncc bundles each entry, and the results are minified. The same source gives the same bytes.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pLimit from "p-limit";
+import { digest } from "../src/model/digest.js";
 import { copyDeclarations } from "./bundle/declarations.js";
 import { copyGrammars } from "./bundle/grammars.js";
-import { BUNDLES, LAUNCHERS } from "./bundle/layout.js";
+import { BUNDLES, WRITTEN } from "./bundle/layout.js";
 
 const BUILD = ".build";
 const STAGE = join(BUILD, "dist");
@@ -28,9 +29,13 @@ await Promise.all([
   copyGrammars(STAGE),
 ]);
 copyDeclarations(BUILD, join(STAGE, "types"));
-for (const [name, code] of Object.entries(LAUNCHERS))
-  writeFileSync(join(STAGE, name), code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-writeFileSync(join(STAGE, "package.json"), '{ "type": "module" }\n');
+for (const [name, text] of Object.entries(WRITTEN)) writeFileSync(join(STAGE, name), text);
+
+const engine = readdirSync(STAGE).filter((file) => file.endsWith("engine.js"));
+const build = digest(engine.sort().map((file) => readFileSync(join(STAGE, file), "utf8")));
+const cli = join(STAGE, "cli.js");
+writeFileSync(cli, `#!/usr/bin/env node\n${readFileSync(cli, "utf8").replace("UNSTAMPED-BUILD", build)}`);
+chmodSync(cli, 0o755);
 
 const notices = Object.keys(BUNDLES).flatMap((name): string[] =>
   JSON.parse(readFileSync(join(BUILD, `${name}.licences.json`), "utf8")),

@@ -16,7 +16,7 @@ const LAYERS = [
   ["validators"],
   ["gate", "local", "replay"],
   ["loop"],
-  ["action", "cli", "hook", "mcp", "demo", "adopt", "entries"],
+  ["action", "cli", "hook", "mcp", "demo", "adopt", "entries", "launch"],
 ];
 /** These decide and describe. They touch no file, process or network. */
 const PURE = ["steer", "render", "evasion"];

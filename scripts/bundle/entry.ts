@@ -12,6 +12,7 @@ type Ncc = (
 const ncc: Ncc = createRequire(import.meta.url)("@vercel/ncc");
 
 const [name = "", build = "", stage = ""] = process.argv.slice(2);
+const esm = name.endsWith(".mjs");
 const LICENCES = "licences.txt";
 
 // ncc copies in any file that the code seems to read, and would turn a read of the user's tsconfig.json into one of ours.
@@ -23,7 +24,7 @@ const options = {
   filename: name,
   cache: false,
   quiet: true,
-  esm: true,
+  esm,
   target: "es2022",
   license: LICENCES,
   filterAssetBase: noAssets,
@@ -37,13 +38,20 @@ const { [LICENCES]: licences, "package.json": _manifest, ...chunks } = assets;
 
 for (const [file, { source }] of Object.entries({ ...chunks, [name]: { source: code } })) {
   if (!file.endsWith(name)) throw new Error(`${name} drew in ${file}. Find files at run time with distFile().`);
-  const minified = minifySync(file, source.toString(), {
-    module: true,
+  const minified = minifySync(file, esm ? source.toString() : asCommonJs(source.toString()), {
+    module: esm,
     compress: { target: "es2022" },
     mangle: { keepNames: { class: true, function: false } },
   });
   if (minified.errors.length > 0) throw new Error(`${file}: ${minified.errors[0]?.message}`);
   writeFileSync(join(stage, file), `${minified.code}\n`);
+}
+
+/** ncc leaves these two as the ES modules had them. */
+function asCommonJs(bundled: string): string {
+  return bundled
+    .replaceAll("import.meta.url", 'require("node:url").pathToFileURL(__filename).href')
+    .replace(/\bimport\(\s*\/\* webpackIgnore: true \*\//g, 'require("./import.js")(');
 }
 
 /** Each notice starts with a package's name, alone on a line after a blank one, and then its licence's. */

@@ -1,17 +1,23 @@
-/** Each file of `dist/` that is compiled, and its source. Their lazy chunks land beside them. */
+/**
+ * Each file of `dist/` that is compiled, and its source. Their lazy chunks land beside them.
+ * A `.js` file is CommonJS, which Node starts sooner. What users import is `.mjs`.
+ */
 export const BUNDLES: Record<string, string> = {
   "engine.js": "src/entries.ts",
+  "mcp.mjs": "src/mcp/server.ts",
+  "hook-protocol.mjs": "src/hook/protocol.ts",
+  "testing.mjs": "src/testing/index.ts",
   "worker.js": "src/plugins/worker/main.ts",
-  "mcp.js": "src/mcp/server.ts",
-  "sdk.js": "src/sdk/index.ts",
-  "define.js": "src/sdk/define.ts",
-  "testing.js": "src/testing/index.ts",
-  "hook-protocol.js": "src/hook/protocol.ts",
+  "sdk.mjs": "src/sdk/index.ts",
+  "define.mjs": "src/sdk/define.ts",
+  "cli.js": "src/launch.ts",
 };
 
-/** Launchers share one engine, so that its chunks are stored once. */
-export const LAUNCHERS: Record<string, string> = {
-  "cli.js": '#!/usr/bin/env node\nimport { cli } from "./engine.js";\n\nawait cli(process.argv.slice(2));\n',
-  "action.js": 'import { action } from "./engine.js";\n\nawait action();\n',
-  "opencode.js": 'export { opencode as Steergate } from "./engine.js";\n',
+export const WRITTEN: Record<string, string> = {
+  "action.js": 'require("./engine.js").action();\n',
+  "opencode.mjs": 'import engine from "./engine.js";\n\nexport const Steergate = engine.opencode;\n',
+  // Code that V8 restores from a cache cannot use import() itself.
+  "import.js": "module.exports = (url) => import(url);\n",
+  "package.json": '{ "type": "commonjs" }\n',
+  "types/package.json": '{ "type": "module" }\n',
 };

@@ -54,7 +54,7 @@ export function createRedactor(secrets: readonly string[]): Redactor {
 function anyOf(forms: ReadonlySet<string>): RegExp {
   const longestFirst = [...forms].sort((first, second) => second.length - first.length);
   const escaped = longestFirst.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(escaped.join("|") || "(?!)", "g");
+  return new RegExp(escaped.join("|") || "^(?!)", "g");
 }
 
 /** A copy of plain data with every string redacted. */

@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { GateError } from "../model/errors.js";
-import { decode } from "../model/text.js";
 import { atExit } from "./cleanup.js";
 import { killGroup, killTree } from "./kill.js";
 
@@ -55,11 +54,13 @@ export function runProcess(request: ProcessRequest): Promise<ProcessOutput> {
 
     let bytes = 0;
     const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
-      const chunks: Buffer[] = [];
+      const decoder = new TextDecoder();
+      const chunks: string[] = [];
+      stream.on("end", () => chunks.push(decoder.decode()));
       stream.on("data", (chunk: Buffer) => {
         bytes += chunk.length;
         if (bytes > maxOutputBytes) stop(flooded(command, maxOutputBytes));
-        else chunks.push(chunk);
+        else chunks.push(decoder.decode(chunk, { stream: true }));
       });
       return chunks;
     });
@@ -77,7 +78,7 @@ export function runProcess(request: ProcessRequest): Promise<ProcessOutput> {
       signal?.removeEventListener("abort", onAbort);
       if (bytes > maxOutputBytes) return;
       const exitCode = code ?? 128 + (endedBy ? constants.signals[endedBy] : 0);
-      resolve({ exitCode, stdout: decode(Buffer.concat(stdout)), stderr: decode(Buffer.concat(stderr)) });
+      resolve({ exitCode, stdout: stdout.splice(0).join(""), stderr: stderr.splice(0).join("") });
     });
   });
 }

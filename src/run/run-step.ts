@@ -3,6 +3,8 @@ import type { Range } from "../git/range.js";
 import { GateError, problemOf } from "../model/errors.js";
 import { lazy } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
+import { rankOf } from "../plugins/host.js";
+import type { Entry, Policy } from "../policy/types.js";
 import type { Surroundings } from "./context.js";
 import { grade } from "./grade.js";
 import { invoke } from "./invoke.js";
@@ -47,6 +49,7 @@ export function stepRunner(
           "It reads GitHub, which this run cannot.",
           "Run it in the Action, on a pull request.",
         );
+      checkSuite(entry, surroundings.services.policy);
       if (needsCheckout && !(await checkedOut())) throw notCheckedOut(range.head);
       request.onStart?.(step.id);
       const history = requires(step, "history")
@@ -64,6 +67,17 @@ export function stepRunner(
       return errored(step, problemOf(thrown), elapsed());
     }
   };
+}
+
+/** A sealed validator is only as sealed as the command that it repeats. */
+function checkSuite(entry: Entry, { entries }: Policy): void {
+  const suite = entries.get(String(entry.options.suite).trim().toLowerCase());
+  if (suite === undefined || rankOf(suite) >= rankOf(entry)) return;
+  throw new GateError(
+    "unmanaged-suite",
+    `It is managed, and its suite ${suite.id} is not, so the repository could replace what it runs.`,
+    `Define ${suite.id} in the same managed file. \`allowOverride: [command]\` there lets each repository set the command.`,
+  );
 }
 
 function notCheckedOut(head: string): GateError {

@@ -4,8 +4,10 @@ import type { ValidatorResult } from "../model/report.js";
 
 /** Attaches the text that editors, `steergate explain` and the reference tables show for a setting. */
 export function described<Schema extends z.core.$ZodType>(schema: Schema, description: string): Schema {
-  z.globalRegistry.add(schema, { description });
-  return schema;
+  // The registry goes by identity, so a schema that stands for two settings needs a copy for the second.
+  const own = z.globalRegistry.has(schema) ? z.core.clone(schema) : schema;
+  z.globalRegistry.add(own, { description });
+  return own;
 }
 
 /** Passes with the `clean` summary when there are no findings. */

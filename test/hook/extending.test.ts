@@ -9,7 +9,7 @@ import { TestRepo } from "../support/repo.js";
 import { agentIn } from "./agent.js";
 
 const repo = TestRepo.create({
-  "guard.mjs": `import { block, extractPaths, isInScope, isTestFile, readInput } from ${JSON.stringify(pathToFileURL(distFile("hook-protocol.js")))};
+  "guard.mjs": `import { block, extractPaths, isInScope, isTestFile, readInput } from ${JSON.stringify(pathToFileURL(distFile("hook-protocol.mjs")))};
 const input = await readInput();
 for (const path of extractPaths(input)) {
   if (!isInScope(path, input)) block(input, path + " is out of bounds");
@@ -96,7 +96,7 @@ test.each([
 });
 
 test("opencode's module throws to deny, and hands on a plugin's own hooks", async () => {
-  const script = `const { Steergate } = await import(${JSON.stringify(pathToFileURL(distFile("opencode.js")))});
+  const script = `const { Steergate } = await import(${JSON.stringify(pathToFileURL(distFile("opencode.mjs")))});
 const hooks = await Steergate({ directory: process.cwd(), client: {} });
 const stop = ["a", "b"];
 const params = { temperature: 0, options: { stop, unsent: () => {} } };

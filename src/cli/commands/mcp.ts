@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .action(async (flags: GateFlags & { agent?: string }) => {
       const { localBackend } = await import("../../mcp/local-backend.js");
       const { serve }: typeof ServerBundle = await import(
-        /* webpackIgnore: true */ pathToFileURL(distFile("mcp.js")).href
+        /* webpackIgnore: true */ pathToFileURL(distFile("mcp.mjs")).href
       );
       await serve(localBackend(localOptions(flags), flags.agent));
     });

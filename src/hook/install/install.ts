@@ -51,7 +51,7 @@ function opencodeModule(before: string | undefined, launcher: Launcher | undefin
     );
   }
   if (launcher === undefined) return undefined;
-  const module = `${launcher.dist}/opencode.js`;
+  const module = `${launcher.dist}/opencode.mjs`;
   const specifier = launcher.kind === "project" ? `../../${module}` : pathToFileURL(module).href;
   return `${MODULE_HEADER}\nexport { Steergate } from ${JSON.stringify(specifier)};\n`;
 }

@@ -16,7 +16,7 @@ export function writeShim(root: string, { withTypes = false } = {}): void {
   const forward = (file: string, target: string): void =>
     writeFileSync(join(folder, file), `export * from ${JSON.stringify(target)};\n`);
   for (const { name, types } of EXPORTS) {
-    forward(`${name}.mjs`, pathToFileURL(distFile(`${name}.js`)).href);
+    forward(`${name}.mjs`, pathToFileURL(distFile(`${name}.mjs`)).href);
     if (withTypes) forward(`${name}.d.mts`, distFile("types", "src", types));
   }
   const exports = Object.fromEntries(EXPORTS.map(({ subpath, name }) => [subpath, `./${name}.mjs`]));

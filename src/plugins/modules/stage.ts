@@ -47,7 +47,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
       if (specifier === "steergate" && ONLY_DEFINES.test(statement ?? ""))
-        return pathToFileURL(distFile("define.js")).href;
+        return pathToFileURL(distFile("define.mjs")).href;
       if (isBuiltin(specifier) || /^steergate(\/|$)/.test(specifier)) return specifier;
       const relative = /^\.\.?(\/|$)/.test(specifier);
       const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
