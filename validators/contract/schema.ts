@@ -15,6 +15,7 @@ import {
 } from "../../src/sdk/builtin.js";
 import type { SchemaCheck, Violation } from "../shared/documents/json-schema.js";
 import { globs, text } from "../shared/documents/options.js";
+import { lacking } from "../shared/source/lists.js";
 
 const rule = z.strictObject({
   files: described(z.clone(globs), "The JSON, YAML or TOML files to check."),
@@ -102,7 +103,7 @@ async function findingsOf(
     const oldPath = oldPaths.get(path) ?? path;
     const introduced = async (violations: Violation[] = []): Promise<Violation[]> => {
       const before = violations.length > 0 && governed(oldPath) ? await change.read("base", oldPath) : undefined;
-      return beyond(violations, (before === undefined ? [] : await base.check?.(oldPath, before)) ?? []).slice(
+      return lacking(violations, (before === undefined ? [] : await base.check?.(oldPath, before)) ?? [], keyOf).slice(
         0,
         MOST_FINDINGS_A_FILE,
       );
@@ -127,14 +128,7 @@ async function findingsOf(
   return findings;
 }
 
-/** The violations that the base did not have. An item's index shifts, so it is left out of the comparison. */
-function beyond(violations: readonly Violation[], old: readonly Violation[]): Violation[] {
-  const keyOf = ({ what }: Violation): string => what.replace(/\/\d+\b/g, "/");
-  const spare = new Map<string, number>();
-  for (const key of old.map(keyOf)) spare.set(key, (spare.get(key) ?? 0) + 1);
-  return violations.filter((violation) => {
-    const left = spare.get(keyOf(violation)) ?? 0;
-    spare.set(keyOf(violation), left - 1);
-    return left <= 0;
-  });
+/** An item's index shifts, so it is left out when violations are compared with the base's. */
+function keyOf({ what }: Violation): string {
+  return what.replace(/\/\d+\b/g, "/");
 }

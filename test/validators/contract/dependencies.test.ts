@@ -192,6 +192,17 @@ testValidator(test, dependencies, [
     findings: [],
   },
   {
+    name: "a new module with its neighbour's registry",
+    before: { "a/.npmrc": "registry=https://own.test" },
+    after: { "a/.npmrc": "registry=https://own.test", "b/.npmrc": "registry=https://own.test/" },
+    findings: [],
+  },
+  {
+    name: "a first Gemfile must name a source",
+    after: { Gemfile: 'source "https://gems.test"' },
+    findings: [{ level: "warn" }],
+  },
+  {
     name: "a lockfile deleted",
     before: { "package.json": PACKAGE, "yarn.lock": YARN_LOCK },
     after: { "package.json": PACKAGE },

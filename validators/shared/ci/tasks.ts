@@ -1,9 +1,10 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { groupBy, type KeyPath, listOf, type Table, textOf, valueAt } from "../documents/values.js";
+import { type KeyPath, listOf, type Table, textOf, valueAt } from "../documents/values.js";
 import { isChore } from "../shell/checks.js";
 import { flagChanges } from "../shell/flags.js";
 import { pairUp } from "../shell/succession.js";
+import { groupBy } from "../source/lists.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import { matrixSize } from "./matrix.js";
 import type { Job, Task } from "./pipeline.js";

@@ -8,11 +8,12 @@ import {
 } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
+import { isSample } from "../documents/samples.js";
 import { without } from "../documents/values.js";
 import { isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
-import { type ManifestChange, manifestChanges } from "./manifests.js";
+import { type ManifestChange, manifestChanges, manifestOf } from "./manifests.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
@@ -30,12 +31,33 @@ export async function dependencyFindings(
     registries: manifests.flatMap(({ path, base }) => registriesIn(path, base)),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
+  const repointed = manifests.filter(
+    ({ path, head }) => without(registriesIn(path, head), before.registries).length > 0,
+  );
+  before.registries.push(
+    ...(await registriesLike(
+      change,
+      repointed.map(({ path }) => posix.basename(path)),
+    )),
+  );
   const findings = manifests.flatMap((manifest) => manifestFindings(manifest, before, quote));
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {
     if (isLockfile(file) || REQUIREMENTS.test(file.path)) findings.push(...(await lockfileFindings(file, quote)));
   }
   return findings;
+}
+
+/** The registries in the base's files of these names: a new module often repeats its neighbours' settings. */
+async function registriesLike(change: Change, names: readonly string[]): Promise<string[]> {
+  const wanted = new Set(names);
+  const paths =
+    wanted.size === 0
+      ? []
+      : (await change.list("base")).filter((path) => wanted.has(posix.basename(path)) && !isSample(path));
+  const read = async (path: string): Promise<string[]> =>
+    registriesIn(path, await manifestOf(path, await change.read("base", path)));
+  return (await Promise.all(paths.map(read))).flat();
 }
 
 function manifestFindings(
@@ -75,10 +97,13 @@ function manifestFindings(
   const secured = before.registries.map((url) => url.replace(/^http:/, "https:"));
   const registries = without(registriesIn(path, head), [...before.registries, ...secured]);
   if (registries.length > 0) {
+    // These two formats have no default, so even the usual registry is named.
+    const isFirstSource = base === undefined && registries.length === 1 && /(Gem|Pip)file$/.test(path);
     report(
       "registry-changed",
       [registries[0]?.replace(/^.*\/\//, "") ?? ""],
       `Packages may now come from ${quote(...registries)}`,
+      isFirstSource ? "warn" : undefined,
     );
   }
 

@@ -1,6 +1,7 @@
 import { memoize } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
-import { entriesOf, groupBy, textOf, valueAt } from "../documents/values.js";
+import { entriesOf, textOf, valueAt } from "../documents/values.js";
+import { groupBy } from "../source/lists.js";
 import { type Declared, isFromRegistry, pythonName } from "./declared.js";
 
 /** What a lockfile records about one manifest. */

@@ -49,12 +49,3 @@ export function without<Item>(items: Iterable<Item>, others: Iterable<Item>): It
   const excluded = new Set(others);
   return [...new Set(items)].filter((item) => !excluded.has(item));
 }
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

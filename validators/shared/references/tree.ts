@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type PathMatcher, pathMatcher, splitLines, withinTime } from "../../../src/sdk/builtin.js";
-import { groupBy } from "../documents/values.js";
+import { groupBy } from "../source/lists.js";
 import type { Mention } from "./mentions.js";
 
 /** One side's files and folders. */

@@ -1,4 +1,4 @@
-import { groupBy } from "../documents/values.js";
+import { groupBy } from "../source/lists.js";
 
 /** Things of the base, each with what it became in the head. */
 export interface Succession<Item> {

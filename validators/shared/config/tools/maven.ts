@@ -1,4 +1,5 @@
-import { entriesOf, groupBy, listOf, overlay, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { entriesOf, listOf, overlay, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { groupBy } from "../../source/lists.js";
 import { anyNew, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
 import type { Tool } from "../tool.js";

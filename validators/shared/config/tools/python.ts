@@ -1,7 +1,8 @@
 import { isTestFile } from "../../../../src/sdk/builtin.js";
-import { entriesOf, groupBy, listOf, type Table, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { entriesOf, listOf, type Table, tableOf, textsOf, valueAt } from "../../documents/values.js";
 import { commandsOf } from "../../shell/commands.js";
 import { flagChanges } from "../../shell/flags.js";
+import { groupBy } from "../../source/lists.js";
 import { anyNew, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";

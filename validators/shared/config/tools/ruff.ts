@@ -1,4 +1,5 @@
-import { entriesOf, groupBy, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { entriesOf, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { groupBy } from "../../source/lists.js";
 import { notGrown, notShrunk, selection } from "../lists.js";
 import type { Setting, Tool } from "../tool.js";
 
