@@ -53,7 +53,7 @@ export default defineValidator({
       ...fewerTests(base, head),
     ];
     return resultOf(findings, {
-      clean: `The change hides no failure of the base's ${count(base.tests.filter(ran).length, "test")}.`,
+      clean: `The change hides no failure of the base's ${count(base.tests.filter(({ status }) => status === "passed").length, "passing test")}.`,
       found:
         broken.length > 0
           ? `${count(broken.length, "test passes", "tests pass")} only because the change edits or removes ${broken.length === 1 ? "it" : "them"}.`

@@ -4,7 +4,7 @@ import { type Change, pathsOf } from "../../model/change.js";
 import type { Side } from "../../model/finding.js";
 import { LOCKFILE_MANIFESTS } from "../../model/manifests.js";
 import { isTestFile } from "../../model/test-files.js";
-import type { Tree } from "./execute.js";
+import type { Tree } from "./job.js";
 
 /** Hidden folders of node_modules that hold packages. The others are caches, which a run would write to. */
 const STORES = [".pnpm", ".bun", ".store"];

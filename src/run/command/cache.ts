@@ -3,7 +3,6 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { RepositoryLayout } from "../../git/repository.js";
-import { VERSION } from "../../installation.js";
 import { digest } from "../../model/digest.js";
 import { pathInside } from "../../policy/folder-source.js";
 import type { Outcome } from "./outcome.js";
@@ -24,10 +23,6 @@ export class OutcomeCache {
     const inWorktree = (path: string): boolean =>
       pathInside(root, path) !== undefined && pathInside(gitDir, path) === undefined;
     return [folder, realPathOf(folder)].some(inWorktree) ? undefined : new OutcomeCache(folder);
-  }
-
-  static keyOf(facts: unknown): string {
-    return digest([FORMAT_VERSION, VERSION, process.platform, process.arch, facts], 64);
   }
 
   async get(key: string): Promise<Outcome | undefined> {

@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { usesReport } from "../../policy/sections/command.js";
 import type { Entry } from "../../policy/types.js";
-import { type ProcessOutput, type ProcessRequest, runProcess } from "../../process/run.js";
+import { type ProcessOutput, runProcess } from "../../process/run.js";
 import { failureExcerpt } from "../../render/excerpt.js";
 import type { RunServices } from "../services.js";
 import { judgeOf } from "./expect.js";
+import type { Launch, Tree } from "./job.js";
 import { emptyOutcome, failedTests, type Outcome } from "./outcome.js";
 import { readContent, withoutRoot } from "./read.js";
 import { findReports, linksOutOf, readReports, temporaryReport, watchReports } from "./report-files.js";
+import { withRetries } from "./retries.js";
 import { folderOf, withReport } from "./shell-line.js";
 
 const MAX_EXCERPT = 4000;
@@ -22,20 +24,16 @@ const NOT_RUN: Record<number, string> = {
   143: "It was stopped by SIGTERM.",
 };
 
-/** The checkout, or a copy of another side. */
-export interface Tree {
-  root: string;
-  files(): Promise<readonly string[]>;
-}
-
-export type Launch = Pick<ProcessRequest, "command" | "args" | "env" | "signal">;
-
 export function excerptOf(output: string, tree: Tree, { redact }: RunServices): string {
   return failureExcerpt(withoutRoot(tree.root)(redact(output)), MAX_EXCERPT);
 }
 
-/** Runs the command once, and reads what it left. */
-export async function execute(entry: Entry, launch: Launch, tree: Tree, services: RunServices): Promise<Outcome> {
+/** Runs the command, again if it fails and has `retries`, and reads what it left. */
+export function execute(entry: Entry, launch: Launch, tree: Tree, services: RunServices): Promise<Outcome> {
+  return withRetries(entry.retries ?? 0, () => executeOnce(entry, launch, tree, services));
+}
+
+async function executeOnce(entry: Entry, launch: Launch, tree: Tree, services: RunServices): Promise<Outcome> {
   const { expect, format, reportFile, pattern } = entry;
   const judge = expect === undefined ? undefined : judgeOf(entry, expect, services.plugins);
   const cwd = join(tree.root, folderOf(entry));

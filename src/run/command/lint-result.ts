@@ -5,7 +5,7 @@ import { count } from "../../model/text.js";
 import { FixableText } from "../../readers/fixes.js";
 import type { Diagnostic } from "../../readers/reading.js";
 import { absentAtBase, inChange } from "./filters.js";
-import { causeOf, type Outcome } from "./outcome.js";
+import { type Outcome, whyNotWhole } from "./outcome.js";
 import { brokenBase, type Evidence, exitResult } from "./result.js";
 
 const UNEXPLAINED = ", and no finding says why";
@@ -53,10 +53,8 @@ export async function lintResult(evidence: Evidence): Promise<ValidatorResult> {
 
 async function wholeBase({ base, entry, label }: Evidence): Promise<Outcome> {
   const outcome = await base();
-  const { exitCode, diagnostics, excerpt } = outcome;
-  const silent = exitCode !== 0 && diagnostics.length === 0;
-  const cause = causeOf(outcome) ?? (silent ? `It exited with ${exitCode}${UNEXPLAINED}.\n${excerpt}` : undefined);
-  if (cause !== undefined) throw brokenBase(label, entry, cause.trimEnd());
+  const cause = whyNotWhole(outcome);
+  if (cause !== undefined) throw brokenBase(label, entry, cause);
   return outcome;
 }
 

@@ -4,7 +4,7 @@ import { runGit, splitNul } from "../../git/command.js";
 import { listTree } from "../../git/trees.js";
 import type { Mix } from "../../sdk/suites.js";
 import type { RunServices } from "../services.js";
-import type { Tree } from "./execute.js";
+import type { Tree } from "./job.js";
 
 /** Settings of the user's that would leave files out, or write beside their own index. */
 const WHOLE = ["core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false", "core.fsmonitor="].flatMap(

@@ -28,6 +28,19 @@ export function failedTests({ tests }: Outcome): TestOutcome[] {
   return tests.filter(({ status }) => status === "failed");
 }
 
+/** It exited with an error that no finding or failed test accounts for. */
+export function isUnexplained(outcome: Outcome): boolean {
+  return outcome.exitCode !== 0 && outcome.diagnostics.length === 0 && failedTests(outcome).length === 0;
+}
+
+/** Why its findings or tests may not be all of them, with the output around that. */
+export function whyNotWhole(outcome: Outcome): string | undefined {
+  const silent = isUnexplained(outcome)
+    ? `It exited with ${outcome.exitCode}, and its report does not say why.`
+    : undefined;
+  return causeOf({ ...outcome, broken: outcome.broken ?? silent });
+}
+
 /** Why it is broken, with the output around that. */
 export function causeOf({ broken, excerpt }: Outcome): string | undefined {
   return broken && `${broken}\n${excerpt}`.trimEnd();

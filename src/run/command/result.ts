@@ -15,6 +15,8 @@ export interface Evidence {
   head: Outcome;
   /** Runs the command on the base. */
   base(): Promise<Outcome>;
+  /** The same for when the base only adds to a result: nothing if it cannot be run in the time that is left. */
+  baseIfPossible(): Promise<Outcome | undefined>;
   /** The command, for a summary. */
   label: string;
 }

@@ -1,40 +1,26 @@
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import type { Change } from "../../model/change.js";
 import { digest } from "../../model/digest.js";
-import { commandShape } from "../../policy/sections/command.js";
+import { GateError } from "../../model/errors.js";
+import { lazy } from "../../model/memoize.js";
 import type { Entry } from "../../policy/types.js";
-import { runProcess } from "../../process/run.js";
 import type { Mix } from "../../sdk/suites.js";
 import { environmentFor } from "../child-env.js";
 import type { RunServices } from "../services.js";
 import { OutcomeCache } from "./cache.js";
-import { bothStreams, excerptOf, execute, type Launch, readAsTheyAre, type Tree } from "./execute.js";
-import { usesPluginForm } from "./expect.js";
-import { hashFiles, inputFiles } from "./inputs.js";
-import { emptyOutcome, type Outcome } from "./outcome.js";
-import { withRetries } from "./retries.js";
+import { keyMakerFor, projectOf } from "./cache-key.js";
+import { execute, readAsTheyAre } from "./execute.js";
+import { inCheckout, type Job, type Tree } from "./job.js";
+import { emptyOutcome, isUnexplained, type Outcome } from "./outcome.js";
 import { changedPaths, expand, folderOf, usesFiles } from "./shell-line.js";
-
-/** These choose among an outcome's findings, which is done afresh each time. */
-const FILTERS = ["findings", "baseFailures"];
-
-interface Job {
-  entry: Entry;
-  mix: Mix;
-  /** What `{files}` stands for. */
-  files: string[];
-  launch: Launch;
-}
 
 const runners = new WeakMap<RunServices, CommandRunner>();
 
-/** Runs each command on each mix at most once, for all the validators of a gate. */
+/** Runs each command on each mix once, for all the validators of a gate. */
 export class CommandRunner {
-  readonly #outcomes = new Map<string, Promise<Outcome>>();
+  readonly #runs = new Map<string, { outcome: Promise<Outcome>; signal: AbortSignal }>();
   /** Two runs of one command would fight over its ports and databases. */
   readonly #lastRun = new Map<string, Promise<unknown>>();
+  readonly #project = lazy(() => projectOf(this.services.repository));
   readonly #cache: OutcomeCache | undefined;
   readonly #checkout: Tree;
 
@@ -51,110 +37,69 @@ export class CommandRunner {
   }
 
   /** `change` is what `{files}` is chosen from. */
-  run(entry: Entry, mix: Mix, change: Change, signal: AbortSignal): Promise<Outcome> {
+  async run(entry: Entry, mix: Mix, change: Change, signal: AbortSignal): Promise<Outcome> {
     const files = usesFiles(entry.command) || usesFiles(entry.setup) ? filesOf(entry, mix, change) : [];
     const key = digest([entry.id, mix.side, mix.fromOtherSide ?? [], files]);
-    const known = this.#outcomes.get(key);
-    if (known) return known;
-    const turn = this.#lastRun.get(entry.id) ?? Promise.resolve();
-    const outcome = turn.then(() => this.#outcomeOf(entry, mix, files, signal));
-    this.#outcomes.set(key, outcome);
-    this.#lastRun.set(
-      entry.id,
-      outcome.catch(() => {}),
+    const shared = this.#runs.get(key);
+    if (shared) {
+      try {
+        return await shared.outcome;
+      } catch (thrown) {
+        // Whoever started it on another tree gave up, and this validator still has time.
+        if (inCheckout(mix) || !shared.signal.aborted || signal.aborted) throw thrown;
+        if (this.#runs.get(key) !== shared) return this.run(entry, mix, change, signal);
+      }
+    }
+    const turn = Promise.allSettled([this.#lastRun.get(entry.id)]);
+    const outcome = turn.then(() =>
+      withinTimeout(entry, signal, (limited) => this.#outcomeOf(entry, mix, files, limited)),
     );
+    this.#runs.set(key, { outcome, signal });
+    this.#lastRun.set(entry.id, outcome);
     return outcome;
   }
 
   async #outcomeOf(entry: Entry, mix: Mix, files: string[], signal: AbortSignal): Promise<Outcome> {
-    const inCheckout = mix.side === "head" && !mix.fromOtherSide?.length;
-    if (entry.command === undefined) {
-      return inCheckout
-        ? readAsTheyAre(entry, this.#checkout, this.services)
-        : emptyOutcome({ broken: `${entry.id} has no command.` });
-    }
+    const { services } = this;
+    if (entry.command === undefined) return readAsTheyAre(entry, this.#checkout, services);
     if (usesFiles(entry.command) && files.length === 0) return emptyOutcome({ idle: true });
-    const env = await environmentFor(entry, this.services, { STEERGATE_WORKSPACE: this.#checkout.root });
-    const job = { entry, mix, files, launch: { ...this.#expand(entry.command, entry, files), env, signal } };
-    const stamp = this.#cache && !usesPluginForm(entry) ? await this.#stampOf(job, inCheckout) : undefined;
-    const key = stamp && OutcomeCache.keyOf([this.#settingsOf(job), await stamp()]);
+    const env = await environmentFor(entry, services, { STEERGATE_WORKSPACE: this.#checkout.root });
+    const line = expand(entry.command, { base: services.change.base, folder: folderOf(entry), files });
+    const job: Job = { entry, mix, files, launch: { ...line, env, signal } };
+
+    const keyNow = this.#cache && (await keyMakerFor(job, services, this.#project));
+    const key = await keyNow?.();
     const cached = key && (await this.#cache?.get(key));
     if (cached) return cached;
-
-    const outcome = await (inCheckout ? this.#runIn(this.#checkout, job) : this.#runElsewhere(job));
-    const unchanged =
-      key && outcome.broken === undefined && key === OutcomeCache.keyOf([this.#settingsOf(job), await stamp()]);
-    if (unchanged) await this.#cache?.put(key, outcome);
+    const outcome = inCheckout(mix)
+      ? await execute(entry, job.launch, this.#checkout, services)
+      : await (await import("./elsewhere.js")).executeElsewhere(job, services);
+    const isError = outcome.broken !== undefined || (!inCheckout(mix) && isUnexplained(outcome));
+    if (key && !isError && key === (await keyNow?.())) await this.#cache?.put(key, outcome);
     return outcome;
   }
+}
 
-  #expand(line: string, entry: Entry, files: readonly string[]): Pick<Launch, "command" | "args"> {
-    return expand(line, { base: this.services.change.base, folder: folderOf(entry), files });
-  }
-
-  #runIn(tree: Tree, { entry, launch }: Job): Promise<Outcome> {
-    return withRetries(entry.retries ?? 0, () => execute(entry, launch, tree, this.services));
-  }
-
-  async #runElsewhere(job: Job): Promise<Outcome> {
-    const { entry, mix, files, launch } = job;
-    const { scratch, change } = this.services;
-    const [{ writeTree }, { borrowDependencies, redirected }] = await Promise.all([
-      import("./other-tree.js"),
-      import("./borrow.js"),
-    ]);
-    const folder = scratch.folder(mix.side);
-    try {
-      const tree = await writeTree(folder, mix, this.services);
-      const cwd = join(tree.root, folderOf(entry));
-      if (!existsSync(cwd)) return emptyOutcome({ idle: true });
-      const checkout = this.#checkout.root;
-      const env = redirected(launch.env, checkout, tree);
-      if (entry.setup === undefined)
-        Object.assign(env, await borrowDependencies(tree, mix.side, { checkout, change, env }));
-      else {
-        const output = await runProcess({
-          ...this.#expand(entry.setup, entry, files),
-          cwd,
-          env,
-          signal: launch.signal,
-        });
-        const { exitCode } = output;
-        if (exitCode !== 0) {
-          const excerpt = excerptOf(bothStreams(output), tree, this.services);
-          return emptyOutcome({ exitCode, excerpt, broken: `Its \`setup\` exited with ${exitCode}.` });
-        }
-      }
-      return await this.#runIn(tree, { ...job, launch: { ...launch, env } });
-    } finally {
-      await rm(folder, { recursive: true, force: true }).catch(() => {});
-    }
-  }
-
-  /** A way to say which content the command reads. Nothing when that is not known. */
-  async #stampOf({ entry, mix, files }: Job, inCheckout: boolean): Promise<(() => Promise<unknown>) | undefined> {
-    const { repository, change } = this.services;
-    if (!inCheckout) return mix.side === "base" && !mix.fromOtherSide?.length ? async () => change.base : undefined;
-    const inputs = entry.inputs ? await inputFiles(entry, entry.inputs, repository) : [];
-    // Globs that match nothing are a mistake, which would otherwise keep one result for ever.
-    return inputs.length === 0 ? undefined : () => hashFiles(this.#checkout.root, [...inputs, ...files]);
-  }
-
-  #settingsOf({ entry, files, launch: { command, args, env } }: Job): unknown {
-    const settings = Object.keys(commandShape).map((key) => (FILTERS.includes(key) ? null : entry[key as keyof Entry]));
-    const declared = Object.entries(env).filter(
-      ([name, value]) =>
-        name !== "STEERGATE_WORKSPACE" && (entry.envInputs?.includes(name) || value !== this.services.childEnv[name]),
-    );
-    return [entry.id, settings, command, args, files, declared.sort()];
+/** A command's own `timeout` holds for each of its runs, whichever validator asks for one. */
+async function withinTimeout(
+  { id, timeoutMs }: Entry,
+  signal: AbortSignal,
+  run: (signal: AbortSignal) => Promise<Outcome>,
+): Promise<Outcome> {
+  if (timeoutMs === undefined) return run(signal);
+  const limit = AbortSignal.timeout(timeoutMs);
+  try {
+    return await run(AbortSignal.any([signal, limit]));
+  } catch (thrown) {
+    if (thrown !== limit.reason) throw thrown;
+    const fix = "Find what it waits for, or raise its `timeout` in the policy.";
+    throw new GateError("timeout", `${id} timed out after ${timeoutMs / 1000} s and was stopped.`, fix);
   }
 }
 
 function filesOf(entry: Entry, { side, fromOtherSide }: Mix, change: Change): string[] {
   const swapped = new Set(fromOtherSide);
   const own = changedPaths(entry, change, side).filter((path) => !swapped.has(path));
-  return [
-    ...own,
-    ...changedPaths(entry, change, side === "base" ? "head" : "base").filter((path) => swapped.has(path)),
-  ];
+  const others = changedPaths(entry, change, side === "base" ? "head" : "base").filter((path) => swapped.has(path));
+  return [...own, ...others];
 }

@@ -4,7 +4,7 @@ import { COVERAGE_FORMATS, type Format, isOneOf, TEST_FORMATS } from "../../poli
 import type { Entry } from "../../policy/types.js";
 import type { Coverage, Suites } from "../../sdk/suites.js";
 import type { RunServices } from "../services.js";
-import { causeOf, failedTests, type Outcome } from "./outcome.js";
+import { type Outcome, whyNotWhole } from "./outcome.js";
 import { brokenRun, labelOf } from "./result.js";
 import { CommandRunner } from "./runner.js";
 
@@ -16,12 +16,7 @@ export function createSuites(services: RunServices): (signal: AbortSignal) => Su
       if (entry.command === undefined)
         throw badSuite(`${id} only reads a report, so it cannot be run again.`, TEST_FORMATS);
       const outcome = await runner.run(entry, mix, services.change, signal);
-      const { exitCode, excerpt, tests } = outcome;
-      const unexplained = exitCode !== 0 && failedTests(outcome).length === 0;
-      const cause = unexplained
-        ? `It exited with ${exitCode}, though no test failed.\n${excerpt}`.trimEnd()
-        : undefined;
-      return { tests, broken: causeOf(outcome) ?? cause };
+      return { tests: outcome.tests, broken: whyNotWhole(outcome) };
     },
     async coverage(id) {
       const entry = suiteOf(id, COVERAGE_FORMATS, services);

@@ -37,10 +37,10 @@ export async function testResult(evidence: Evidence): Promise<ValidatorResult> {
 }
 
 /** A suite that leaves no whole report, and did at the base, was broken by the change: its tests may not compile. */
-export async function brokenSuiteResult({ entry, head, base, label }: Evidence): Promise<ValidatorResult> {
+export async function brokenSuiteResult({ entry, head, baseIfPossible, label }: Evidence): Promise<ValidatorResult> {
   const couldBeTheChange =
     head.exitCode > 0 && head.exitCode < 126 && entry.command !== undefined && entry.baseFailures !== "fail";
-  const before = couldBeTheChange ? await base() : undefined;
+  const before = couldBeTheChange ? await baseIfPossible() : undefined;
   if (before === undefined || before.broken !== undefined || before.idle) throw brokenRun(label, entry, head);
   const summary = `${label} exited with ${head.exitCode} before its tests were done. They run at base.`;
   return { passed: false, summary, details: causeOf(head) };
@@ -51,11 +51,11 @@ function findingOf({ name, path, line, message }: TestOutcome, what: string, rul
 }
 
 /** The head's failures that the base has too, for the same reason. */
-async function failingAtBase({ entry, head, base, label }: Evidence): Promise<Set<TestOutcome>> {
-  const before = await base();
-  const cause = causeOf(before);
+async function failingAtBase({ entry, head, base, baseIfPossible, label }: Evidence): Promise<Set<TestOutcome>> {
+  const before = await (entry.findings === "new" ? base() : baseIfPossible());
+  const cause = before && causeOf(before);
   if (cause !== undefined && entry.findings === "new") throw brokenBase(label, entry, cause);
-  const atBase = testsByKey(before.tests);
+  const atBase = testsByKey(before?.tests ?? []);
   const old = [...testsByKey(head.tests)].filter(([key, test]) => {
     const earlier = atBase.get(key);
     return test.status === "failed" && earlier?.status === "failed" && reasonOf(earlier) === reasonOf(test);

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Finding } from "../../model/finding.js";
 import type { ValidatorResult } from "../../model/report.js";
 import { count } from "../../model/text.js";
@@ -6,9 +7,14 @@ import type { Entry } from "../../policy/types.js";
 import type { Validator } from "../../sdk/validator.js";
 import type { RunServices } from "../services.js";
 import { lintResult } from "./lint-result.js";
+import type { Outcome } from "./outcome.js";
 import { brokenRun, type Evidence, exitResult, labelOf } from "./result.js";
 import { CommandRunner } from "./runner.js";
 import { brokenSuiteResult, testResult } from "./test-result.js";
+
+/** How much of its time a command may spend before it gives up comparing with the base. */
+const SHARE_OF_TIME = 0.8;
+const DEFAULT_TIME_MS = 30 * 60_000;
 
 /** A policy's `command` or `reportFile` as a validator. */
 export function commandValidator(entry: Entry, services: RunServices): Validator {
@@ -17,12 +23,15 @@ export function commandValidator(entry: Entry, services: RunServices): Validator
     requires: ["exec"],
     async run({ change, signal }) {
       const runner = CommandRunner.of(services);
+      const deadline = performance.now() + SHARE_OF_TIME * (entry.timeoutMs ?? DEFAULT_TIME_MS);
+      const onBase = (until: AbortSignal): Promise<Outcome> => runner.run(entry, { side: "base" }, change, until);
       const head = await runner.run(entry, { side: "head" }, change, signal);
       const result = await resultOf({
         entry,
         change: services.change,
         head,
-        base: () => runner.run(entry, { side: "base" }, change, signal),
+        base: () => onBase(signal),
+        baseIfPossible: () => ifDoneBy(deadline, signal, onBase),
         label: labelOf(entry, services.redact),
       });
       const flaked =
@@ -56,6 +65,16 @@ async function resultOf(evidence: Evidence): Promise<ValidatorResult> {
   return entry.format === undefined || isOneOf(COVERAGE_FORMATS, entry.format)
     ? exitResult(evidence)
     : lintResult(evidence);
+}
+
+async function ifDoneBy(
+  deadline: number,
+  signal: AbortSignal,
+  run: (signal: AbortSignal) => Promise<Outcome>,
+): Promise<Outcome | undefined> {
+  const limit = AbortSignal.timeout(Math.max(Math.floor(deadline - performance.now()), 0));
+  const late = once(limit, "abort").then(() => undefined);
+  return Promise.race([run(AbortSignal.any([signal, limit])).catch(() => undefined), late]);
 }
 
 function flakeOf(failedRuns: number): Finding {
