@@ -9,6 +9,7 @@ const ALLOWED_CALLS: Record<string, [string, object]> = {
   edit: ["Edit", { file_path: "src/cart.ts", old_string: "a", new_string: "b" }],
   "plain command": ["Bash", { command: "npm test" }],
   "shell line": ["Bash", { command: 'cd src && grep -rn "total" . | head -20 > matches.txt' }],
+  "shell script": ["Bash", { command: 'for file in src/*.ts; do wc -l "$file"; done' }],
 };
 
 async function hookCalls(

@@ -14,7 +14,7 @@ export interface Judgement {
 
 /** The guards, cheapest first. Each of the heavier ones is loaded only by a call that it could refuse. */
 export async function judgeTool(moment: Moment, action: Action, justOpened: boolean): Promise<Judgement> {
-  const { snapshot, task, worktree, incoming, env } = moment;
+  const { snapshot, worktree, incoming, env } = moment;
   const { guards, stop } = snapshot.hooks;
   const { writes, tool, commands } = action;
 
@@ -35,13 +35,11 @@ export async function judgeTool(moment: Moment, action: Action, justOpened: bool
     return { refusal: { guard: "permissions", reason } };
   }
 
-  const isScoped = task.scope.length + (task.scopeLimits?.length ?? 0) + (snapshot.scope?.allow.length ?? 0) > 0;
+  const needsScope = guards.scope && !writes.every((write) => isPlainlyInScope(write, moment));
   const checks = snapshot.editChecks.filter((check) => writes.some((write) => callsFor(check, write, moment)));
   const refusal =
     (snapshot.gates.blockUntilTier1 ? await tier1Guard(moment, action, justOpened) : undefined) ??
-    (guards.scope && isScoped && writes.length > 0
-      ? await (await import("./guards/scope.js")).scopeGuard(moment, writes)
-      : undefined) ??
+    (needsScope ? await (await import("./guards/scope.js")).scopeGuard(moment, writes) : undefined) ??
     (checks.length > 0
       ? await (await import("./guards/pending-edit.js")).pendingEditGuard(moment, writes, checks)
       : undefined);
@@ -52,6 +50,14 @@ export async function judgeTool(moment: Moment, action: Action, justOpened: bool
     commands.some((command) => steergateArguments(command)?.[0] === "check") || /steergate.*check$/i.test(tool.name);
   if (stop.requireFreshRun && runsCheck) (await import("./stop/duties.js")).noteFreshRun(moment);
   return { ask: permission && `The agent's profile asks you to confirm ${byRule}.` };
+}
+
+/** The usual scope is a list of folders, and then a write inside one needs no glob library loaded. */
+function isPlainlyInScope({ inside, absolute }: Write, { snapshot }: Moment): boolean {
+  const holds = (glob: string): boolean => `${inside}/`.startsWith(`${glob.replace(/\/(\*\*)?$/, "")}/`);
+  const covers = (globs: string[]): boolean =>
+    inside !== undefined && globs.some(holds) && !globs.some((glob) => glob.startsWith("!"));
+  return absolute === "/dev/null" || snapshot.bounds.every(covers);
 }
 
 async function tier1Guard(moment: Moment, action: Action, justOpened: boolean): Promise<Refusal | undefined> {

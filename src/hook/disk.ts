@@ -1,5 +1,14 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
-import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 
 const MAX_LINKS = 40;
 const MAX_STAMP_DEPTH = 6;
@@ -16,11 +25,15 @@ export function statOf(path: string, stat: typeof lstatSync = statSync): Stats |
 
 /** Less any byte-order mark. Undefined when there is no such file. */
 export function readText(path: string): string | undefined {
-  return statOf(path)?.isFile() ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : undefined;
+  return existsSync(path) && statOf(path)?.isFile() ? readFileSync(path, "utf8").replace(/^\uFEFF/, "") : undefined;
 }
 
 /** Where the system would take an absolute path, even one whose end does not exist yet or is a dangling link. */
 export function physicalPath(path: string, { followLast = true } = {}): string {
+  if (followLast && existsSync(path) && !/^\/(dev|proc)\//.test(path)) return realpathSync.native(path);
+  const folder = dirname(path);
+  const isNew = existsSync(folder) && statOf(path, lstatSync) === undefined;
+  if (isNew) return join(physicalPath(folder), basename(path));
   let reached = parse(path).root;
   const ahead = path.slice(reached.length).split(SEPARATORS);
   for (let links = 0; ahead.length > 0; ) {
@@ -45,13 +58,15 @@ export function pathFrom(folder: string, path: string): string | undefined {
   return way === ".." || way.startsWith("../") || isAbsolute(way) ? undefined : way;
 }
 
+/** Both are absolute and tidy. */
 export function isWithin(folder: string, path: string): boolean {
-  return pathFrom(folder, path) !== undefined;
+  if (sep !== "/") return pathFrom(folder, path) !== undefined;
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
 /** Changes whenever a file, or anything in a folder, does. It reads no content. */
 export function stampOf(path: string, depth = 0): string {
-  const stats = statOf(path);
+  const stats = existsSync(path) ? statOf(path) : undefined;
   if (stats === undefined) return "-";
   if (!stats.isDirectory()) return `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
   if (depth === MAX_STAMP_DEPTH) return String(stats.mtimeMs);

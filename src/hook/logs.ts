@@ -17,6 +17,9 @@ const TYPED_SECRETS = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[\w\s+/=\\]+/g,
 ];
 
+/** Spares most lines the cost of compiling those patterns. */
+const MAY_HOLD_ONE = /[=:]|--|[\w.-]{19}|\b[Bb](earer|asic|EARER|ASIC) /;
+
 export function redactorFor(env: NodeJS.ProcessEnv): (text: string) => string {
   return createRedactor(secretsIn(env));
 }
@@ -26,7 +29,9 @@ export function log(request: SnapshotRequest, name: "audit.jsonl" | "hook_trips.
   const { incoming, worktree, env } = request;
   const known = redactorFor(env);
   const redact = (text: string): string =>
-    TYPED_SECRETS.reduce((rest, typed) => rest.replace(typed, "$1***"), known(text));
+    MAY_HOLD_ONE.test(text)
+      ? TYPED_SECRETS.reduce((rest, typed) => rest.replace(typed, "$1***"), known(text))
+      : known(text);
   const { sessionId: session, host, event, tool } = incoming;
   const line = { version: 1, time: new Date().toISOString(), session, host, event, tool: tool?.name };
   const text = JSON.stringify({ ...line, ...redactAll(fields, redact) });

@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Gate } from "../gate.js";
 import { withLocalGate } from "../local.js";
 import { digest } from "../model/digest.js";
 import { type Problem, problemOf } from "../model/errors.js";
 import { GATE_PATHS } from "../model/protected.js";
+import { expandScope } from "../model/scope.js";
 import { entryFor } from "../policy/entry.js";
 import { machineFolder, userFolder } from "../policy/machine.js";
 import { resolveSession } from "../policy/sections/session.js";
@@ -10,6 +13,7 @@ import { leavesOf } from "../policy/tree.js";
 import type { Entry, Policy } from "../policy/types.js";
 import { hasInstalledSkills, installSkills } from "../skills/install.js";
 import { agentName, type EditCheck, type Rules, type Snapshot, type SnapshotRequest, stampFor } from "./snapshot.js";
+import { localTask } from "./task.js";
 
 const RETRY_MS = 60_000;
 const GUARD_OF: Record<string, EditCheck["guard"]> = {
@@ -22,12 +26,22 @@ export async function buildSnapshot(request: SnapshotRequest, previous: Snapshot
   try {
     const options = { directory: request.worktree.root, env: request.env, policyOnly: true };
     const rules = await withLocalGate(options, (gate) => rulesOf(gate, request));
-    return { ...rules, version: 1, stamp: stampFor(request, rules.diskInputs) };
+    return { ...rules, version: 1, stamp: stampFor(request, rules.diskInputs), bounds: boundsOf(rules, request) };
   } catch (thrown) {
     const rules = previous ?? defaultRules(request.env);
     const stamp = stampFor(request, rules.diskInputs);
-    return { ...rules, version: 1, stamp, problems: [problemOf(thrown)], retryAt: Date.now() + RETRY_MS };
+    // Without the policy, the name of a scope would be taken for a folder, and rule out every file.
+    const isName = (text: string): boolean => /^[\w -]+$/.test(text) && !existsSync(join(request.worktree.root, text));
+    const bounds = boundsOf(rules, request).filter((globs) => !globs.some(isName));
+    return { ...rules, version: 1, stamp, bounds, problems: [problemOf(thrown)], retryAt: Date.now() + RETRY_MS };
   }
+}
+
+function boundsOf(rules: Rules, { worktree, env }: SnapshotRequest): string[][] {
+  if (rules.scope === undefined) return [];
+  const { scope, scopeLimits = [] } = localTask(worktree.gitDir, env);
+  const asked = [scope, ...scopeLimits].map((typed) => expandScope(typed, rules.scopes));
+  return [rules.scope.allow, ...asked].filter((globs) => globs.length > 0);
 }
 
 function defaultRules(env: NodeJS.ProcessEnv): Rules {

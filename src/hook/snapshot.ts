@@ -7,6 +7,7 @@ import { stampOf } from "./disk.js";
 import type { Incoming } from "./event.js";
 import { bestEffort, type Session } from "./session.js";
 import { readStored, writeStored } from "./store.js";
+import { taskFile } from "./task.js";
 import { baseStamp, type Worktree } from "./worktree.js";
 
 /** A validator that can judge an edit before it is made. */
@@ -49,6 +50,8 @@ export interface Rules extends SessionSettings {
 export interface Snapshot extends Rules {
   version: 1;
   stamp: string;
+  /** Lists of globs, from the policy and the task. A write must be inside each one. */
+  bounds: string[][];
   /** Set when the policy could not be read, which may mend by itself. */
   retryAt?: number;
 }
@@ -67,7 +70,7 @@ export function agentName({ incoming, env }: Pick<SnapshotRequest, "incoming" | 
 export function stampFor(request: SnapshotRequest, diskInputs: readonly string[]): string {
   const { worktree, env } = request;
   const variables = Object.keys(env).filter((name) => /^STEERGATE_(?!\w*TOKEN)/.test(name));
-  const files = diskInputs.map((path) => stampOf(path));
+  const files = [...diskInputs, taskFile(worktree.gitDir)].map((path) => stampOf(path));
   return [
     VERSION,
     agentName(request),
@@ -77,7 +80,7 @@ export function stampFor(request: SnapshotRequest, diskInputs: readonly string[]
   ].join();
 }
 
-/** Resolves the policy again when the base or a file on this machine changed, and when a session starts. */
+/** Resolves the policy again when the base, the task or a file on this machine changed, and when a session starts. */
 export async function loadSnapshot(request: SnapshotRequest): Promise<Snapshot> {
   const file = request.session.file("snapshot.json");
   const stored = readStored<Snapshot>(file);

@@ -117,10 +117,10 @@ hooks:
   test("nothing is cut short: it is pointed to, or waits for the next reply", async () => {
     const agent = agentIn(repo, { host: "gemini" });
     expect((await agent.bash("echo architecture both")).json).toEqual({});
-    const after = async () => (await agent.tool("Bash", { command: "ls" }, "post-tool")).context;
-    expect(await after()).toMatch(/Read big\.md[\s\S]*one END$/);
-    expect(await after()).toMatch(/two END$/);
-    expect(await after()).toBeUndefined();
+    const nextReply = async () => (await agent.tool("Bash", { command: "ls" }, "post-tool")).context;
+    expect(await nextReply()).toMatch(/Read big\.md[\s\S]*one END$/);
+    expect(await nextReply()).toMatch(/two END$/);
+    expect(await nextReply()).toBeUndefined();
   });
 
   test("a long session is warned at the set count", async () => {

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parseCommands } from "../../src/hook/shell/parse.js";
+import { plainCommands } from "../../src/hook/shell/plain.js";
 import { quoted } from "../../src/hook/tools/call.js";
 import { TestRepo } from "../support/repo.js";
 import { agentIn, POLICY } from "./agent.js";
@@ -122,6 +124,19 @@ describe("safety", () => {
       "Split it",
     );
   });
+});
+
+test("the short cut for plain lines reads them as the parser does", () => {
+  const words =
+    "cd|cd|rm|git|tee|cat|echo|sudo|env|xargs|sh|if|time|a|../b|/c|-|-rf|2|x=1|'q r'|\"s;t\"|u'v'\"w\"|''|2>&1|>|>>|2>|>f|1>g|#|*|$a|~";
+  const pieces = fc.constantFrom(...words.split("|"));
+  const joins = fc.constantFrom(" && ", "&&", " | ", "|", " || ", "; ", " & ", "");
+  const lines = fc
+    .array(fc.tuple(joins, fc.array(pieces, { minLength: 1, maxLength: 3 })), { minLength: 1, maxLength: 3 })
+    .map((commands) => commands.map(([join, each], index) => (index > 0 ? join : "") + each.join(" ")).join(""));
+  const taken = fc.sample(lines, { seed: 7, numRuns: 5000 }).filter((line) => plainCommands(line, repo.dir));
+  expect(taken.length).toBeGreaterThan(500);
+  for (const line of taken) expect(plainCommands(line, repo.dir), line).toEqual(parseCommands(line, { PWD: repo.dir }));
 });
 
 describe("a profile's tool permissions", () => {

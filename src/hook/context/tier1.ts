@@ -1,7 +1,7 @@
 import { count } from "../../model/text.js";
 import type { Tier1Item } from "../../policy/sections/session.js";
 import { checkCommand, resultText, runOnly } from "../gate.js";
-import { scopesOf, scopeText } from "../guards/scope.js";
+import { scopeText } from "../guards/scope.js";
 import { type Moment, problemText, tellUser } from "../moment.js";
 import { GIVEN, MAX_CONTEXT_BYTES } from "./delivery.js";
 import { type ContextFile, contextFile } from "./files.js";
@@ -29,7 +29,7 @@ export async function giveOpening(moment: Moment): Promise<void> {
 
 function taskText(moment: Moment): string {
   const { task, snapshot, incoming } = moment;
-  const scopes = scopesOf(moment);
+  const scopes = snapshot.bounds;
   const facts = [
     ...(scopes.length > 0 ? [`Changes must stay inside ${scopeText(scopes)}.`] : []),
     ...(task.validators.length > 0 ? [`The task requires ${task.validators.join(", ")}.`] : []),

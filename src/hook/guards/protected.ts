@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
 import { isWithin, physicalPath, statOf } from "../disk.js";
 import type { Refusal } from "../event.js";
 import { HOOK_FILES } from "../hosts/files.js";
@@ -18,18 +19,20 @@ export function gateFiles({ snapshot }: Moment): string[] {
 function protectedPaths(moment: Moment, writes: readonly Write[]): string[] {
   const { worktree, snapshot, env } = moment;
   const home = homeOf(env);
-  const leaves = writes.filter(({ inside }) => inside === undefined);
+  const leaves = writes.filter(({ inside, absolute }) => inside === undefined && absolute !== "/dev/null");
   // Another checkout in which hooks run, such as the main one of a linked worktree.
   const others = leaves
     .flatMap(({ absolute }) => worktreeAt(absolute) ?? [])
     .filter(({ gitDir }) => statOf(stateFolder(gitDir)));
   const inWorktrees = [worktree, ...others].flatMap(({ root, gitDir, commonDir }) => [
-    ...[...gateFiles(moment), "node_modules/steergate/dist"].map((path) => join(root, path)),
+    ...[...gateFiles(moment), "node_modules/steergate/dist"].map((path) => root + sep + path.replaceAll("/", sep)),
     stateFolder(gitDir),
     stateFolder(commonDir),
   ]);
   const inHome = home === undefined || leaves.length === 0 ? [] : HOOK_FILES.map((path) => join(home, path));
-  return [...inWorktrees, ...snapshot.diskInputs, ...inHome].flatMap((path) => [path, physicalPath(path)]);
+  return [...inWorktrees, ...snapshot.diskInputs, ...inHome].flatMap((path) =>
+    existsSync(path) ? [path, physicalPath(path)] : path,
+  );
 }
 
 /** The policy, the hooks' settings and their state, whatever the scope. */
@@ -37,7 +40,7 @@ export function protectedGuard(moment: Moment, writes: readonly Write[]): Refusa
   if (writes.length === 0) return undefined;
   // On macOS and Windows, another spelling is the same file.
   const holds = (folder: string, path: string): boolean => isWithin(folder.toLowerCase(), path.toLowerCase());
-  const paths = [...new Set(protectedPaths(moment, writes))];
+  const paths = protectedPaths(moment, writes);
   const hit = writes.find(({ absolute, edit }) => {
     if (absolute === moment.session.file(SUMMARY_FILE)) return false;
     // Removing all of node_modules is how packages are reinstalled.

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathMatcher } from "../../model/globs.js";
-import { expandScope, scopeMatcher } from "../../model/scope.js";
+import { scopeMatcher } from "../../model/scope.js";
 import { isWithin, physicalPath, statOf } from "../disk.js";
 import type { Refusal } from "../event.js";
 import type { Moment } from "../moment.js";
@@ -13,29 +13,17 @@ const NOTE_FOLDERS = [".claude/plans", ".claude/projects", ".copilot/session-sta
 /** The files that a refused stop told the agent to take back. */
 export const TO_UNDO = "to-undo";
 
-/** The lists of globs that a path must be inside, each one of them. */
-export function scopesOf({ snapshot, task, worktree }: Moment): string[][] {
-  if (snapshot.scope === undefined) return [];
-  // Without the policy, the name of a scope would be taken for a folder, and rule out every file.
-  const isUnresolved = (text: string): boolean =>
-    snapshot.retryAt !== undefined && /^[\w -]+$/.test(text) && !statOf(join(worktree.root, text));
-  const asked = [task.scope, ...(task.scopeLimits ?? [])].map((typed) => expandScope(typed, snapshot.scopes));
-  return [snapshot.scope.allow, ...asked].filter((globs) => globs.length > 0 && !globs.some(isUnresolved));
-}
-
 export function scopeText(scopes: readonly string[][]): string {
   return scopes.map((globs) => globs.join(", ")).join("; and also inside ");
 }
 
 export function inScopeOf(moment: Moment, changed: readonly string[]): (path: string) => boolean {
-  const matches = scopeMatcher(scopesOf(moment), changed);
+  const matches = scopeMatcher(moment.snapshot.bounds, changed);
   const isJudged = pathMatcher(moment.snapshot.scope?.paths ?? ["."]);
   return (path) => matches(path) || !isJudged(path);
 }
 
 export async function scopeGuard(moment: Moment, writes: readonly Write[]): Promise<Refusal | undefined> {
-  const scopes = scopesOf(moment);
-  if (scopes.length === 0) return undefined;
   const changed = writes.flatMap(({ inside }) => inside ?? []);
   const inScope = inScopeOf(moment, changed);
   const suspects = writes.filter((write) =>
@@ -47,7 +35,7 @@ export async function scopeGuard(moment: Moment, writes: readonly Write[]): Prom
   const named = paths.length > 10 ? `${paths.slice(0, 10).join(", ")} and ${paths.length - 10} more` : paths.join(", ");
   return {
     guard: "scope",
-    reason: `${named} ${paths.length === 1 ? "is" : "are"} outside the task's scope. Changes must stay inside ${scopeText(scopes)}. If the task cannot be done there, say so and stop. To undo a change of yours outside it, use \`git restore\`.`,
+    reason: `${named} ${paths.length === 1 ? "is" : "are"} outside the task's scope. Changes must stay inside ${scopeText(moment.snapshot.bounds)}. If the task cannot be done there, say so and stop. To undo a change of yours outside it, use \`git restore\`.`,
   };
 }
 

@@ -10,6 +10,7 @@ import { checkCommand, gateOptions } from "../gate.js";
 import { gateFiles } from "../guards/protected.js";
 import { inScopeOf } from "../guards/scope.js";
 import type { Moment } from "../moment.js";
+import { agentName } from "../snapshot.js";
 import type { Turn } from "./turn.js";
 
 /** Leaves room, within what a host will pass on, for what is added to it. */
@@ -55,14 +56,16 @@ async function steerFor(
   if (failures.length === 0) return undefined;
   // A skill that cannot be read must not lose the steer.
   const skills = await loadSkills(policy, plugins).catch(() => []);
-  return composeSteer({
+  const attempt = turn.refusals + 1;
+  const body = composeSteer({
     report,
     channel: "session",
-    attempt: turn.refusals + 1,
+    attempt,
     maxAttempts: moment.snapshot.hooks.stop.maxAttempts,
     preamble: moment.snapshot.profile.preamble,
     skills: Object.fromEntries(failures.map(({ id }) => [id, skillTextFor(id, policy, skills)])),
     reproduce: checkCommand(moment),
     maxLength: MAX_STEER_LENGTH,
   });
+  return plugins.through("steer.transform", { agent: agentName(moment), attempt, body }, async (steer) => steer.body);
 }
