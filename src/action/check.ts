@@ -4,39 +4,39 @@ import { githubAccess } from "../github/access.js";
 import { accountOf } from "../github/payloads.js";
 import type { LoopRequest, LoopResult, PullContext } from "../loop/request.js";
 import { publishReport, runLoop } from "../loop.js";
-import type { Report } from "../model/report.js";
+import type { Checkout } from "./checkout.js";
+import { TWO_JOBS } from "./inputs.js";
 import { progress } from "./log.js";
 import { markUp } from "./mark-up.js";
 import { type Opened, openFor } from "./opening.js";
-import { type Checkout, gateName, openCheckout, type Step } from "./step.js";
+import { showVerdict, unsteered } from "./output.js";
+import { type Rules, rulesAsGiven } from "./rules.js";
+import { connect, type Given, type Step } from "./step.js";
 import { isPrivileged, type Subject, subjectOf } from "./subject.js";
 
-const TWO_JOBS = "Use two jobs: `mode: execute` with no secrets, then `mode: judge` with `steer-token`.";
-
-export function unsteered(report: Report): LoopResult {
-  return { report, attempt: 0, steered: false, warnings: [] };
+/** The modes `all`, `execute` and `judge`. */
+export async function runCheck(given: Given): Promise<void> {
+  const step = connect(given);
+  const subject = await subjectOf(step.job, step.forge);
+  await showVerdict(await check(step, subject), step.env, step.job);
 }
 
-/** The modes `all`, `execute` and `judge`. Throws only while it does not yet know what to judge. */
-export async function check(step: Step): Promise<LoopResult> {
-  const opening = openCheckout(step);
-  opening.catch(() => {});
-  const subject = await subjectOf(step.job, step.forge);
+async function check(step: Step, subject: Subject): Promise<LoopResult> {
   const writes = step.inputs.mode !== "execute" && !subject.borrowed;
   let checkout: Checkout | undefined;
   let opened: Opened;
   try {
-    checkout = await opening;
+    checkout = await step.checkout;
     opened = await openFor(step, checkout, subject);
   } catch (thrown) {
     checkout?.repository.close();
-    const report = { ...failureReport(thrown, step.env, Object.values(step.tokens)), head: subject.refs.head };
-    const context = pullContext(step, subject, checkout);
+    const report = failureReport(thrown, step.env, Object.values(step.tokens));
+    const context = pullContext(step, subject, rulesAsGiven(step.inputs, step.job));
     return context && writes ? publishReport(context, report) : unsteered(report);
   }
 
   try {
-    const context = pullContext(step, subject, checkout);
+    const context = pullContext(step, subject, opened.rules);
     const result = await judge(step, subject, opened, context && { ...context, readOnly: !writes });
     if (context && writes) {
       const failures = await markUp(step.client, context, { report: result.report, range: opened.range, checkout });
@@ -49,11 +49,10 @@ export async function check(step: Step): Promise<LoopResult> {
   }
 }
 
-function pullContext({ job, forge, steerForge }: Step, subject: Subject, checkout?: Checkout): PullContext | undefined {
+function pullContext({ job, forge, steerForge }: Step, subject: Subject, { name }: Rules): PullContext | undefined {
   const { pull, borrowed, refs } = subject;
   const head = borrowed && pull ? pull.head : refs.head;
-  const { workflow, runUrl } = job;
-  return pull && { forge, steerForge, pull, head, name: gateName(job, checkout), workflow: workflow?.path, runUrl };
+  return pull && { forge, steerForge, pull, head, name, workflow: job.workflow?.path, runUrl: job.runUrl };
 }
 
 async function judge(

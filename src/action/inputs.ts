@@ -8,8 +8,10 @@ const MODES = ["all", "execute", "judge", "refresh"] as const;
 export type Mode = (typeof MODES)[number];
 
 /** The inputs that say what is checked, as text. */
-export const RULE_INPUTS = ["org-policy", "policy-inline", "validators", "scope"] as const;
+export const RULE_INPUTS = ["org-policy", "policy-inline", "validators", "scope", "working-directory"] as const;
 export type RuleInputs = Record<(typeof RULE_INPUTS)[number], string>;
+
+export const TWO_JOBS = "Use two jobs: `mode: execute` with no secrets, then `mode: judge` with `steer-token`.";
 
 export interface Tokens {
   token: string;
@@ -22,7 +24,6 @@ export interface Inputs {
   rules: RuleInputs;
   shard: Shard;
   shardReports: string[];
-  workingDirectory: string;
 }
 
 /** Read first and apart, so that even a complaint about another input is redacted. */
@@ -47,7 +48,7 @@ export function readInputs(tokens: Tokens): Inputs {
     throw new GateError(
       "exec-refused",
       "`steer-token` was given to an `execute` job, where the change's code could read it.",
-      "Use two jobs: `mode: execute` with no secrets, then `mode: judge` with `steer-token`.",
+      TWO_JOBS,
     );
   }
   return {
@@ -55,7 +56,6 @@ export function readInputs(tokens: Tokens): Inputs {
     rules: ruleInputs(getInput),
     shard: shardOf(shard || "1/1"),
     shardReports: linesOf(shardReports),
-    workingDirectory: getInput("working-directory") || ".",
   };
 }
 

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { GitHubClient } from "../github/client.js";
 import type { RawUser } from "../github/payloads.js";
 import { GateError, messageOf } from "../model/errors.js";
 import { decode } from "../model/text.js";
@@ -9,7 +8,7 @@ export interface Payload {
   action?: string;
   sender?: RawUser;
   repository?: { default_branch?: string };
-  pull_request?: { number: number; body?: string | null; head: { sha: string } };
+  pull_request?: { number: number; body?: string | null; head: { sha: string }; base?: { ref: string } };
   changes?: { body?: { from?: string | null } };
   merge_group?: { head_sha: string; head_ref: string; base_sha: string; base_ref: string };
   workflow_run?: { head_sha: string; path: string; html_url?: string; pull_requests?: ({ number: number } | null)[] };
@@ -70,14 +69,6 @@ export function readJob(env: NodeJS.ProcessEnv): Job {
     workflowName: env.GITHUB_WORKFLOW ?? "",
     workflow: source && path ? { repository: source, path } : undefined,
   };
-}
-
-export function clientFor(
-  { repository, serverUrl, apiUrl, graphqlUrl }: Job,
-  token: string,
-  tokenName = "token",
-): GitHubClient {
-  return new GitHubClient({ token, tokenName, repository, serverUrl, apiUrl, graphqlUrl });
 }
 
 /** A part of the payload that the event always has. */

@@ -1,26 +1,36 @@
 import * as core from "@actions/core";
 import { failureReport } from "../gate-failure.js";
 import { EXIT_CODES } from "../model/report.js";
+import { deferWasmOptimisation } from "../process/wasm.js";
 import { plain } from "../render/safe-text.js";
-import { check, unsteered } from "./check.js";
-import { readTokens } from "./inputs.js";
-import { showRefresh, showVerdict } from "./output.js";
-import { readStep, type Step } from "./step.js";
+import { openCheckout } from "./checkout.js";
+import { readInputs, readTokens, type Tokens } from "./inputs.js";
+import { readJob } from "./job.js";
 
 export async function runAction(): Promise<void> {
   const { env } = process;
   const tokens = readTokens();
   // A run that ends without a verdict must not look like a pass.
   process.exitCode = EXIT_CODES.error;
-  let step: Step | undefined;
   try {
-    step = readStep(env, tokens);
-    if (step.inputs.mode !== "refresh") return await showVerdict(await check(step), env, step);
-    await showRefresh(await (await import("./refresh.js")).runRefresh(step), env);
-    process.exitCode = EXIT_CODES.pass;
+    await run(env, tokens);
   } catch (thrown) {
     const report = failureReport(thrown, env, Object.values(tokens));
+    const { showVerdict, unsteered } = await import("./output.js");
     // Showing it fails in turn when the runner's own files cannot be written.
-    await showVerdict(unsteered(report), env, step).catch(() => core.error(plain(report.errors[0]?.message ?? "")));
+    await showVerdict(unsteered(report), env).catch(() => core.error(plain(report.errors[0]?.message ?? "")));
   }
+}
+
+async function run(env: NodeJS.ProcessEnv, tokens: Tokens): Promise<void> {
+  const inputs = readInputs(tokens);
+  const job = readJob(env);
+  // The HTTP client's parser is WebAssembly.
+  deferWasmOptimisation();
+  // Git works while the rest loads. Whoever awaits the checkout hears of its failure.
+  const checkout = openCheckout(job, inputs.rules["working-directory"], tokens.token, env);
+  checkout.catch(() => {});
+  const given = { env, job, inputs, tokens, checkout };
+  if (inputs.mode === "refresh") return (await import("./refresh.js")).runRefresh(given);
+  return (await import("./check.js")).runCheck(given);
 }

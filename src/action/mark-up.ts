@@ -9,7 +9,7 @@ import { type Hunk, parseHunks } from "../model/hunks.js";
 import type { Report } from "../model/report.js";
 import { annotationsOf, overflowsLog } from "../render/annotations.js";
 import { suggestedChanges } from "../render/suggestions.js";
-import type { Checkout } from "./step.js";
+import type { Checkout } from "./checkout.js";
 
 /** Puts on the diff what the log's annotations cannot. Returns what failed, which never changes the verdict. */
 export async function markUp(

@@ -2,8 +2,9 @@ import type { Gate } from "../gate.js";
 import { type EventRefs, eventRange } from "../git/event-range.js";
 import type { Range } from "../git/range.js";
 import { branchMatcher } from "../model/globs.js";
+import type { Checkout } from "./checkout.js";
 import { type Rules, rulesFor } from "./rules.js";
-import { type Checkout, openStepGate, type Step } from "./step.js";
+import { openStepGate, type Step } from "./step.js";
 import { isPrivileged, type Subject } from "./subject.js";
 
 export interface Opened {

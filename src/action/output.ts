@@ -10,22 +10,27 @@ import { renderMarkdown } from "../render/markdown.js";
 import { inline } from "../render/safe-markdown.js";
 import { plain } from "../render/safe-text.js";
 import { renderText } from "../render/text.js";
+import type { Job } from "./job.js";
 import { LOG } from "./log.js";
-import type { Step } from "./step.js";
 
 /** GitHub drops a summary of over 1 MiB whole. */
 const SUMMARY_BYTES = 1_000_000;
 const COMMANDS = { failure: core.error, warning: core.warning, notice: core.notice };
 
+export function unsteered(report: Report): LoopResult {
+  return { report, attempt: 0, steered: false, warnings: [] };
+}
+
 /** Everything that needs no token: the exit code, the log, annotations, outputs and the job summary. */
 export async function showVerdict(
   { report, attempt, steered, next, warnings }: LoopResult,
   env: NodeJS.ProcessEnv,
-  step?: Step,
+  job?: Job,
 ): Promise<void> {
   process.exitCode = EXIT_CODES[report.verdict];
   core.info(renderText(report, { color: !env.NO_COLOR }).trimEnd());
-  for (const warning of warnings) core.warning(plain(warning), { title: "Steergate" });
+  // Only logged, so that a read-only token leaves the annotations and the summary as they are.
+  for (const warning of warnings) LOG.warn(warning);
   // The `judge` job annotates for its shards.
   for (const annotation of report.shard ? [] : forTheLog(annotationsOf(report))) {
     const { level, message, title, path, line, endLine, column } = annotation;
@@ -33,12 +38,12 @@ export async function showVerdict(
   }
   const outputs = { verdict: report.verdict, "report-path": saved(report, env), attempt, steered };
   for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
-  const blobUrl = step && report.head ? `${step.job.serverUrl}/${step.job.repository}/blob/${report.head}` : undefined;
-  const sections = warnings.map((warning) => `**Warning:** ${inline(warning)}`);
-  await summarize(renderMarkdown(report, { maxBytes: SUMMARY_BYTES, next, blobUrl, sections }), env);
+  const blobUrl = job && report.head ? `${job.serverUrl}/${job.repository}/blob/${report.head}` : undefined;
+  await summarize(renderMarkdown(report, { maxBytes: SUMMARY_BYTES, next, blobUrl }), env);
 }
 
 export async function showRefresh({ done, warnings }: RefreshResult, env: NodeJS.ProcessEnv): Promise<void> {
+  process.exitCode = EXIT_CODES.pass;
   for (const line of done.length > 0 ? done : ["Nothing needed refreshing."]) LOG.info(line);
   for (const warning of warnings) core.warning(plain(warning), { title: "Steergate" });
   await summarize([...done, ...warnings].map((line) => `- ${inline(line)}\n`).join(""), env);

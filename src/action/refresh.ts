@@ -2,19 +2,24 @@ import type { RefreshCause, RefreshResult } from "../loop/request.js";
 import { refresh } from "../loop.js";
 import { GateError } from "../model/errors.js";
 import { fromEvent } from "./job.js";
+import { showRefresh } from "./output.js";
 import { filesOf, rulesAsGiven } from "./rules.js";
-import { gateName, openCheckout, openStepGate, type Step } from "./step.js";
+import { connect, type Given, openStepGate, type Step } from "./step.js";
 import { isGateEvent } from "./subject.js";
 import { workflowFiles, workflowPaths } from "./workflow-files.js";
 import { givesVerdict, stepsIn } from "./workflow-steps.js";
 
 /** The mode `refresh`. It reads the default branch's policy and judges nothing. */
-export async function runRefresh(step: Step): Promise<RefreshResult> {
-  const { job, forge, steerForge, client } = step;
+export async function runRefresh(given: Given): Promise<void> {
+  const step = connect(given);
   const cause = await causeOf(step);
-  if (cause === undefined) return { done: [], warnings: [] };
-  const checkout = await openCheckout(step);
-  const { repository, origin } = checkout;
+  await showRefresh(cause ? await refreshFor(step, cause) : { done: [], warnings: [] }, step.env);
+}
+
+async function refreshFor(step: Step, cause: RefreshCause): Promise<RefreshResult> {
+  const { job, forge, steerForge, client } = step;
+  const { repository, origin } = await step.checkout;
+  const { policy, name } = rulesAsGiven(step.inputs, job);
   try {
     // A schedule's payload may not describe the repository.
     const branch =
@@ -31,10 +36,9 @@ export async function runRefresh(step: Step): Promise<RefreshResult> {
     const gate = await openStepGate(step, {
       repository,
       range,
-      policy: rulesAsGiven(step.inputs).policy,
+      policy,
       policyOnly: true,
     });
-    const name = gateName(job, checkout);
     return await refresh({ gate, forge, steerForge, cause, workflows, name }).finally(gate.close);
   } finally {
     repository.close();

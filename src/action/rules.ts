@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { commitSource } from "../git/commit-source.js";
 import type { Repository } from "../git/repository.js";
@@ -15,11 +16,15 @@ import { workflowFiles, workflowPaths } from "./workflow-files.js";
 export interface Rules {
   policy: PolicyInputs;
   task: Pick<Task, "validators" | "scope" | "scopeLimits">;
+  /** Keeps apart the histories of several gates on one pull request: an organization's, and one for each folder. */
+  name?: string;
   notices: Notice[];
 }
 
-export function rulesAsGiven({ rules }: Inputs): Rules {
+export function rulesAsGiven({ rules }: Inputs, job: Job): Rules {
+  const folder = posix.normalize(rules["working-directory"].replace(job.workspace, ".").replaceAll("\\", "/"));
   return {
+    name: [foreignSource(job), ...folder.split("/")].filter((part) => part && part !== ".").join("/") || undefined,
     policy: { orgPolicy: rules["org-policy"] || undefined, inline: rules["policy-inline"] || undefined },
     task: { validators: listOf(rules.validators), scope: listOf(rules.scope) },
     notices: [],
@@ -41,7 +46,7 @@ export async function rulesFor(
   repository: Repository,
   commits: { running: string; trusted: string },
 ): Promise<Rules> {
-  const given = rulesAsGiven(inputs);
+  const given = rulesAsGiven(inputs, job);
   if (isPrivileged(job) || foreignSource(job) !== undefined) return given;
   const filesAt = async (commit: string): Promise<Map<string, string>> => {
     const source = filesOf(repository, commit);
@@ -54,18 +59,21 @@ export async function rulesFor(
     running,
     trusted,
   });
-  const kept = rulesAsGiven({ ...inputs, rules });
+  const kept = rulesAsGiven({ ...inputs, rules }, job);
   const narrows = given.task.scope.length > 0 && !isDeepStrictEqual(given.task.scope, kept.task.scope);
   const lost =
     unknown.length > 0 ? ` The trusted copy computes ${unknown.join(" and ")}, which cannot be applied here.` : "";
   const message = `The running workflow differs from its trusted copy, so until it is merged its inputs can only tighten the gate.${lost}`;
+  const differs = !isDeepStrictEqual([kept.policy, kept.task], [given.policy, given.task]);
   return {
+    // Under a new name the gate would forget its attempts and the frozen task.
+    name: unknown.includes("working-directory") ? given.name : kept.name,
     policy: { ...given.policy, tightenOnly: true, trusted: kept.policy },
     task: {
       validators: [...kept.task.validators, ...given.task.validators],
       scope: kept.task.scope,
       scopeLimits: narrows ? [given.task.scope] : undefined,
     },
-    notices: lost || !isDeepStrictEqual(rules, inputs.rules) ? [{ code: "workflow-edited", message }] : [],
+    notices: differs ? [{ code: "workflow-edited", message }] : [],
   };
 }

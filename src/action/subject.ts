@@ -60,11 +60,12 @@ async function ofPush(job: Job, forge: Forge): Promise<Subject> {
   const head = fromEvent(job, "commit", job.sha ?? after);
   const defaultBranch = fromEvent(job, "default branch", repository?.default_branch);
   const branch = branchOf(fromEvent(job, "ref", ref));
-  const pushed = { head, targetBranch: branch, defaultBranch, base: /[^0]/.test(before) ? before : head };
+  const existed = /[^0]/.test(before);
+  const pushed = { head, targetBranch: branch, defaultBranch, base: existed ? before : head };
   if (branch === defaultBranch) return { refs: pushed };
   const pull = (await forge.openPulls()).find(({ fork, headRef }) => !fork && headRef === branch);
   if (pull) return { ...ofPull(pull, head), borrowed: true };
-  const onTrustedBranch = ref?.startsWith("refs/heads/") ? pushed : undefined;
+  const onTrustedBranch = ref?.startsWith("refs/heads/") && existed ? pushed : undefined;
   return { refs: { head, targetBranch: defaultBranch, defaultBranch }, onTrustedBranch };
 }
 

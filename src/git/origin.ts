@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { GateError } from "../model/errors.js";
+import { memoize } from "../model/memoize.js";
 import { GitError } from "./command.js";
 import { mergeBase } from "./range.js";
 import type { GitCredentials } from "./remote.js";
@@ -23,10 +24,20 @@ export class Origin {
     private readonly credentials?: GitCredentials,
   ) {}
 
+  /** By the branches' names, which hold no space. */
+  readonly #listing = memoize((branches: string): Promise<string | Error> => {
+    const refs = branches.split(" ").map((branch) => `refs/heads/${branch}`);
+    return this.#ask(["ls-remote", "origin", ...refs]).catch((error: Error) => error);
+  });
+
+  /** Starts the request that `tips` would make. */
+  listAhead(branches: readonly string[]): void {
+    void this.#listing(branches.join(" "));
+  }
+
   /** Each branch's tip as it is now or, when origin does not answer, as the checkout last saw it. */
   async tips(branches: readonly string[]): Promise<string[]> {
-    const refs = branches.map((branch) => `refs/heads/${branch}`);
-    const listing = await this.#ask(["ls-remote", "origin", ...refs]).catch((error: Error) => error);
+    const listing = await this.#listing(branches.join(" "));
     const tipOf = async (branch: string): Promise<string> => {
       const tip =
         typeof listing === "string"

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readMarker } from "../../src/loop/marker.js";
 import { logCommands, Scenario, WORKFLOW } from "../support/action.js";
 import { tempFolder } from "../support/environment.js";
 import { JOB_TOKEN, READ_TOKEN, STEER_TOKEN, startGitHub } from "../support/github/index.js";
@@ -75,13 +76,15 @@ test("a moved base brings its policy but not its changes, and lines are those of
   expect(run.report).toMatchObject({ head: job.pull.headSha, changedFiles: 1 });
 });
 
-test("a read-only token gives the same verdict, annotations and findings", async () => {
+test("a read-only token gives the same verdict, annotations and summary", async () => {
   const job = await scenario({ fork: "stranger/shop", author: "stranger", change: { "a.ts": "TODO\n".repeat(12) } });
   const run = await job.run({ inputs: { token: READ_TOKEN } });
   expect(run).toMatchObject({ code: 1, outputs: { verdict: "fail" } });
-  expect(run.annotations.filter(({ name }) => name === "error")).toHaveLength(10);
-  expect(run.summary).toContain("a.ts:12");
   expect([...job.pull.comments, ...job.hub.checkRuns]).toEqual([]);
+  const writable = await job.run();
+  expect(run.annotations).toEqual(writable.annotations);
+  expect(run.summary).toBe(writable.summary);
+  expect(run.summary).toContain("a.ts:12");
 });
 
 test("past ten annotations, all go on a neutral check run in batches of 50", async () => {
@@ -225,6 +228,7 @@ test("a workflow that the pull request edits can tighten the gate but not loosen
   const inputs = {
     "policy-inline": "validators: { contract:patterns: off, boundary:scope: off, boundary:size: on }",
     scope: "**",
+    "working-directory": "src",
   };
   const job = await scenario({
     base: { [WORKFLOW]: workflow({ scope: ".github", "policy-inline": "validators: { boundary:scope: on }" }) },
@@ -233,6 +237,7 @@ test("a workflow that the pull request edits can tighten the gate but not loosen
   const run = await job.run({ inputs });
   expect(run.statuses).toEqual({ "contract:patterns": "fail", "boundary:scope": "fail", "boundary:size": "pass" });
   expect(run.report.notices?.[0].code).toBe("workflow-edited");
+  expect(readMarker(job.pull.comments[0].body)?.gate).toBe("default");
 
   const ruleset = await job.run({ inputs, env: { GITHUB_WORKFLOW_REF: `acme/ci-policy/${WORKFLOW}@refs/heads/main` } });
   expect(ruleset.statuses).toEqual({ "boundary:size": "pass" });
@@ -275,6 +280,7 @@ test("what cannot be judged is an error with its fix, and leaves no stack trace 
   };
   expect(await errorOf({ inputs: { mode: "refresh" } })).toBe("unsupported-event");
   expect(await errorOf({ event: "issue_comment" })).toBe("unsupported-event");
+  expect(await errorOf({ env: { GITHUB_EVENT_PATH: join(workspace, "src/a.ts") } })).toBe("bad-event");
   expect(await errorOf({ inputs: { token: "expired-token" } })).toBe("github");
   expect(await errorOf({ workspace: tempFolder("empty") })).toBe("not-a-repository");
   expect(job.pull.comments.at(-1)?.body).toContain("actions/checkout");
