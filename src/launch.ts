@@ -27,13 +27,16 @@ function load(specifier: string): unknown {
   const filename = distFile(basename(specifier));
   const cacheFile = join(folder, `${command}.${basename(specifier)}.code`);
   const cachedData = orNothing(() => readFileSync(cacheFile));
-  const script = new Script(`(function(exports,require,module,__filename){${readFileSync(filename, "utf8")}\n})`, {
-    filename,
-    cachedData,
-  });
+  const script = new Script(
+    `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`,
+    {
+      filename,
+      cachedData,
+    },
+  );
   if (script.cachedDataRejected !== false) compiledAfresh.set(cacheFile, script);
   const module = { exports: {} };
-  script.runInThisContext()(module.exports, load, module, filename);
+  script.runInThisContext()(module.exports, load, module, filename, dirname(filename));
   return module.exports;
 }
 

@@ -9,6 +9,7 @@ import type { Surroundings } from "./context.js";
 import { grade } from "./grade.js";
 import { invoke } from "./invoke.js";
 import type { Remembering } from "./remembering.js";
+import { suiteOf } from "./select.js";
 import type { ShardResults } from "./shards.js";
 import { errored, executes, narrowed, requires, type Step, skipped } from "./step.js";
 
@@ -71,7 +72,7 @@ export function stepRunner(
 
 /** A sealed validator is only as sealed as the command that it repeats. */
 function checkSuite(entry: Entry, { entries }: Policy): void {
-  const suite = entries.get(String(entry.options.suite).trim().toLowerCase());
+  const suite = entries.get(suiteOf(entry) ?? "");
   if (suite === undefined || rankOf(suite) >= rankOf(entry)) return;
   throw new GateError(
     "unmanaged-suite",

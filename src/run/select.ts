@@ -52,7 +52,7 @@ export function select(policy: Policy, { task, only, retrying }: Asked): Selecti
   const chosen = new Map<string, Selected>();
   const run = (id: string, named: boolean): void => {
     if (chosen.has(id) && chosen.get(id)?.skipReason === undefined) return;
-    const entry = labelled.has(id) ? requestedEntryFor(policy, id) : entryFor(policy, id);
+    const entry = withSuiteNeeds(labelled.has(id) ? requestedEntryFor(policy, id) : entryFor(policy, id), policy);
     const level = labelled.has(id) ? stricter(entry.level.agent, entry.level[task.author]) : entry.level[task.author];
     chosen.set(id, { entry, level, requested: named || labelled.has(id) });
     for (const need of entry.needs) run(need, false);
@@ -79,6 +79,18 @@ export function select(policy: Policy, { task, only, retrying }: Asked): Selecti
     chosen.set(EVASION, { entry: entryFor(policy, EVASION), level, requested: false });
   }
   return { selected: [...chosen.values()], requested, problems, notices: [] };
+}
+
+/** A validator that repeats a command needs whatever that command needs, such as a build. */
+function withSuiteNeeds(entry: Entry, { entries }: Policy): Entry {
+  const leadsBack = (id: string): boolean => id === entry.id || (entries.get(id)?.needs ?? []).some(leadsBack);
+  const inherited = entries.get(suiteOf(entry) ?? "")?.needs.filter((id) => !leadsBack(id)) ?? [];
+  return inherited.length === 0 ? entry : { ...entry, needs: [...new Set([...entry.needs, ...inherited])] };
+}
+
+/** The command that a validator of executed proof repeats. */
+export function suiteOf({ options: { suite } }: Entry): string | undefined {
+  return typeof suite === "string" ? suite.trim().toLowerCase() : undefined;
 }
 
 function unmetCondition({ id, when }: Entry, { author }: Task): string | undefined {

@@ -4,7 +4,7 @@ import { pathMatcher } from "../model/globs.js";
 import type { Result } from "../model/report.js";
 import type { Requirement } from "../sdk/validator.js";
 import type { Definition, Registry } from "./registry.js";
-import type { Selected } from "./select.js";
+import { type Selected, suiteOf } from "./select.js";
 import type { RunServices } from "./services.js";
 
 /** A selected validator with what implements it, or with the reason why nothing does. */
@@ -34,8 +34,8 @@ export function executes(step: Step): boolean {
 
 /** The steps whose results or runs it uses: its `needs`, and the suite that it repeats. */
 export function predecessorsOf({ entry }: Step): string[] {
-  const { suite } = entry.options;
-  return typeof suite === "string" && suite !== entry.id ? [...entry.needs, suite] : entry.needs;
+  const suite = suiteOf(entry);
+  return suite !== undefined && suite !== entry.id ? [...entry.needs, suite] : entry.needs;
 }
 
 export function narrowed(change: Change, paths: readonly string[] | undefined): Change {

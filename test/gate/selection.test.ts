@@ -132,3 +132,14 @@ test("a command never runs on a checkout of another commit", async () => {
   repo.git("checkout", "-q", "main");
   expect((await runGate(repo, { head: "work" })).report.errors).toMatchObject([{ code: "not-checked-out" }]);
 });
+
+test("a validator that repeats a suite waits for what the suite needs", async () => {
+  const { result } = await runGate(
+    repoWith({
+      "custom:build": { command: "exit 1", enabled: false },
+      "custom:unit": { command: "exit 0", format: "tap", needs: ["custom:build"], enabled: false },
+      "regression:base-tests": { options: { suite: "custom:unit" } },
+    }),
+  );
+  expect(result("regression:base-tests").heldUpBy).toBe("custom:build");
+});
