@@ -1,5 +1,6 @@
-import type { Forge, IssueRef } from "../model/forge.js";
+import { type Forge, ForgeError, type IssueRef } from "../model/forge.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
+import { createLabel, isAssignableWriter, type RawLabel, removeLabelById } from "./gitea.js";
 import {
   accountOf,
   commentOf,
@@ -47,10 +48,20 @@ export function githubForge(client: GitHubClient): Forge {
   const { repository, serverUrl } = client.options;
   const writers = new Map<string, Promise<boolean>>();
   let login: Promise<string> | undefined;
+  const isGitea = /\/api\/v1\/?$/.test(client.options.apiUrl);
 
   const readPermission = async (account: string): Promise<boolean> => {
-    const found = await client.find<{ permission: string }>(`collaborators/${encodeURIComponent(account)}/permission`);
-    return ["write", "admin", "owner"].includes(found?.permission ?? "");
+    try {
+      const found = await client.find<{ permission: string }>(
+        `collaborators/${encodeURIComponent(account)}/permission`,
+      );
+      return ["write", "admin", "owner"].includes(found?.permission ?? "");
+    } catch (thrown) {
+      const refused = isGitea && thrown instanceof ForgeError && thrown.status === 403;
+      const assignable = refused ? await isAssignableWriter(client, account) : undefined;
+      if (assignable === undefined) throw thrown;
+      return assignable;
+    }
   };
 
   return {
@@ -102,9 +113,14 @@ export function githubForge(client: GitHubClient): Forge {
     editorOf: (comment) => editorOf(client, comment),
     postComment: async (number, body) => commentOf(await client.send("POST", `issues/${number}/comments`, { body })),
     editComment: (id, body) => client.send("PATCH", `issues/comments/${id}`, { body }),
-    addLabel: (number, label) =>
-      client.send("POST", `issues/${number}/labels`, { labels: [label] }, { repeatable: true }),
+    async addLabel(number, label) {
+      const add = (): Promise<RawLabel[]> =>
+        client.send("POST", `issues/${number}/labels`, { labels: [label] }, { repeatable: true });
+      const labels = await add();
+      if (isGitea && !labels.some(({ name }) => name === label)) await createLabel(client, label).then(add);
+    },
     async removeLabel(number, label) {
+      if (isGitea) return removeLabelById(client, number, label);
       await unlessStatus([404], client.send("DELETE", `issues/${number}/labels/${encodeURIComponent(label)}`));
     },
     async requestReviewers(number, names) {

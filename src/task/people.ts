@@ -1,5 +1,5 @@
 import { sameLogin } from "../model/agents.js";
-import type { Account, Forge, PullRequest } from "../model/forge.js";
+import { type Account, type Forge, ForgeError, type PullRequest } from "../model/forge.js";
 import type { LoopSettings } from "../policy/sections/loop.js";
 import { isAgentAccount } from "./authorship.js";
 
@@ -23,7 +23,14 @@ export async function refusalOf(
   if (!authorMay && sameLogin(account.login, pull.author.login)) {
     return "the author does not decide, unless the policy sets waivers.by to writer";
   }
-  return (await forge.canWrite(account.login)) ? undefined : "it takes write access";
+  try {
+    return (await forge.canWrite(account.login)) ? undefined : "it takes write access";
+  } catch (thrown) {
+    // As an error, any passer-by's comment would block the pull request for good.
+    if (thrown instanceof ForgeError && thrown.status === 403)
+      return "the gate's token may not ask who has write access";
+    throw thrown;
+  }
 }
 
 /** Whose standing approval is of this very head. */

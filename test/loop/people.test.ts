@@ -107,6 +107,14 @@ describe("waive", () => {
     expect(world.posted("steer")).toHaveLength(1);
   });
 
+  test("is refused, and blocks nothing, when the token may not ask who can write", async () => {
+    const world = await judged({ content: {} });
+    world.say("reader", "/steergate waive custom:unit fine");
+    const canWrite = () => Promise.reject(new ForgeError("Forbidden.", "Ask an admin.", 403, false));
+    expect((await world.run({ forge: { ...world.hub.forge(), canWrite } })).report.verdict).toBe("pass");
+    expect(world.status).toContain("may not ask who has write access");
+  });
+
   test("outlasts an outage in the run that should have read it", async () => {
     const world = await judged();
     world.say("maintainer", "/steergate waive custom:unit fine");
