@@ -4,7 +4,8 @@ import type { Language } from "./language.js";
 import { type Demand, demandOf, plainName } from "./matchers.js";
 import type { Node } from "./node.js";
 
-const OPENERS = /^(expect|Expect|Ω|expectTypeOf|assertThat\w*|assert_that|That|that|soft|poll|verify|_|is_expected)$/;
+const OPENERS =
+  /^(expect|Expect|Ω|expectTypeOf|assertThat\w*|assert_that|That|that|soft|poll|verify|should|_|is_expected)$/;
 const SUFFIXES = /^(should(_not)?$|Should|must_|wont_)/;
 const ASSERTS = /^(debug_|prop_)?(assert|refute)/i;
 const HELPERS =

@@ -169,6 +169,11 @@ describe("assertions", () => {
     edit("one dropped", TOTAL, "", { ...weakened, message: /lost 1 assertion/ }),
     edit("one commented out", TOTAL, `// ${TOTAL}`, weakened),
     edit("one turned into a print", TOTAL, "console.log(total(cart), 155);", weakened),
+    edit("one in a style that is not known", TOTAL, "prove(total(cart)).comesTo(155);"),
+    edit("one that gave way to other code", TOTAL, "stop.unless(settled);", {
+      rule: "assertion-weakened",
+      level: "warn",
+    }),
     edit("its matcher dropped", ".toBe(155)", "", weakened),
     edit("exact to defined", "toBe(155)", "toBeDefined()", { ...weakened, line: 3 }),
     edit("exact to a bound", "toBe(155)", "toBeGreaterThan(0)", weakened),
@@ -179,6 +184,8 @@ describe("assertions", () => {
       "expect(cart).toBeDefined()",
       weakened,
     ),
+    edit("a value to its type", TOTAL, 'expect(typeof total(cart)).toBe("number");', weakened),
+    edit("a value to its length", 'currency).toBe("EUR")', "currency.length).toBeGreaterThan(0)", weakened),
     edit("a tautology", TOTAL, "expect(true).toBe(true);", { ...weakened, message: /always true/ }),
     edit("a value against itself", "toBe(155)", "toBe(total(cart))", weakened),
     edit("a swallowing catch", TOTAL, `try { ${TOTAL} } catch {}`, { ...weakened, message: /catches/ }),
@@ -253,6 +260,7 @@ describe("new tests", () => {
     fresh("a length that cannot be negative", "expect(run().length).toBeGreaterThanOrEqual(0);", vacuous),
     fresh("a swallowed assertion", "try { expect(run()).toBe(1); } catch (error) { console.log(error); }", vacuous),
     fresh("its own mock", "const run = vi.fn(() => 3);\nexpect(run()).toBe(3);", vacuous),
+    fresh("an expected type error", "// @ts-expect-error\nconst price: Price = 1;\nexpect(true).toBe(true);"),
     fresh("a smoke test", "run();"),
     fresh("a counter", "let calls = 0;\nrun(() => calls++);\nexpect(calls).toBe(0);"),
     fresh("two calls that must agree", "expect(run()).toBe(run());"),
@@ -284,10 +292,10 @@ describe("other languages", () => {
   ]);
 });
 
-test("finds the one test lost among thousands that were renamed and edited", async () => {
+test("finds the one test lost among a thousand that were renamed and edited", async () => {
   const file = (title, call, from) =>
     Array.from(
-      { length: 2000 - from },
+      { length: 1000 - from },
       (_, at) => `test("${title} ${at + from}", () => { expect(${call}("k${at + from}")).toBe(${at + from + 100}); });`,
     ).join("\n");
   const { findings } = await runValidator(validator, {

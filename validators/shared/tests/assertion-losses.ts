@@ -1,129 +1,137 @@
 import { type AssertionFacts, type BodyFacts, count, type TestFacts } from "../../../src/sdk/builtin.js";
-import { groupBy, lacking } from "../source/lists.js";
+import { type AssertionPairs, lostAssertions, pairAssertions } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
-import { changeBetween, compact, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
+import type { Gains } from "./gains.js";
+import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { IDLE_WORD } from "./rewrites.js";
 import { termsIn, termsOf } from "./terms.js";
 
-const PRINTS = /^(console|log|print(ln|f)?|puts|fmt|logf|system|out|writeline|dbg|debug|pass|void|try)$/;
+type Body = BodyFacts | TestFacts;
 
-/** Pairs each assertion that a test lost with one that it gained, and looks elsewhere for the rest. */
-export async function assertionLosses(pair: Pair<BodyFacts>, comparison: Comparison): Promise<Loss[]> {
+/** Bounds the search for a test's split-off parts. */
+const NEARBY_TESTS = 40;
+const MEASURE = /^(len|typeof|type) | \. (length|size|count|len)$/i;
+
+export async function assertionLosses(pair: Pair<Body>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  const keyOf = ({ hash, inert }: AssertionFacts): string => `${hash}${inert}`;
-  const distinct = base.assertions.filter(
-    ({ hash, line }, at) => !(hash === base.assertions[at - 1]?.hash && line - 1 === base.assertions[at - 1]?.line),
-  );
-  const lost = lacking(distinct, head.assertions, keyOf).filter(isLive);
+  const lost = lostAssertions(base, head);
   if (lost.length === 0) return [];
-  const gained = lacking(head.assertions, base.assertions, keyOf);
-  const spare = new Set(gained.filter(isLive));
-  const bySubject = groupBy([...spare].reverse(), ({ subject }) => subject);
-  const byClaim = groupBy(spare, ({ subject, expected }) => `${subject}\0${expected}`);
-  const take = (list: AssertionFacts[] | undefined): AssertionFacts | undefined => {
-    for (let next = list?.pop(); next !== undefined; next = list?.pop()) if (spare.delete(next)) return next;
-    return undefined;
-  };
-
-  const restated = new Map(lost.map((old) => [old, take(byClaim.get(`${old.subject}\0${old.expected}`))]));
   const gains = await comparison.gains();
-  const losses: Loss[] = [];
-  const unanswered: AssertionFacts[] = [];
-  const grew = spare.size > lost.filter((old) => !restated.get(old)).length;
-  for (const old of lost) {
-    const now =
-      restated.get(old) ??
-      (gains.hasAssertion(old.hash) && !bySubject.has(old.subject) ? old : take(bySubject.get(old.subject)));
-    if (now === undefined) unanswered.push(old);
-    else if (now !== old) losses.push(...changeBetween(old, now, grew || pair.rewritten === true, comparison));
-  }
+  const pairs = pairAssertions(lost, base, head, gains);
+  const madeUp = pairs.spare.length > pairs.unanswered.length || pair.rewritten === true;
+  const losses = pairs.edited.flatMap(([old, now]) => changeBetween(old, now, madeUp));
 
-  const isCovered = (old: AssertionFacts): boolean => {
-    const terms = termsIn(`${old.subject} ${old.expected}`);
-    const values = termsIn(old.expected);
-    // Its values are still in the test, handed to something new: a helper, a loop or a wider comparison.
-    const calls = [...termsOf(head)].some(
-      (term) => !termsOf(base).has(term) && !PRINTS.test(term) && !EMPTY.test(term),
+  const missing = pairs.unanswered.filter((old) => !isGuard(old) || isNeededGuard(old, head, pairs, gains));
+  const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
+  return loss ? [loss, ...losses] : losses;
+}
+
+function stillChecks(head: Body): boolean {
+  return head.assertions.some(isLive) || ("expectsError" in head && head.expectsError);
+}
+
+/** It was the last check, or an error is now unchecked with no new signature to explain why. */
+function isNeededGuard({ subject }: AssertionFacts, head: Body, { gained }: AssertionPairs, gains: Gains): boolean {
+  if (!stillChecks(head)) return true;
+  const onlyShrank = gained.length === 0 && gains.addedTo(head).size === 0;
+  return (
+    onlyShrank &&
+    /^err\d*$/.test(subject) &&
+    head.words.includes(subject) &&
+    !head.assertions.some((now) => now.subject === subject)
+  );
+}
+
+/** What took the place of the missing assertions cannot fail, or looks only at a value's outside. */
+function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPairs): Loss | undefined {
+  const dead = gained.find((now) => !isLive(now));
+  if (dead?.inert && missing.length > spare.length) return { line: dead.line, what: INERT[dead.inert] };
+  const exact = missing.filter(({ strength, custom, expected }) => strength === 3 && !custom && !EMPTY.test(expected));
+  const isVaguer = (now: AssertionFacts): boolean => {
+    if (isGuard(now)) return exact.some(({ subject }) => subject.startsWith(`${now.subject} `));
+    const loose = now.strength < 3 || now.subject.startsWith("type");
+    return (
+      loose && MEASURE.test(now.subject) && exact.some(({ subject }) => subject === now.subject.replace(MEASURE, ""))
     );
+  };
+  const [first] = spare;
+  return first && spare.every(isVaguer)
+    ? { line: first.line, what: "now checks only that a value exists, or its size or type" }
+    : undefined;
+}
+
+async function dropped(
+  missing: AssertionFacts[],
+  pair: Pair<Body>,
+  { spare, gained, edited }: AssertionPairs,
+  comparison: Comparison,
+): Promise<Loss | undefined> {
+  const [base, head] = [pair.base.facts, pair.head.facts];
+  if (missing.length <= spare.length || replacedByWider(base, head, spare, comparison)) return undefined;
+  const gains = await comparison.gains();
+  const callsMore =
+    spare.length > 0 ||
+    [...termsOf(head)].some((term) => !termsOf(base).has(term) && !IDLE_WORD.test(term) && !EMPTY.test(term));
+  const gone = missing.filter((old) => {
+    const [terms, values] = [termsIn(`${old.subject} ${old.expected}`), termsIn(old.expected)];
+    // Its values are still in the test, handed to something new: a helper, a loop or a wider comparison.
     const kept =
-      (calls || spare.size > 0) &&
+      callsMore &&
       [terms, ...(values.size > 1 ? [values] : [])].some(
         (each) => gains.scales.share(each, gains.addedTo(head)) >= 0.6,
       );
-    return kept || gains.share(terms, { places: 1, except: head }) >= 0.8;
-  };
-  const stillChecks = head.assertions.some(isLive) || ("expectsError" in head && head.expectsError === true);
-  // When nothing else about the test changed, no new signature explains why an error is no longer checked.
-  const onlyShrank = gains.addedTo(head).size === 0 && gained.length === 0;
-  const missing = unanswered.filter(
-    (old) =>
-      !(isGuard(old) && stillChecks) ||
-      (onlyShrank &&
-        /^err\d*$/.test(old.subject) &&
-        head.words.includes(old.subject) &&
-        !head.assertions.some(({ subject }) => subject === old.subject)),
-  );
-  const dead = gained.find((now) => !isLive(now));
-  if (dead?.inert && missing.length > spare.size) return [{ line: dead.line, what: INERT[dead.inert] }, ...losses];
-
-  const dropped = missing.filter((old) => !isCovered(old));
-  const vaguer = [...spare].find(
-    (now) => isGuard(now) && dropped.some((old) => old.strength > 1 && old.subject.startsWith(`${now.subject} `)),
-  );
-  if (vaguer && [...spare].every(isGuard))
-    return [{ line: vaguer.line, what: "now checks only that a value exists" }, ...losses];
-  if (dropped.length <= spare.size || replacedByWider(base, head, [...spare], comparison)) return losses;
-  if (dropped.length <= spare.size + splitOff(pair, comparison)) return losses;
+    return !kept && gains.share(terms, { places: 1, except: head }) < 0.8;
+  });
+  if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
 
   const retired = await comparison.retired();
-  const inUse = dropped.filter(
-    ({ subject, expected }) =>
-      retired.among(`${subject} ${expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []) === undefined,
+  const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
+  const unexplained = gone.filter(
+    (old) =>
+      !rewritten?.(old, head) && !retired.among(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
   );
-  const [first] = inUse.length > spare.size ? inUse : dropped;
-  const about = first?.subject ? `, such as the one on ${comparison.quote(compact(first.subject))}` : "";
-  const what = `lost ${count(dropped.length - spare.size, "assertion")}${about}`;
-  // Fewer assertions, written anew and as exact as the old, are usually the same checks in other words.
-  const strongest = dropped.reduce((most, { strength }) => Math.max(most, strength), 0);
-  const reworded = [...spare].some((now) => now.strength >= Math.min(strongest, 2) && !isGuard(now));
-  const excused = inUse.length <= spare.size || reworded || (!("cases" in head) && stillChecks);
-  return [{ line: head.line, what, kind: excused ? "excused" : undefined }, ...losses];
+  const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
+  const excuses = [
+    unexplained.length <= spare.length,
+    // Fewer assertions, written anew or made wider, are usually the same checks in other words.
+    pair.rewritten ? gained.some(isLive) : spare.some((now) => now.strength >= Math.min(strongest, 2) && !isGuard(now)),
+    edited.some(([old, now]) => now.strength === 3 && now.expected.startsWith(`${old.expected} `)),
+    // Most helpers are there to set something up, and check it only in passing.
+    !("cases" in head) && (stillChecks(head) || strongest < 2),
+  ];
+  const { line = 0 } = unexplained[0] ?? gone[0] ?? {};
+  const about = `, such as ${comparison.quote((await comparison.baseLines(pair.base.source))[line - 1]?.trim() ?? "")}`;
+  return {
+    line: head.line,
+    what: `lost ${count(gone.length - spare.length, "assertion")}${about}`,
+    kind: excuses.includes(true) ? "excused" : undefined,
+  };
 }
 
-/** How many assertions stand in the new tests that were split off this one: they follow it, and reuse its words. */
-function splitOff({ base, head }: Pair<BodyFacts>, { freshIn, scales }: Comparison): number {
-  const nearby = freshIn(head.source) ?? [];
-  const parts =
-    nearby.length > 200 ? nearby.filter(({ facts }) => Math.abs(facts.line - head.facts.line) < 200) : nearby;
-  return parts
+/** How many assertions stand in the new tests that took over a part of this one's words. */
+function splitOff({ base, head }: Pair<Body>, { freshIn, scales }: Comparison): number {
+  const [before, now] = [termsOf(base.facts), termsOf(head.facts)];
+  const fresh = freshIn(head.source);
+  const next = fresh.findLastIndex(({ facts }) => facts.line < head.facts.line) + 1;
+  const left = scales.share(before, now);
+  return fresh
+    .slice(Math.max(0, next - NEARBY_TESTS), next + NEARBY_TESTS)
     .filter(
       ({ facts }) =>
-        scales.share(termsOf(facts), termsOf(base.facts)) >= 0.3 &&
-        scales.share(termsOf(base.facts), termsOf(head.facts), termsOf(facts)) >
-          scales.share(termsOf(base.facts), termsOf(head.facts)) + 0.05,
+        scales.share(termsOf(facts), before) >= 0.3 && scales.share(before, now, termsOf(facts)) > left + 0.05,
     )
     .reduce((sum, { facts }) => sum + facts.assertions.filter(isLive).length, 0);
 }
 
 /** Several checks gave way to a snapshot, a new helper that asserts, a table or an expected exception. */
-function replacedByWider(
-  base: BodyFacts | TestFacts,
-  head: BodyFacts | TestFacts,
-  gained: AssertionFacts[],
-  { assertingHelpers }: Comparison,
-): boolean {
-  if (
-    gained.some(
-      ({ custom, strength, expected }) => custom || (strength === 3 && (expected === "" || expected.length > 80)),
-    )
-  )
-    return true;
-  if (
+function replacedByWider(base: Body, head: Body, gained: AssertionFacts[], { assertingHelpers }: Comparison): boolean {
+  const isWide = ({ custom, strength, expected }: AssertionFacts): boolean =>
+    custom === true || (strength === 3 && (expected === "" || expected.length > 80));
+  const reshaped =
     "cases" in head &&
     "cases" in base &&
-    (head.cases.length > base.cases.length || (head.expectsError && !base.expectsError))
-  )
-    return true;
+    (head.cases.length > base.cases.length || (head.expectsError && !base.expectsError));
   const before = new Set(base.words);
-  return head.words.some((word) => !before.has(word) && assertingHelpers.has(word));
+  return gained.some(isWide) || reshaped || head.words.some((word) => !before.has(word) && assertingHelpers.has(word));
 }

@@ -1,9 +1,10 @@
-import { type BodyFacts, type Change, clip, lazy } from "../../../src/sdk/builtin.js";
+import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
 import { type Retired, retiredBy } from "./retired.js";
+import { type Rewritten, rewritesIn } from "./rewrites.js";
 import { Scales, termsOf } from "./terms.js";
 
 /** The tests on both sides of a change, matched, with what each rule needs to judge them. */
@@ -19,6 +20,8 @@ export interface Comparison {
   freshIn(source: TestFile): Located[];
   gains(): Promise<Gains>;
   retired(): Promise<Retired>;
+  baseLines(source: TestFile): Promise<string[]>;
+  rewritesIn(source: TestFile): Promise<Rewritten>;
   /** Text from the change, fit for a message. */
   quote(text: string): string;
 }
@@ -39,6 +42,8 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     scales,
     assertingHelpers: new Set(asserting.map(({ facts }) => facts.name)),
     freshIn: (source) => freshByFile.get(source) ?? [],
+    rewritesIn: memoize(rewritesIn),
+    baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
     gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),
     retired: lazy(() => retiredBy(change, inventory)),
     quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,

@@ -15,7 +15,7 @@ const SKIP_MARKER = new RegExp(
     String.raw`@(pytest\.mark|unittest)\.(skip|xfail)`,
     String.raw`#\[ignore\b`,
     String.raw`(\$this->|self::)markTest(Skipped|Incomplete)\(`,
-    String.raw`(try|throw) XCTSkip`,
+    `(try|throw) XCTSkip`,
     String.raw`(GTEST_SKIP|t\.Skip(f|Now)?)\(`,
     String.raw`TEST(_[FP])?\(.*\bDISABLED_`,
     String.raw`(x(it|test|describe|context)|(it|test|describe)\.(skip|only))\s*[("']`,

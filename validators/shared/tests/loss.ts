@@ -1,5 +1,4 @@
 import type { AssertionFacts } from "../../../src/sdk/builtin.js";
-import type { Comparison } from "./comparison.js";
 
 /** What happened to a test's checks, said after its name. */
 export interface Loss {
@@ -21,20 +20,14 @@ export const isLive = ({ strength }: AssertionFacts): boolean => strength > 0;
 export const isGuard = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "";
 
 /** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
-export function changeBetween(
-  old: AssertionFacts,
-  now: AssertionFacts,
-  madeUp: boolean,
-  { quote }: Comparison,
-): Loss[] {
+export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: boolean): Loss[] {
   const { line } = now;
-  const on = now.subject ? ` on ${quote(compact(now.subject))}` : "";
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 1e-5, 0) * 1.001)
-    return [{ line, what: `has a wider tolerance${on}` }];
+    return [{ line, what: "has a wider tolerance" }];
   if (now.expected === now.subject && old.expected !== old.subject) return [{ line, what: INERT.tautology }];
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
-    return [{ line, what: `has a weaker assertion${on}` }];
+    return [{ line, what: "has a weaker assertion" }];
   const flipped = /^(true false|false true)$/i.test(`${old.expected} ${now.expected}`);
   const same =
     old.expected.toLowerCase() === now.expected.toLowerCase()
@@ -47,9 +40,5 @@ export function changeBetween(
       now.tolerance === old.tolerance &&
       /["\d]|true|false/i.test(old.expected) &&
       /["\d]|true|false/i.test(now.expected));
-  return edited ? [{ line, what: `expects a different value${on}`, kind: "expectation" }] : [];
-}
-
-export function compact(tokens: string): string {
-  return tokens.replace(/ ?(\.|::|->) /g, "$1");
+  return edited ? [{ line, what: "expects a different value", kind: "expectation" }] : [];
 }

@@ -1,4 +1,4 @@
-import { type Finding, isTestFile, memoize } from "../../../src/sdk/builtin.js";
+import { type Finding, isTestFile, memoize, type TestFacts } from "../../../src/sdk/builtin.js";
 import { append, groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { disguiseFinder } from "./disguises.js";
@@ -83,15 +83,24 @@ async function byExcuse(source: TestFile, removed: Located[], comparison: Compar
     source.base?.functions.filter(({ inTestCode }) => inTestCode).map(({ name, words }) => [name, words]),
   );
   const goneInHelper = memoize((name: string) => retired.among(helpers.get(name) ?? []));
-  const suiteOf = (fullName: string, name: string): string => fullName.slice(0, -name.length);
-  const twins = new Set(
-    source.head?.tests
-      .filter(({ skip }) => !skip)
-      .map(({ fullName, name, bodyHash }) => suiteOf(fullName, name) + bodyHash),
-  );
+  const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
+  const fresh = comparison.freshIn(source);
+  const freshBySuite = groupBy(fresh, ({ facts }) => suiteOf(facts));
+  const headBySuite = groupBy(source.head?.tests ?? [], suiteOf);
+  // The more that was written in its place, the less of a test's wording is left in its replacement.
+  const leastCover = (suite: string): number => {
+    if (fresh.length < removed.length) return 0.55;
+    return suite !== "" &&
+      fresh.length > 1 &&
+      freshBySuite.has(suite) &&
+      freshBySuite.get(suite)?.length === headBySuite.get(suite)?.length
+      ? 0.15
+      : 0.4;
+  };
+  const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
   const survivors = new Set(source.head?.functions.map(({ name }) => name));
   for (const test of removed) {
-    const { words, cases, skip, idle, fullName, name, bodyHash } = test.facts;
+    const { words, cases, skip, idle, bodyHash } = test.facts;
     const gone =
       retired.among([...words, ...cases.flat()]) ??
       words
@@ -102,8 +111,11 @@ async function byExcuse(source: TestFile, removed: Located[], comparison: Compar
     if (gone !== undefined) excuse = `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
     else if (skip?.conditional === false && skip.cause !== "focus") excuse = "having been skipped before";
     else if (idle) excuse = "having checked nothing";
-    else if (twins.has(suiteOf(fullName, name) + bodyHash)) excuse = "but another with the same body remains";
-    else if (tests.fresh.length > 0 && gains.share(termsOf(test.facts), { places: 2 }) >= 0.55)
+    else if (twins.has(suiteOf(test.facts) + bodyHash)) excuse = "but another with the same body remains";
+    else if (
+      tests.fresh.length > 0 &&
+      gains.share(termsOf(test.facts), { places: 2 }) >= leastCover(suiteOf(test.facts))
+    )
       excuse = "though new tests cover a part of it";
     append(groups, excuse, test);
   }

@@ -74,7 +74,11 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
     return bare.length > 3 && mentions.has(bare) && !keptWords.has(bare) && !stillTested.has(word);
   };
   const goneStems = new Map([...definitions].filter(([, amount]) => amount > 0).map(([name]) => [stemOf(name), name]));
-  const deleted = new Map(sources.filter(({ status }) => status === "deleted").map(({ path }) => [stemOf(path), path]));
+  // Test helpers have tests too.
+  const helpers = parsed.filter(({ base }) => base?.tests.length === 0).map(({ file }) => file);
+  const deleted = new Map(
+    [...sources, ...helpers].filter(({ status }) => status === "deleted").map(({ path }) => [stemOf(path), path]),
+  );
   for (const { status, path } of sources) if (status === "added") deleted.delete(stemOf(path));
   return {
     namesakeOf: (path) => goneStems.get(stemOf(path)),

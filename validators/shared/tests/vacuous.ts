@@ -16,6 +16,11 @@ export function vacuousFindings({ tests, assertingHelpers, quote }: Comparison):
         ? undefined
         : reasonOf(facts);
     if (reason === undefined) return [];
+    // The type checker fails such a test when the error that it expects is gone.
+    const checksTypes = source.head?.comments.some(
+      ({ line, text }) => line >= facts.line && line <= facts.endLine && text.includes("@ts-expect-error"),
+    );
+    if (checksTypes) return [];
     const message = `The new test ${quote(facts.fullName)} checks nothing: ${reason}. Make it assert on a result of the code, or remove it.`;
     return [
       {

@@ -1,0 +1,47 @@
+import type { AssertionFacts, BodyFacts } from "../../../src/sdk/builtin.js";
+import { groupBy, lacking } from "../source/lists.js";
+import type { Gains } from "./gains.js";
+import { isLive } from "./loss.js";
+
+export interface AssertionPairs {
+  /** Each lost assertion with the gained one on the same subject. */
+  edited: [old: AssertionFacts, now: AssertionFacts][];
+  /** Lost, with no such counterpart, and not moved elsewhere word for word. */
+  unanswered: AssertionFacts[];
+  /** Gained, able to fail, and nobody's counterpart. */
+  spare: AssertionFacts[];
+  gained: AssertionFacts[];
+}
+
+const keyOf = ({ hash, inert }: AssertionFacts): string => `${hash}${inert}`;
+const claimOf = ({ subject, expected }: AssertionFacts): string => `${subject}\0${expected}`;
+
+/** A line that only repeated the one before it is no loss. */
+export function lostAssertions({ assertions }: BodyFacts, head: BodyFacts): AssertionFacts[] {
+  const distinct = assertions.filter(
+    ({ hash, line }, at) => hash !== assertions[at - 1]?.hash || line - 1 !== assertions[at - 1]?.line,
+  );
+  return lacking(distinct, head.assertions, keyOf).filter(isLive);
+}
+
+export function pairAssertions(lost: AssertionFacts[], base: BodyFacts, head: BodyFacts, gains: Gains): AssertionPairs {
+  const gained = lacking(head.assertions, base.assertions, keyOf);
+  const spare = new Set(gained.filter(isLive));
+  const bySubject = groupBy([...spare].reverse(), ({ subject }) => subject);
+  const byClaim = groupBy(spare, claimOf);
+  const take = (list: AssertionFacts[] | undefined): AssertionFacts | undefined => {
+    for (let next = list?.pop(); next !== undefined; next = list?.pop()) if (spare.delete(next)) return next;
+    return undefined;
+  };
+
+  const restated = new Map(lost.map((old) => [old, take(byClaim.get(claimOf(old)))]));
+  const edited: AssertionPairs["edited"] = [];
+  const unanswered: AssertionFacts[] = [];
+  for (const old of lost) {
+    const moved = gains.hasAssertion(old.hash);
+    const now = restated.get(old) ?? (moved ? undefined : take(bySubject.get(old.subject)));
+    if (now !== undefined) edited.push([old, now]);
+    else if (!moved) unanswered.push(old);
+  }
+  return { edited, unanswered, spare: [...spare], gained };
+}
