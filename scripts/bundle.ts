@@ -29,6 +29,7 @@ await Promise.all([
   copyGrammars(STAGE),
 ]);
 copyDeclarations(BUILD, join(STAGE, "types"));
+copyTemplates(STAGE);
 for (const [name, text] of Object.entries(WRITTEN)) writeFileSync(join(STAGE, name), text);
 
 const engine = readdirSync(STAGE).filter((file) => file.endsWith("engine.js"));

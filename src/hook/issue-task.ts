@@ -1,8 +1,7 @@
-import { GitHubClient } from "../github/client.js";
 import { githubForge } from "../github/forge.js";
+import { hostedAt, localClient } from "../github/local-client.js";
 import { GateError } from "../model/errors.js";
 import { parseId } from "../model/ids.js";
-import { originOf, serverUrl } from "../policy/org/origin.js";
 import { taskOfLabels } from "../task/labels.js";
 import type { StoredTask } from "./task.js";
 
@@ -19,8 +18,7 @@ export async function issueTask(typed: string, root: string, env: NodeJS.Process
       "Give its number, owner/repo#N or its URL.",
     );
   }
-  const origin = await originOf({ workspaceRoot: root, env });
-  const repository = named.name ?? (env.GITHUB_REPOSITORY || origin.fullName);
+  const { repository, server } = await hostedAt(root, env, { repository: named.name, server: named.server });
   if (repository === undefined) {
     throw new GateError(
       "bad-issue",
@@ -29,13 +27,7 @@ export async function issueTask(typed: string, root: string, env: NodeJS.Process
     );
   }
   const id = `${repository}#${named.number}`;
-  const client = new GitHubClient({
-    repository,
-    serverUrl: serverUrl(env),
-    apiUrl: apiUrl(named.server ?? origin.server, env),
-    ...token(env),
-  });
-  const issue = await githubForge(client).issue(id);
+  const issue = await githubForge(localClient(repository, server, env)).issue(id);
   if (issue === undefined) {
     throw new GateError(
       "unreadable-issue",
@@ -51,26 +43,4 @@ export async function issueTask(typed: string, root: string, env: NodeJS.Process
     scope,
     validators: validators.map((text) => parseId(text, `A label of ${id}`)),
   };
-}
-
-/** The token goes only to github.com or to a server that the environment names, never to one that a URL does. */
-function apiUrl(server: string | undefined, env: NodeJS.ProcessEnv): string {
-  if (env.GITHUB_API_URL) return env.GITHUB_API_URL;
-  if (server === undefined || /[/@](\w+\.)?github\.com[:/]/i.test(server)) return "https://api.github.com";
-  throw new GateError(
-    "unknown-server",
-    "The issue's repository is not on github.com.",
-    "Set GITHUB_API_URL to its server's API.",
-  );
-}
-
-function token(env: NodeJS.ProcessEnv): { token: string; tokenName: string } {
-  const tokenName = env.GH_TOKEN ? "GH_TOKEN" : "GITHUB_TOKEN";
-  const value = env[tokenName];
-  if (value) return { token: value, tokenName };
-  throw new GateError(
-    "no-token",
-    "Reading an issue takes a token.",
-    "Set GH_TOKEN or GITHUB_TOKEN, as in `GH_TOKEN=$(gh auth token) steergate task 12`.",
-  );
 }

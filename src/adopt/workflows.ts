@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { parseDocument } from "yaml";
+import {
+  entriesOf,
+  isTable,
+  listOf,
+  type Table,
+  tableOf,
+  textOf,
+  textsOf,
+} from "../../validators/shared/documents/values.js";
+import { modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "../action/workflow-steps.js";
+
+/** Every value is text, as written. */
+export interface Workflow {
+  events: Record<string, Table>;
+  jobs: Record<string, Table>;
+  permissions?: unknown;
+  /** Why it does not parse. */
+  fault?: string;
+}
+
+/** A job that runs the gate, by itself or through an action or a workflow that it uses. */
+export interface GateJob {
+  path: string;
+  key: string;
+  /** Of its check. */
+  name: string;
+  workflow: Workflow;
+  job: Table;
+  /** The job's step that leads to the gate, or the job itself when it calls a workflow. */
+  step: Table;
+  mode: string;
+  inputs: Record<string, string>;
+  /** The file with the gate's own step. */
+  definedIn: string;
+}
+
+export function parseWorkflow(text: string): Workflow {
+  const document = parseDocument(text, { schema: "failsafe", logLevel: "silent" });
+  const [error] = document.errors;
+  const root = tableOf(error ? {} : document.toJS());
+  const events = isTable(root.on) ? entriesOf(root.on) : textsOf(root.on).map((name): [string, unknown] => [name, {}]);
+  const tables = (entries: [string, unknown][]): Record<string, Table> =>
+    Object.fromEntries(entries.map(([key, value]) => [key, tableOf(value)]));
+  const fault = error?.message.split("\n")[0]?.replace(/:$/, "");
+  return { events: tables(events), jobs: tables(entriesOf(root.jobs)), permissions: root.permissions, fault };
+}
+
+/** Where a `uses` may lead, as keys of a map of files: a path, or `owner/repo/path` for another repository's. */
+export function filesUsedBy(uses: string): string[] {
+  const path = posix.normalize(uses.replace(/@.*/, ""));
+  return /\.ya?ml$/.test(path) ? [path] : ["action.yml", "action.yaml"].map((name) => posix.join(path, name));
+}
+
+export function stepsOf(job: Table): Table[] {
+  return job.steps === undefined ? [job] : listOf(job.steps).map(tableOf);
+}
+
+export function checkName(key: string, job: Table): string {
+  return textOf(job.name) || key;
+}
+
+/** `files` holds workflows and what they use, by path. A workflow that is only ever called has no jobs of its own. */
+export function gateJobs(files: ReadonlyMap<string, string>): GateJob[] {
+  const all = stepsIn(files);
+  const gatesIn = (uses: string): WorkflowStep[] =>
+    all.filter((step) => filesUsedBy(uses).includes(step.path) && runsTheGate(step));
+
+  return [...files].flatMap(([path, text]) => {
+    const workflow = parseWorkflow(text);
+    if (Object.keys(workflow.events).join() === "workflow_call") return [];
+    return Object.entries(workflow.jobs).flatMap(([key, job]) => {
+      const own = all.filter((step) => step.path === path && step.job === key);
+      const using = stepsOf(job).filter(({ uses }) => typeof uses === "string");
+      return using.flatMap((step, index) => {
+        const outer = own[index];
+        if (outer === undefined) return [];
+        const inner = gatesIn(textOf(step.uses));
+        return (inner.length > 0 ? inner : [outer].filter(runsTheGate)).map((gate): GateJob => {
+          const inputs = gate === outer ? gate.inputs : passedOn(gate.inputs, outer.inputs);
+          const called = gate !== outer && gate.job && parseWorkflow(files.get(gate.path) ?? "").jobs[gate.job];
+          const name = [checkName(key, job), ...(called ? [checkName(gate.job, called)] : [])].join(" / ");
+          return {
+            path,
+            key,
+            name,
+            workflow,
+            job,
+            step,
+            inputs,
+            mode: modeOfStep({ ...gate, inputs }),
+            definedIn: gate.path,
+          };
+        });
+      });
+    });
+  });
+}
+
+function passedOn(inputs: Record<string, string>, given: Record<string, string>): Record<string, string> {
+  const filled = (text: string): string =>
+    text.replace(/\$\{\{\s*inputs\.([\w-]+)\s*\}\}/g, (_whole, name: string) => given[name.toLowerCase()] ?? "");
+  return Object.fromEntries(Object.entries(inputs).map(([name, text]) => [name, filled(text)]));
+}
+
+export function decides({ mode }: GateJob): boolean {
+  return mode !== "execute" && mode !== "refresh";
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { withClone } from "../adopt/clone.js";
+import { readSetUp, type SetUp } from "../adopt/set-up.js";
+import { type GateFlags, policyInputs, withGateOptions } from "./options.js";
+
+export interface SetUpFlags extends GateFlags {
+  repo?: string;
+}
+
+export function withSetUpOptions(command: Command): Command {
+  return withGateOptions(command).option("--repo <owner/name>", "the repository on GitHub (default: origin's)");
+}
+
+export function withSetUp(flags: SetUpFlags, use: (setUp: SetUp) => Promise<void>): Promise<void> {
+  const { directory = ".", base, policyFrom, repo } = flags;
+  const options = { env: process.env, base, policyFrom, repo, policy: policyInputs(flags) };
+  return withClone(directory, process.env, async (repository, scratch) =>
+    use(await readSetUp(repository, options, scratch)),
+  );
+}
