@@ -1,6 +1,6 @@
 import { type Forge, ForgeError, type IssueRef } from "../model/forge.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
-import { createLabel, isAssignableWriter, type RawLabel, removeLabelById } from "./gitea.js";
+import { createLabel, isAssignableWriter, isGitea, type RawLabel, removeLabelById } from "./gitea.js";
 import {
   accountOf,
   commentOf,
@@ -48,7 +48,6 @@ export function githubForge(client: GitHubClient): Forge {
   const { repository, serverUrl } = client.options;
   const writers = new Map<string, Promise<boolean>>();
   let login: Promise<string> | undefined;
-  const isGitea = /\/api\/v1\/?$/.test(client.options.apiUrl);
 
   const readPermission = async (account: string): Promise<boolean> => {
     try {
@@ -57,7 +56,7 @@ export function githubForge(client: GitHubClient): Forge {
       );
       return ["write", "admin", "owner"].includes(found?.permission ?? "");
     } catch (thrown) {
-      const refused = isGitea && thrown instanceof ForgeError && thrown.status === 403;
+      const refused = isGitea(client) && thrown instanceof ForgeError && thrown.status === 403;
       const assignable = refused ? await isAssignableWriter(client, account) : undefined;
       if (assignable === undefined) throw thrown;
       return assignable;
@@ -117,10 +116,10 @@ export function githubForge(client: GitHubClient): Forge {
       const add = (): Promise<RawLabel[]> =>
         client.send("POST", `issues/${number}/labels`, { labels: [label] }, { repeatable: true });
       const labels = await add();
-      if (isGitea && !labels.some(({ name }) => name === label)) await createLabel(client, label).then(add);
+      if (isGitea(client) && !labels.some(({ name }) => name === label)) await createLabel(client, label).then(add);
     },
     async removeLabel(number, label) {
-      if (isGitea) return removeLabelById(client, number, label);
+      if (isGitea(client)) return removeLabelById(client, number, label);
       await unlessStatus([404], client.send("DELETE", `issues/${number}/labels/${encodeURIComponent(label)}`));
     },
     async requestReviewers(number, names) {

@@ -1,6 +1,11 @@
 import { sameLogin } from "../model/agents.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
 
+/** Gitea and Forgejo have no check runs and no suggested changes. GitHub Enterprise's API is at /api/v3. */
+export function isGitea({ options }: GitHubClient): boolean {
+  return /\/api\/v1\/?$/.test(options.apiUrl);
+}
+
 export interface RawLabel {
   id: number;
   name: string;

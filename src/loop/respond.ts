@@ -88,7 +88,7 @@ export async function respond(
     history,
     steered: sent !== undefined && failure === undefined,
     next: describeOutcome({ decision, history, agent, profile, cap, failure }),
-    budget: pull.fork || !owned ? undefined : { cap, budgets: automation.budgets },
+    budget: pull.fork || !owned ? undefined : { cap, cost: automation.budgets.perPullRequest?.cost },
   };
 }
 

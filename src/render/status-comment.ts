@@ -1,7 +1,6 @@
 import { type Attempt, activeHandoff, type Handoff, type History, steerCount } from "../model/history.js";
 import type { Report, Verdict } from "../model/report.js";
 import { clip } from "../model/text.js";
-import type { LoopSettings } from "../policy/sections/loop.js";
 import { folded, renderMarkdown } from "./markdown.js";
 import { code, inline, table } from "./safe-markdown.js";
 
@@ -11,8 +10,8 @@ export interface StatusView {
   /** Safe Markdown. */
   next?: string;
   /** Set on an agent's pull request. */
-  budget?: { cap: number; budgets: LoopSettings["automation"]["budgets"] };
-  waiversBy?: LoopSettings["waivers"]["by"];
+  budget?: { cap: number; cost?: number };
+  waiversBy?: "non-author" | "writer";
   blobUrl?: string;
   runUrl?: string;
   maxBytes: number;
@@ -69,7 +68,7 @@ function attemptsTable({ attempts, steers }: History): string | undefined {
 
 function budgetLine({ history, budget }: StatusView): string | undefined {
   if (!budget) return undefined;
-  const limit = budget.budgets.perPullRequest?.cost;
+  const limit = budget.cost;
   const spent = history.steers.at(-1)?.spent ?? 0;
   const cost = limit === undefined ? "" : ` Estimated cost: ${spent} of ${limit}.`;
   return `${Math.max(budget.cap - steerCount(history), 0)} of ${budget.cap} attempts left.${cost}`;

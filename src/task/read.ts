@@ -3,7 +3,7 @@ import type { Account, Commit } from "../model/forge.js";
 import type { FrozenSource, FrozenTask } from "../model/history.js";
 import type { Notice } from "../model/report.js";
 import type { PullRequestFacts, Task } from "../model/task.js";
-import type { PluginTaskSource } from "../plugins/host.js";
+import type { TaskContribution } from "../sdk/plugin.js";
 import { isDependencyBot, owningAgent, signingAgent } from "./authorship.js";
 import { closedByBody, distinctIssues } from "./closing.js";
 import { scopesOf } from "./freeze.js";
@@ -11,9 +11,15 @@ import { taskOfLabels } from "./labels.js";
 import { freezeLabels } from "./linked.js";
 import { type Deciding, refusalOf } from "./people.js";
 
+/** A plugin's way to a tracker. */
+interface Source {
+  id: string;
+  read(pull: PullRequestFacts): Promise<TaskContribution>;
+}
+
 export interface TaskRequest extends Deciding {
   frozen?: FrozenTask;
-  sources: readonly PluginTaskSource[];
+  sources: readonly Source[];
   edit?: { by: Account; before: string; after: string };
   inputs?: Partial<Pick<Task, "validators" | "scope" | "scopeLimits">>;
 }
@@ -111,7 +117,7 @@ interface Sourced {
 
 /** A source finds its ticket in the author's text. While that text is as first seen, the tracker has the last word. */
 async function readSources(
-  sources: readonly PluginTaskSource[],
+  sources: readonly Source[],
   pull: PullRequestFacts,
   before: Readonly<Record<string, FrozenSource>>,
 ): Promise<Sourced> {
