@@ -192,6 +192,7 @@ test.each([
   ["./gradlew :app:test", "test"],
   ["cargo +nightly clippy", "lint"],
   ["pnpm --filter web run typecheck", "types"],
+  ["yarn type-tests", "types"],
   ["yarn eslint .", "lint"],
   ["scripts/check", "any"],
   ["test -f out.txt", undefined],

@@ -3,7 +3,7 @@ import { tableOf, textsOf, without } from "../documents/values.js";
 import { gatingEvents, type Pipeline } from "./pipeline.js";
 
 const PROSE =
-  /\.(mdx?|rst|txt|png|svg)$|(^|\/)(docs?|\.vscode|\.idea|ISSUE_TEMPLATE)(\/|$)|LICENSE|README|CHANGELOG|\.gitignore/i;
+  /\.(mdx?|rst|txt|png|svg)$|(^|\/)(docs?|examples?|\.vscode|\.idea|ISSUE_TEMPLATE)(\/|$)|LICENSE|README|CHANGELOG|\.gitignore/i;
 const MAIN_BRANCH = /^(main|master|trunk|develop|dev|\*\*?)$/;
 const ON_NEW_COMMITS = ["opened", "synchronize"];
 
