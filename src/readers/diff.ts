@@ -1,12 +1,11 @@
-import { stripVTControlCharacters } from "node:util";
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
-import { BrokenReport, type Diagnostic, type Locate, type Reader } from "./reading.js";
+import { BrokenReport, type Diagnostic, type Locate, type Reader, uncoloured } from "./reading.js";
 
 const MESSAGE = "The formatter would change this. Run it, and commit the result.";
 
 /** A formatter's unified diff: one finding for each run of changed lines, with the new lines as its fix. */
 export const readDiff: Reader = (text, { locate }) => ({
-  diagnostics: patchesOf(text.includes("\u001B") ? stripVTControlCharacters(text) : text).flatMap((patch) => {
+  diagnostics: patchesOf(uncoloured(text)).flatMap((patch) => {
     if (patch.oldFileName === undefined && patch.newFileName === undefined && patch.hunks.length === 0) return [];
     const path = pathOf(patch, locate);
     const runs = patch.hunks.flatMap((hunk) => changedRuns(hunk, path));

@@ -1,8 +1,7 @@
-import { stripVTControlCharacters } from "node:util";
 import { isTestFile } from "../model/test-files.js";
 import { splitLines } from "../model/text.js";
 import type { TestOutcome } from "../sdk/suites.js";
-import { type Locate, position } from "./reading.js";
+import { type Locate, position, uncoloured } from "./reading.js";
 
 export interface Frame {
   path: string;
@@ -76,5 +75,5 @@ export function withoutStack(text: string): string {
 }
 
 function linesOf(text: string): string[] {
-  return splitLines(text.includes("\u001B") ? stripVTControlCharacters(text) : text);
+  return splitLines(uncoloured(text));
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Finding } from "../model/finding.js";
 import type { TestOutcome } from "../sdk/suites.js";
 
@@ -54,4 +55,8 @@ export function levelOf(severity: string | undefined): "warn" | undefined {
   return /^(warn(ing)?|info(rmation)?|note|notice|hint|help|remark|style|message|w|i)$/i.test(severity ?? "")
     ? "warn"
     : undefined;
+}
+
+export function uncoloured(text: string): string {
+  return text.includes("\u001B") ? stripVTControlCharacters(text) : text;
 }

@@ -4,7 +4,7 @@ import { splitLines } from "../model/text.js";
 import type { TestOutcome } from "../sdk/suites.js";
 import { type Frame, framesIn, placeOf, withoutStack } from "./frames.js";
 import { objectOf, textOf } from "./json.js";
-import { BrokenReport, type Locate, position, type Reader } from "./reading.js";
+import { BrokenReport, type Locate, position, type Reader, uncoloured } from "./reading.js";
 
 interface Point {
   result: Result;
@@ -21,7 +21,7 @@ const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 
 export const readTap: Reader = (text, { locate }) => {
   // One command may run several producers in turn, as `npm test --workspaces` does.
-  const streams = text.split(/^(?=TAP version \d+\r?$)/m);
+  const streams = uncoloured(text).split(/^(?=TAP version \d+\s)/m);
   return { tests: streams.flatMap((stream) => outcomesOf(pointsOf(stream), [], undefined, locate)) };
 };
 
@@ -41,7 +41,7 @@ function pointsOf(stream: string): Point[] {
  * block is dropped and, once the budget is spent, a failed test's is passed on as comments.
  */
 function* cheapLines(stream: string): Generator<string> {
-  const lines = splitLines(stream);
+  const lines = splitLines(stream).map((line) => line.trimEnd());
   let budget = YAML_BUDGET;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;

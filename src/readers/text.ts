@@ -1,6 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
-import { splitLines } from "../model/text.js";
-import { type Diagnostic, levelOf, position, type Reader } from "./reading.js";
+import { type Diagnostic, levelOf, position, type Reader, uncoloured } from "./reading.js";
 
 const SEVERITY = "(?<severity>(?:fatal )?error|warning|note|info|remark|message)";
 const PATH = String.raw`(?<path>(?:[a-z]:)?[^\s:][^:]{0,400}?)`;
@@ -29,7 +27,7 @@ export function readCompilerText(output: string, pattern?: string): Diagnostic[]
   const found: Diagnostic[] = [];
   const seen = new Set<string>();
   let continuations = 0;
-  for (const line of splitLines(output.includes("\u001B") ? stripVTControlCharacters(output) : output)) {
+  for (const line of uncoloured(output).split(/\r\n?|\n/)) {
     const groups = pattern !== undefined || line.includes(": ") ? firstMatch(forms, line) : undefined;
     const last = found.at(-1);
     if (groups && !seen.has(line)) {

@@ -142,6 +142,7 @@ describe("text", () => {
       { path: "./a.go", line: 7, message: "undefined: y", level: undefined },
     ],
     ["a.py:1:1: F401 unused\r\na.py:1:1: F401 unused\r\n", { rule: "F401", message: "F401 unused" }],
+    ["Building 50%\ra.c:1: error: Bad", { path: "a.c" }],
     ["a.py:9: DeprecationWarning: old", { level: "warn" }],
   ])("%j", async (output, expected) => {
     expect(await found("text", output)).toMatchObject([expected]);

@@ -145,8 +145,11 @@ describe("tap", () => {
     ]);
   });
 
-  test("a progress bar's carriage return does not end the stream", async () => {
-    expect(brief(await tap("1..2", "ok 1 - a", "50%\r100%", "not ok 2 - b"))).toEqual(["passed a", "failed b"]);
+  test("a progress bar, colour and trailing spaces change nothing", async () => {
+    expect(brief(await tap("1..2 ", "\u001B[32mok\u001B[0m 1 - a", "50%\r100%", "not ok 2 - b"))).toEqual([
+      "passed a",
+      "failed b",
+    ]);
   });
 
   test.each([
