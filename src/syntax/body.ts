@@ -128,7 +128,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else if (node.role === "assert" && node.children[0]) {
       if (constantOf(node.children[0]) === false) fail(node, flow);
       else record(conditionClaims(node.children[0], true, language), flow);
-    } else if (node.role === "throw" && flow.guard && !flow.inClosure) fail(node, flow);
+    } else if (node.role === "throw" && ((flow.guard && !flow.inClosure) || node.tokens.includes("AssertionError")))
+      fail(node, flow);
     else if (node.role === "closure" || node.role === "function") inside = { inert: inside.inert, inClosure: true };
     else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
     else if (node.role === "binding") bind(node, found, language);

@@ -49,6 +49,7 @@ const demandByName = memoize((name: string): Demand | "is" | undefined => {
   // `toBe(x)`, `assertIs(a, b)` and `Should().Be(x)` are all prefix.
   if (core === "" && /(be|is)$/.test(plain)) return "is";
   if (core === "" && /(^|be)an?$/.test(plain)) return "part";
+  if (/^not?./.test(core) && demandByName(core.replace(/^not?/, "")) === "part") return "part";
   return DEMANDS.find(([pattern]) => pattern.test(core))?.[1];
 });
 

@@ -198,6 +198,7 @@ language(
       /try \{[\s\S]*expected\) \{\n {4}\}/,
       "assertThrows(IllegalArgumentException.class, () -> shop.refund(-1));",
     ],
+    ["quiet", "fail();", 'throw new AssertionError("no error");'],
     ["quiet", "void total()", "public void total() throws Exception"],
   ],
 );
@@ -342,5 +343,14 @@ language(
     ["skip", "it(", "it.skip("],
     ["weaker", / {2}expect.*\n/, ""],
     ["quiet", "sum={155}", 'sum={155} title="it.skip"'],
+  ],
+);
+
+language(
+  "src/test/java/ListTest.java",
+  "class ListTest {\n  @Test\n  void removes() {\n    assertFalse(list.contains(3));\n    assertNull(list.head());\n  }\n}\n",
+  [
+    ["quiet", "assertFalse(list.contains(3))", "assertThat(list).doesNotContain(3)"],
+    ["edited", "assertNull", "assertNotNull"],
   ],
 );

@@ -25,6 +25,14 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 1e-5, 0) * 1.001)
     return [{ line, what: "has a wider tolerance" }];
   if (now.expected === now.subject && old.expected !== old.subject) return [{ line, what: INERT.tautology }];
+  // An error or a null that is no longer expected is the opposite claim, not a weaker one.
+  if (
+    isGuard(now) &&
+    !isGuard(old) &&
+    (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined)$)/.test(old.expected))
+  ) {
+    return [{ line, what: "expects a different outcome", kind: "expectation" }];
+  }
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
     return [{ line, what: "has a weaker assertion" }];

@@ -1,11 +1,13 @@
-import { count, type TestFacts } from "../../../src/sdk/builtin.js";
+import { count } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import type { Loss } from "./loss.js";
+import type { Pair } from "./match.js";
 import { termsIn } from "./terms.js";
 
 /** Rows dropped from its table, and mocks put in place of what it examines. */
-export async function setUpLosses(base: TestFacts, head: TestFacts, comparison: Comparison): Promise<Loss[]> {
+export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<Loss[]> {
+  const [base, head] = [pair.base.facts, pair.head.facts];
   const { line } = head;
   const mocked = head.mockedSubjects.find((name) => !base.mockedSubjects.includes(name) && base.words.includes(name));
   const losses: Loss[] = mocked ? [{ line, what: `now asserts on a mock of ${comparison.quote(mocked)}` }] : [];
@@ -37,7 +39,8 @@ export async function setUpLosses(base: TestFacts, head: TestFacts, comparison: 
     base.bodyHash !== head.bodyHash && base.cases.some((row) => row.length > 0 && row.every((word) => words.has(word)));
   const excused =
     dropped.filter((row) => retired.among(row) === undefined).length <= replaced ||
-    (head.cases.length === 0 && !inlined);
+    pair.rewritten ||
+    (head.cases.length === 0 && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
   return [
     ...losses,
     {

@@ -18,7 +18,7 @@ export async function weakeningFindings(comparison: Comparison): Promise<Finding
     if (isTest && (head.skip?.conditional === false || base.skip?.conditional === false)) continue;
     const losses = [
       ...(await assertionLosses(pair, comparison)),
-      ...(isTest ? await setUpLosses(base, head, comparison) : []),
+      ...(isTest ? await setUpLosses(pair as Pair, comparison) : []),
     ];
     const unsure = isTest ? head.hasError && !base.hasError : pair.head.source.head?.hasError;
     for (const [kind, [first]] of groupBy(losses, (loss) => loss.kind)) {
