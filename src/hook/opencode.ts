@@ -13,6 +13,7 @@ interface Chat {
   speaker: Speaker;
   /** The agent has been prompted, and has neither stopped nor been interrupted since. */
   working: boolean;
+  judging?: Promise<void>;
 }
 
 interface ToolInput {
@@ -31,7 +32,8 @@ export async function opencodePlugin(input: unknown): Promise<OpencodeHooks> {
   const send = async (event: HookEventName, id: string, payload: Fields = {}): Promise<Reply> => {
     const reply = await ask(event, directory, { ...payload, session_id: id });
     const { message } = reply;
-    if (message) {
+    if (message && isExiting) process.stderr.write(`${message}\n`);
+    else if (message) {
       await client.app.log({ body: { service: "steergate", level: "warn", message } }).catch(() => {});
       await client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
     }
@@ -41,19 +43,20 @@ export async function opencodePlugin(input: unknown): Promise<OpencodeHooks> {
     (id: string): Chat => ({ start: send("session-start", id), context: [], speaker: {}, working: false }),
   );
   const begun = new Set<string>();
+  let isExiting = false;
 
   const onIdle = async (id: string): Promise<void> => {
     const chat = chatOf(id);
-    if (!chat.working) return;
     chat.working = false;
     const path = { id };
     // A subagent's work is judged when the agent that started it stops.
     if ((await client.session.get({ path })).data?.parentID) return;
     const last = (await client.session.messages({ path })).data?.findLast(({ info }) => info.role === "assistant");
     const { deny } = await send("stop", id, { last_assistant_message: textOf(last?.parts ?? []) });
-    // opencode has no way to refuse a stop, so the steer starts another turn.
-    if (deny)
-      await client.session.promptAsync({ path, body: { ...chat.speaker, parts: [{ type: "text", text: deny }] } });
+    if (deny === undefined) return;
+    // opencode has no way to refuse a stop, so the steer starts another turn, unless it is too late for that.
+    if (isExiting) process.stderr.write(`The agent has stopped, and its work does not pass.\n\n${deny}\n`);
+    else await client.session.promptAsync({ path, body: { ...chat.speaker, parts: [{ type: "text", text: deny }] } });
   };
 
   const plugins = await connectPlugins(directory);
@@ -100,13 +103,19 @@ export async function opencodePlugin(input: unknown): Promise<OpencodeHooks> {
       const id = properties.sessionID ?? properties.info?.id;
       if (id === undefined || !begun.has(id)) return;
       if (type === "session.error" && properties.error?.name !== "ContextOverflowError") chatOf(id).working = false;
-      if (type === "session.idle") await onIdle(id);
+      if (type === "session.idle" && chatOf(id).working) {
+        chatOf(id).judging = onIdle(id);
+        await chatOf(id).judging;
+      }
       if (type === "session.compacted")
         Object.assign(chatOf(id), { start: send("session-start", id, { source: "compact" }), context: [] });
       if (type === "session.deleted" && begun.delete(id)) await send("session-end", id);
     },
     async dispose() {
       plugins.close();
+      isExiting = true;
+      // `opencode run` exits as soon as the session is idle. A person who quits is not kept waiting.
+      if (process.argv.includes("run")) await Promise.allSettled([...begun].map((id) => chatOf(id).judging));
       await Promise.all([...begun].map((id) => ask("session-end", directory, { session_id: id })));
     },
   };

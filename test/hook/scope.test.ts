@@ -21,6 +21,7 @@ symlinkSync("../docs", join(repo.dir, "src/linked"));
 symlinkSync("../docs/new.md", join(repo.dir, "src/dangling"));
 symlinkSync("../.steergate", join(repo.dir, "src/gate"));
 symlinkSync(tempFolder(), join(repo.dir, "src/away"));
+symlinkSync("docs", join(repo.dir, ".gemini"));
 const scoped = agentIn(repo, { env: { STEERGATE_SCOPE: "code, package.json" } });
 const free = agentIn(repo);
 const OUTSIDE = /outside the task's scope/;
@@ -151,6 +152,7 @@ describe("the gate's own files", () => {
     "src/gate/plugins/x.ts",
     ".claude/settings.local.json",
     ".github/hooks/other.json",
+    ".gemini/settings.json",
     ".git/steergate/task.json",
     "CLAUDE.md",
     "~/.config/steergate/policy.yml",

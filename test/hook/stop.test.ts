@@ -45,6 +45,15 @@ test("at the cap the user is told what still fails, even where refusals come bac
   expect((await agent.stop()).deny).toContain("attempt 1 of 2");
 });
 
+test("a plugin's middleware shapes the steer, as on a pull request", async () => {
+  const plugin = `export default { name: "acme", version: "1.0.0", middleware: {
+  "steer.transform": async (steer, next) => (await next(steer)) + "\\nSee the wiki, " + steer.agent,
+} };`;
+  const { repo, agent } = await started("{}", {}, { ".steergate/plugins/acme.mjs": plugin });
+  repo.write({ "src/a.txt": BROKEN });
+  expect((await agent.stop()).deny).toMatch(/attempt 1 of 8[\s\S]*See the wiki, claude$/);
+});
+
 test("the way out that the steer offers is honoured, but not in advance", async () => {
   const { repo, agent } = await started();
   repo.write({ "src/a.txt": BROKEN });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { isWithin, physicalPath, statOf } from "../disk.js";
 import type { Refusal } from "../event.js";
 import { HOOK_FILES } from "../hosts/files.js";
@@ -41,12 +41,14 @@ export function protectedGuard(moment: Moment, writes: readonly Write[]): Refusa
   // On macOS and Windows, another spelling is the same file.
   const holds = (folder: string, path: string): boolean => isWithin(folder.toLowerCase(), path.toLowerCase());
   const paths = protectedPaths(moment, writes);
-  const hit = writes.find(({ absolute, edit }) => {
+  const hit = writes.find(({ absolute, spelled, edit }) => {
     if (absolute === moment.session.file(SUMMARY_FILE)) return false;
     // Removing all of node_modules is how packages are reinstalled.
     const takesAlong = (path: string): boolean =>
       holds(absolute, path) && !path.includes("node_modules") && !!statOf(path);
-    return paths.some((path) => holds(path, absolute) || (edit.removes && takesAlong(path)));
+    // A file that does not exist yet, in a linked folder, is known only by its spelling.
+    const names = [...new Set([absolute, resolve(spelled)])];
+    return paths.some((path) => names.some((name) => holds(path, name)) || (edit.removes && takesAlong(path)));
   });
   if (hit === undefined) return undefined;
   return {

@@ -29,7 +29,7 @@ const claudeFormat: Format = {
 
 export const FORMATS: Record<CommandHost, Format> = {
   claude: claudeFormat,
-  // Versions that know no SessionEnd reject a file that names it.
+  // The schema of its settings has no SessionEnd.
   codex: { ...claudeFormat, events: claudeFormat.events.slice(0, -1) },
   copilot: {
     events: ["sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "agentStop", "sessionEnd"],
