@@ -5,18 +5,19 @@ import { accountOf } from "../github/payloads.js";
 import type { LoopRequest, LoopResult, PullContext } from "../loop/request.js";
 import { publishReport, runLoop } from "../loop.js";
 import type { Checkout } from "./checkout.js";
+import { connect, withProvidedSteerToken } from "./connect.js";
 import { TWO_JOBS } from "./inputs.js";
 import { progress } from "./log.js";
 import { markUp } from "./mark-up.js";
 import { type Opened, openFor } from "./opening.js";
 import { showVerdict, unsteered } from "./output.js";
 import { type Rules, rulesAsGiven } from "./rules.js";
-import { connect, type Given, type Step } from "./step.js";
+import type { Given, Step } from "./step.js";
 import { isPrivileged, type Subject, subjectOf } from "./subject.js";
 
 /** The modes `all`, `execute` and `judge`. */
 export async function runCheck(given: Given): Promise<void> {
-  const step = connect(given);
+  const step = await connect(given);
   const subject = await subjectOf(step.job, step.forge);
   await showVerdict(await check(step, subject), step.env, step.job);
 }
@@ -36,8 +37,9 @@ async function check(step: Step, subject: Subject): Promise<LoopResult> {
   }
 
   try {
-    const context = pullContext(step, subject, opened.rules);
-    const result = await judge(step, subject, opened, context && { ...context, readOnly: !writes });
+    const armed = await withProvidedSteerToken(step, opened.gate);
+    const context = pullContext(armed, subject, opened.rules);
+    const result = await judge(armed, subject, opened, context && { ...context, readOnly: !writes });
     if (context && writes) {
       const failures = await markUp(step.client, context, { report: result.report, range: opened.range, checkout });
       result.warnings.push(...failures.map((failure) => opened.gate.redact(failure)));

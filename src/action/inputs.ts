@@ -34,7 +34,6 @@ export function readTokens(): Tokens {
 export function readInputs(tokens: Tokens): Inputs {
   const mode = modeOf(getInput("mode"));
   const [shard, shardReports] = [getInput("shard"), getInput("shard-reports")];
-  if (tokens.token === "") throw badInput("`token` is empty.", "Leave `token` out to use the job's own.");
   if (shard !== "" && mode !== "execute") {
     throw badInput(`\`shard\` is set, but \`mode\` is ${mode}.`, "Set `mode: execute`, or remove `shard`.");
   }

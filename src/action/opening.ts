@@ -5,7 +5,7 @@ import { branchMatcher } from "../model/globs.js";
 import type { Checkout } from "./checkout.js";
 import { type Rules, rulesFor } from "./rules.js";
 import { openStepGate, type Step } from "./step.js";
-import { isPrivileged, type Subject } from "./subject.js";
+import type { Subject } from "./subject.js";
 
 export interface Opened {
   gate: Gate;
@@ -15,14 +15,9 @@ export interface Opened {
 
 /** Only the default branch's policy can say that another branch is trusted, so for such a branch it opens twice. */
 export async function openFor(step: Step, { repository, origin }: Checkout, subject: Subject): Promise<Opened> {
-  const { inputs, job } = step;
   const open = async (refs: EventRefs, trustsTarget: boolean): Promise<Opened> => {
     const range = await eventRange(repository, origin, refs);
-    // The workflow comes from the event's commit, whatever was checked out.
-    const running = isPrivileged(job) ? range.trusted : (job.sha ?? range.head);
-    await origin.fetchMissing([running]);
-    const trusted = (trustsTarget && range.target?.tip) || range.trusted;
-    const rules = await rulesFor(inputs, job, repository, { running, trusted });
+    const rules = await rulesFor(step, (trustsTarget && range.target?.tip) || range.trusted, range.head);
     return { range, rules, gate: await openStepGate(step, { repository, range, policy: rules.policy }) };
   };
 

@@ -1,48 +1,31 @@
 import type { RefreshCause, RefreshResult } from "../loop/request.js";
 import { refresh } from "../loop.js";
 import { GateError } from "../model/errors.js";
+import { connect, withProvidedSteerToken } from "./connect.js";
+import { withDefaultBranchGate } from "./default-branch.js";
 import { fromEvent } from "./job.js";
 import { showRefresh } from "./output.js";
-import { filesOf, rulesAsGiven } from "./rules.js";
-import { connect, type Given, openStepGate, type Step } from "./step.js";
+import { rulesAsGiven } from "./rules.js";
+import type { Given, Step } from "./step.js";
 import { isGateEvent } from "./subject.js";
 import { workflowFiles, workflowPaths } from "./workflow-files.js";
 import { givesVerdict, stepsIn } from "./workflow-steps.js";
 
 /** The mode `refresh`. It reads the default branch's policy and judges nothing. */
 export async function runRefresh(given: Given): Promise<void> {
-  const step = connect(given);
+  const step = await connect(given);
   const cause = await causeOf(step);
   await showRefresh(cause ? await refreshFor(step, cause) : { done: [], warnings: [] }, step.env);
 }
 
-async function refreshFor(step: Step, cause: RefreshCause): Promise<RefreshResult> {
-  const { job, forge, steerForge, client } = step;
-  const { repository, origin } = await step.checkout;
-  const { policy, name } = rulesAsGiven(step.inputs, job);
-  try {
-    // A schedule's payload may not describe the repository.
-    const branch =
-      job.payload.repository?.default_branch ?? (await client.get<{ default_branch: string }>("")).default_branch;
-    const [trusted = ""] = await origin.tips([branch]);
-    await origin.fetchMissing([trusted]);
-    const source = filesOf(repository, trusted);
-    const paths = await workflowPaths(source);
-    const gates = await Promise.all(
-      paths.map(async (path) => stepsIn(await workflowFiles(source, [path])).some(givesVerdict)),
-    );
-    const workflows = paths.filter((_, index) => gates[index]);
-    const range = { base: trusted, head: trusted, trusted };
-    const gate = await openStepGate(step, {
-      repository,
-      range,
-      policy,
-      policyOnly: true,
-    });
-    return await refresh({ gate, forge, steerForge, cause, workflows, name }).finally(gate.close);
-  } finally {
-    repository.close();
-  }
+function refreshFor(step: Step, cause: RefreshCause): Promise<RefreshResult> {
+  return withDefaultBranchGate(step, async (gate, files) => {
+    const paths = await workflowPaths(files);
+    const steps = await Promise.all(paths.map(async (path) => stepsIn(await workflowFiles(files, [path]))));
+    const workflows = paths.filter((_, index) => steps[index]?.some(givesVerdict));
+    const { forge, steerForge } = await withProvidedSteerToken(step, gate);
+    return refresh({ gate, forge, steerForge, cause, workflows, name: rulesAsGiven(step.inputs, step.job).name });
+  });
 }
 
 /** Undefined for an event that no gate's verdict depends on. */

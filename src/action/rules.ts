@@ -9,7 +9,8 @@ import type { PolicyInputs } from "../policy/inputs.js";
 import { Scratch } from "../process/scratch.js";
 import { type Inputs, listOf } from "./inputs.js";
 import { foreignSource, type Job } from "./job.js";
-import { isPrivileged } from "./subject.js";
+import type { Given } from "./step.js";
+import { isGateEvent, isPrivileged } from "./subject.js";
 import { workflowFiles, workflowPaths } from "./workflow-files.js";
 
 /** What the step's inputs add to the policy and to the task. */
@@ -41,18 +42,21 @@ export function filesOf(repository: Repository, commit: string): FileSource {
  * change or by one that it is stacked on, the trusted copy's inputs stay in force and the given ones may only tighten.
  */
 export async function rulesFor(
-  inputs: Inputs,
-  job: Job,
-  repository: Repository,
-  commits: { running: string; trusted: string },
+  { inputs, job, checkout }: Given,
+  trustedCommit: string,
+  head = trustedCommit,
 ): Promise<Rules> {
   const given = rulesAsGiven(inputs, job);
-  if (isPrivileged(job) || foreignSource(job) !== undefined) return given;
+  if (isPrivileged(job) || !isGateEvent(job) || foreignSource(job) !== undefined) return given;
+  const { repository, origin } = await checkout;
+  // The workflow comes from the event's commit, whatever was checked out.
+  const runningCommit = job.sha ?? head;
+  await origin.fetchMissing([runningCommit]);
   const filesAt = async (commit: string): Promise<Map<string, string>> => {
     const source = filesOf(repository, commit);
     return workflowFiles(source, job.workflow ? [job.workflow.path] : await workflowPaths(source));
   };
-  const [running, trusted] = await Promise.all([filesAt(commits.running), filesAt(commits.trusted)]);
+  const [running, trusted] = await Promise.all([filesAt(runningCommit), filesAt(trustedCommit)]);
   if (isDeepStrictEqual(running, trusted)) return given;
 
   const { rules, unknown } = (await import("./edited-workflow.js")).trustedInputs(inputs, job.key, {

@@ -1,7 +1,7 @@
 import { type Gate, openGate } from "../gate.js";
 import type { GateRequest } from "../gate-request.js";
 import { GitHubClient } from "../github/client.js";
-import { githubForge } from "../github/forge.js";
+import { GateError } from "../model/errors.js";
 import type { Forge } from "../model/forge.js";
 import type { PolicyInputs } from "../policy/inputs.js";
 import { cacheFolder } from "../process/cache-folder.js";
@@ -26,21 +26,21 @@ export interface Step extends Given {
   steerForge?: Forge;
 }
 
-export function connect(given: Given): Step {
-  const {
-    job: { repository, serverUrl, apiUrl, graphqlUrl },
-    tokens,
-  } = given;
-  const host = { repository, serverUrl, apiUrl, graphqlUrl };
-  const client = new GitHubClient({ ...host, token: tokens.token });
-  const steerer = tokens.steer
-    ? new GitHubClient({ ...host, token: tokens.steer, tokenName: "steer-token" })
-    : undefined;
-  return { ...given, client, forge: githubForge(client), steerForge: steerer && githubForge(steerer) };
+export function clientFor(
+  { repository, serverUrl, apiUrl, graphqlUrl }: Job,
+  token: string,
+  tokenName = "token",
+): GitHubClient {
+  if (token !== "") return new GitHubClient({ repository, serverUrl, apiUrl, graphqlUrl, token, tokenName });
+  throw new GateError(
+    "bad-input",
+    "The input `token` is empty, and no plugin provided one.",
+    "Leave `token` out to use the job's own.",
+  );
 }
 
 export function openStepGate(
-  { env, job, inputs, tokens, client }: Step,
+  { env, job, inputs, tokens }: Given,
   request: Pick<GateRequest, "repository" | "range" | "policy" | "policyOnly">,
 ): Promise<Gate> {
   const policy: PolicyInputs = {
@@ -48,13 +48,14 @@ export function openStepGate(
     orgPolicyToken: tokens.orgPolicy || tokens.token,
     repository: {
       fullName: job.repository,
-      details: async () => (await import("../github/repository-details.js")).repositoryDetails(client),
+      details: async () =>
+        (await import("../github/repository-details.js")).repositoryDetails(clientFor(job, tokens.token)),
     },
   };
+  // An edited workflow could name a cache that the change brings, or make up its jobs' results.
+  const trustedEnv = policy.tightenOnly ? { ...env, STEERGATE_NEEDS: undefined } : env;
   // A job that ran the change's code may have written the cache, so the jobs that hold the tokens read none.
-  const cacheDir =
-    inputs.mode === "execute" || (inputs.mode === "all" && !tokens.steer && !isPrivileged(job))
-      ? cacheFolder(env)
-      : undefined;
-  return openGate({ ...request, policy, env, cacheDir, secrets: Object.values(tokens), log: LOG });
+  const mayExecute = inputs.mode === "execute" || (inputs.mode === "all" && !tokens.steer && !isPrivileged(job));
+  const cacheDir = mayExecute && !policy.tightenOnly ? cacheFolder(env) : undefined;
+  return openGate({ ...request, policy, env: trustedEnv, cacheDir, secrets: Object.values(tokens), log: LOG });
 }

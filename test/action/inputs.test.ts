@@ -30,7 +30,6 @@ test("every input of action.yml is read", () => {
 
 test.each([
   [{ mode: "jugde" }, "Did you mean judge?"],
-  [{ token: "" }, "`token` is empty"],
   [{ shard: "1/2" }, "`mode` is all"],
   [{ "shard-reports": "a.json" }, "`mode` is all"],
   [{ mode: "execute", "steer-token": "secret" }, "could read it"],
