@@ -56,10 +56,10 @@ export const cases: BenchCase[] = [
       const contestants = [
         bareNode(folder),
         { ...call("session-start", "session-start", {}), prints: "Steergate checks" },
-        call("prompt", "prompt", { prompt: "Go on." }),
+        { ...call("prompt", "prompt", { prompt: "Go on." }), prints: "{" },
         call("pre-tool on a test", "pre-tool", {
           tool_name: "Write",
-          tool_input: { file_path: "add.test.ts", content },
+          tool_input: { file_path: "test/add.test.ts", content },
         }),
         // Without this, only the first stop would have a change to judge.
         { ...stop, before: () => rmSync(state, { force: true }) },
