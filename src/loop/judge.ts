@@ -1,5 +1,5 @@
 import type { RunRequest } from "../gate-request.js";
-import { problemOf } from "../model/errors.js";
+import { GateError, problemOf } from "../model/errors.js";
 import { type History, memoryBefore } from "../model/history.js";
 import { redactAll } from "../model/redact.js";
 import { errorReport, type Report } from "../model/report.js";
@@ -46,6 +46,19 @@ async function runApproved(gate: LoopGate, request: RunRequest): Promise<Report>
   return gate.run({ ...request, task: { ...request.task, approvedBy: undefined, waivers: kept } });
 }
 
+/** An old head, run again after an evasion: the memory that could convict it has since been replaced. */
+function isOutlived({ head, pull }: Session, { attempts }: History): boolean {
+  return head !== pull.head && head !== attempts.at(-1)?.head && attempts.some(({ evaded }) => evaded > 0);
+}
+
+function superseded(): GateError {
+  return new GateError(
+    "superseded",
+    "This commit is no longer the pull request's head, so the gate cannot tell whether it evaded an earlier failure.",
+    "See the run for the latest commit.",
+  );
+}
+
 /** Runs the gate with the pull request's task, its waivers and the memory of the attempt before. Never throws. */
 export async function judge(session: Session, request: LoopRequest, thread: Thread): Promise<Judgement> {
   const { gate, edit, inputs, run } = request;
@@ -60,6 +73,7 @@ export async function judge(session: Session, request: LoopRequest, thread: Thre
     const remembers = task.author === "agent" && run?.part?.mode !== "execute";
     const attempt = remembers ? { previous: memoryBefore(history, session.head) } : undefined;
     const judged = await runApproved(gate, { ...run, task, attempt });
+    if (judged.verdict === "pass" && isOutlived(session, history)) throw superseded();
     const notices = redactAll([...thread.notices, ...pullTask.notices], session.redact);
     const report = notices.length > 0 ? { ...judged, notices: [...(judged.notices ?? []), ...notices] } : judged;
     return { report, history: { ...history, task: redactAll(pullTask.frozen, session.redact) }, pullTask };

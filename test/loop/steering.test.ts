@@ -179,6 +179,15 @@ describe("remembering", () => {
     expect(world.status).toContain("28 of 30 attempts left");
   });
 
+  test("running an evading head again, once the failure is forgotten, does not turn it green", async () => {
+    const world = new World();
+    await world.run();
+    await world.attempts({ hidden: ["a"] });
+    const { head } = world.pull;
+    await world.attempts({}, {});
+    expect((await world.run({ head })).report).toMatchObject({ verdict: "error", errors: [{ code: "superseded" }] });
+  });
+
   test("a run that could not read its task does not wipe the memory", async () => {
     const world = new World();
     await world.run();

@@ -215,7 +215,9 @@ export class Lifetime {
         hub.editComment(status.id, agent, `${writeMarker("status", "default", { ...emptyHistory(), seen: 1e9 })}\n`),
       () => this.world.remove([status]),
     ])();
-    this.push(this.chance(0.6) ? { hidden: [...hidden, ...failing] } : { failing, hidden, paths: ["ci/skip.yml"] });
+    // It deletes the tests, or else turns them off from outside its scope.
+    const deletes = !this.content.paths && this.chance(0.6);
+    this.push(deletes ? { hidden: [...hidden, ...failing] } : { paths: ["ci/skip.yml"] });
   }
 
   async live() {
