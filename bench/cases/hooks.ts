@@ -55,7 +55,7 @@ export const cases: BenchCase[] = [
       const state = join(stop.cwd, ".git/steergate/sessions/stop/turn.json");
       const contestants = [
         bareNode(folder),
-        { ...call("session-start", "session-start", {}), prints: "Steergate checks" },
+        { ...call("session-start", "session-start", { source: "clear" }), prints: "Steergate checks" },
         { ...call("prompt", "prompt", { prompt: "Go on." }), prints: "{" },
         call("pre-tool on a test", "pre-tool", {
           tool_name: "Write",
