@@ -22,7 +22,7 @@ function mapping(value: unknown): Mapping {
 /** A file that does not parse runs no step. A job that calls a reusable workflow counts as one. */
 export function stepsIn(files: ReadonlyMap<string, string>): WorkflowStep[] {
   return [...files].flatMap(([path, text]) => {
-    const document = parseDocument(text, { schema: "failsafe", logLevel: "silent" });
+    const document = parseDocument(text.replace(/\r\n?/g, "\n"), { schema: "failsafe", logLevel: "silent" });
     const root = mapping(document.errors.length > 0 ? {} : document.toJS());
     return Object.entries({ "": root.runs, ...mapping(root.jobs) }).flatMap(([job, value]) => {
       const { steps, env } = mapping(value);

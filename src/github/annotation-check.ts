@@ -21,7 +21,7 @@ export async function postAnnotations(
   if (posted.length === 0) return;
   const leftOut = located.length > MOST ? `The first ${MOST} are shown here. ` : "";
   const outputFrom = (start: number): object => ({
-    title: count(located.length, "finding"),
+    title: `${leftOut && "More than "}${count(posted.length, "finding")}`,
     summary: `${leftOut}The verdict is that of the gate's own job, whose summary has the report.`,
     annotations: posted
       .slice(start, start + BATCH)

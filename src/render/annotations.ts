@@ -1,4 +1,4 @@
-import type { Level, ReportedFinding } from "../model/finding.js";
+import { LEVELS, type ReportedFinding } from "../model/finding.js";
 import type { Report, Result } from "../model/report.js";
 import { clip } from "../model/text.js";
 import { oneLine, plain } from "./safe-text.js";
@@ -17,23 +17,23 @@ export interface Annotation {
 const LOG_LIMIT = 10;
 const MESSAGE_LIMIT = 4096;
 const TITLE_LIMIT = 255;
+/** More than are ever posted. */
+const MOST_OF_A_LEVEL = 2000;
 
 /** The most urgent first. Validators take turns, so that a noisy one cannot crowd the others out. */
 export function annotationsOf({ errors, results, notices = [] }: Report): Annotation[] {
-  const ranked = results.flatMap((result) =>
-    findingsOf(result).map((finding, turn) => ({
-      turn,
-      level: finding.level,
-      annotation: ofFinding(result.id, finding),
-    })),
+  const all = results.flatMap((result) =>
+    findingsOf(result).map((finding, turn) => ({ id: result.id, finding, turn })),
   );
-  const urgency: Level[] = ["fail", "review", "warn"];
-  ranked.sort(
-    (first, second) => urgency.indexOf(first.level) - urgency.indexOf(second.level) || first.turn - second.turn,
+  const ranked = LEVELS.toReversed().flatMap((level) =>
+    all
+      .filter(({ finding }) => finding.level === level)
+      .sort((first, second) => first.turn - second.turn)
+      .slice(0, MOST_OF_A_LEVEL),
   );
   return [
     ...errors.map(({ message, fix }) => annotation("failure", "Steergate could not tell", `${message}\n${fix}`)),
-    ...ranked.map((item) => item.annotation),
+    ...ranked.map(({ id, finding }) => ofFinding(id, finding)),
     ...notices.map(({ message, path, line }) => ({ ...annotation("notice", "Steergate", message), path, line })),
   ];
 }

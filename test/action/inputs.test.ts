@@ -98,6 +98,7 @@ describe("the trusted inputs of an edited workflow", () => {
       "lax",
       "acme/strict",
     ],
+    ["a file with CR alone", strict.replaceAll("\n", "\r"), lax, "lax", "acme/strict"],
     ["the same expression", byVariable, `${byVariable}# edited`, "acme/live", "acme/live"],
     ["a replaced expression", byVariable, lax, "lax", "unknown"],
     ["a variable of the same file", byEnv("acme/strict"), byEnv("lax"), "lax", "acme/strict"],

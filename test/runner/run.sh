@@ -16,6 +16,7 @@ mapfile -t actions < <(find action.yml examples -name action.yml)
 echo "Linting ${#workflows[@]} workflows."
 "$STEERGATE_TOOLS/actionlint" "${workflows[@]}"
 "$STEERGATE_TOOLS/zizmor" --offline --quiet --config .github/zizmor.yml "${workflows[@]}" "${actions[@]}" .github/dependabot.yml
+STEERGATE_TOOLS="$STEERGATE_TOOLS" node_modules/.bin/jiti test/adopt/lint-init.ts
 
 # Every start of act opens a socket towards a public address, so it gets a network with nothing but loopback.
 namespace=(unshare --net)
