@@ -60,7 +60,7 @@ async function commitBoth(cwd: string, sides: Files[]): Promise<void> {
       env: { PATH: process.env.PATH },
     });
   for (const files of sides) {
-    for (const [path, text] of Object.entries(files)) await writeBelow(cwd, path, Buffer.from(text), false);
+    for (const [path, text] of Object.entries(files)) writeBelow(cwd, path, Buffer.from(text), false);
     await git("init", "-q");
     await git("add", ".");
     await git("commit", "-qm", "Step");

@@ -22,7 +22,7 @@ function sources(files: number): Record<string, string> {
 }
 
 async function commitAll(cwd: string, files: Record<string, string>): Promise<void> {
-  await Promise.all(Object.entries(files).map(([path, text]) => writeBelow(cwd, path, Buffer.from(text), false)));
+  for (const [path, text] of Object.entries(files)) writeBelow(cwd, path, Buffer.from(text), false);
   const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid"];
   for (const args of [
     ["init", "-qb", "main"],

@@ -25,7 +25,7 @@ export const cases: BenchCase[] = [
     ],
     async prepare(folder, steergate) {
       const cwd = join(folder, "repo");
-      await writeBelow(cwd, ".steergate/policy.yml", Buffer.from("validators: { boundary:size: on }"), false);
+      writeBelow(cwd, ".steergate/policy.yml", Buffer.from("validators: { boundary:size: on }"), false);
       const commit = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Base"];
       for (const args of [
         ["init", "-qb", "main"],
@@ -37,7 +37,7 @@ export const cases: BenchCase[] = [
       }
       const contestants: Contestant[] = [{ name: "no org policy", command: [...steergate, "policy"], cwd }];
       for (const [name, text] of Object.entries(ORGS)) {
-        await writeBelow(join(folder, name), "managed.yml", Buffer.from(text), false);
+        writeBelow(join(folder, name), "managed.yml", Buffer.from(text), false);
         const command = [...steergate, "policy", "--org-policy", join(folder, name)];
         contestants.push({
           name,

@@ -39,7 +39,7 @@ export async function* playDemo(folder: string, callerEnv: NodeJS.ProcessEnv): A
       .toString()
       .trim();
   const commit = async (edits: Edits): Promise<string> => {
-    for (const [path, text] of Object.entries(edits)) await writeBelow(folder, path, Buffer.from(text), false);
+    for (const [path, text] of Object.entries(edits)) writeBelow(folder, path, Buffer.from(text), false);
     await git("add", "-A");
     await git("commit", "-m", "Change");
     return git("rev-parse", "HEAD");

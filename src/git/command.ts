@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { GateError } from "../model/errors.js";
+import { cleanUpOnSignals } from "../process/cleanup.js";
 
 export interface GitPlace {
   cwd: string;
@@ -41,6 +42,7 @@ export interface RunningGit {
 }
 
 export function startGit(args: readonly string[], { cwd, env }: GitPlace): RunningGit {
+  cleanUpOnSignals();
   const child = spawn("git", args, { cwd, env, windowsHide: true });
   const done = new Promise<void>((resolve, reject) => {
     let stderr = "";

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { GateError } from "../model/errors.js";
 import { splitNul } from "./command.js";
@@ -24,7 +24,7 @@ export async function listTree(repository: Repository, treeish: string): Promise
 }
 
 /** Writes one file of a tree below `root`. Git's plumbing lets a crafted tree hold `..`, so names are checked. */
-export async function writeBelow(root: string, path: string, bytes: Buffer, executable: boolean): Promise<void> {
+export function writeBelow(root: string, path: string, bytes: Buffer, executable: boolean): void {
   if (path.split(/[/\\]/).includes("..")) {
     throw new GateError(
       "unsafe-path",
@@ -33,6 +33,7 @@ export async function writeBelow(root: string, path: string, bytes: Buffer, exec
     );
   }
   const file = join(root, path);
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, bytes, { mode: executable ? 0o755 : 0o644 });
+  // A write that was still under way could bring the folder back after Ctrl-C had removed it.
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, bytes, { mode: executable ? 0o755 : 0o644 });
 }

@@ -5,6 +5,7 @@ import { digest } from "../model/digest.js";
 import { GateError } from "../model/errors.js";
 import { clip, splitLines } from "../model/text.js";
 import { pathInside } from "../policy/folder-source.js";
+import { atExit } from "../process/cleanup.js";
 import { runProcess } from "../process/run.js";
 import type { PluginRequest } from "./load.js";
 import { writeShim } from "./modules/shim.js";
@@ -32,6 +33,8 @@ export async function installPlugin({ name, version }: Package, request: PluginR
   if (!existsSync(join(folder, ENTRY))) {
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     const partial = mkdtempSync(`${folder}-`);
+    const removePartial = (): void => rmSync(partial, { recursive: true, force: true, maxRetries: 3 });
+    const forget = atExit(removePartial);
     try {
       request.log.info(`Installing the plugin ${name}@${version}`);
       await install({ name, version }, partial, env, request);
@@ -41,7 +44,8 @@ export async function installPlugin({ name, version }: Package, request: PluginR
         renameSync(partial, folder);
       }
     } finally {
-      rmSync(partial, { recursive: true, force: true });
+      forget();
+      removePartial();
     }
   }
   return { root: realpathSync(join(folder, "node_modules")), entry: join(folder, ENTRY) };

@@ -47,7 +47,7 @@ export function folderSource(root: string, scratch: Scratch, label = root): File
 
   const copy = lazy(() => scratch.folder("trusted"));
   const write = memoize(async (path: string) => {
-    await writeBelow(copy(), path, (await read(path)) ?? Buffer.alloc(0), filesAt(path)[0]?.executable ?? false);
+    writeBelow(copy(), path, (await read(path)) ?? Buffer.alloc(0), filesAt(path)[0]?.executable ?? false);
   });
   const unpack = async (paths: readonly string[]): Promise<string> => {
     for (const file of paths.flatMap((path) => filesAt(posix.normalize(path)))) await write(file.path);

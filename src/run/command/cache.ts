@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { existsSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { RepositoryLayout } from "../../git/repository.js";
 import { digest } from "../../model/digest.js";
@@ -41,8 +41,9 @@ export class OutcomeCache {
     const draft = join(this.folder, `${randomUUID()}.tmp`);
     try {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writeFile(draft, JSON.stringify({ version: FORMAT_VERSION, check: digest([key, outcome]), outcome }));
-      await rename(draft, join(this.folder, `${key}.json`));
+      // In one turn, so that Ctrl-C cannot leave the draft behind.
+      writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, check: digest([key, outcome]), outcome }));
+      renameSync(draft, join(this.folder, `${key}.json`));
       await this.#sweep();
     } catch {
       // The next run does the work again.
