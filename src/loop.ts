@@ -48,7 +48,10 @@ export async function runLoop(request: LoopRequest): Promise<LoopResult> {
       thread = latest;
       const history = await withDecisions(session, thread, gate);
       const waived = history.waivers.length !== judgement.history.waivers.length;
-      judgement = { ...judgement, history: { ...history, task: judgement.history.task } };
+      judgement = {
+        ...judgement,
+        history: { ...history, task: judgement.pullTask ? judgement.history.task : history.task },
+      };
       if (!waived || rounds > 0) break;
       judgement = await judge(session, request, thread);
     }

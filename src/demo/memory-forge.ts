@@ -155,7 +155,10 @@ export class MemoryHub {
       canWrite: async (name) => this.writers.has(name),
       comments: async (number) => copies(pullAt(number).comments),
       commentsSince: async (time) => copies(this.allComments().filter(({ createdAt }) => createdAt >= time)),
-      editorOf: async ({ id }) => (this.allComments().find((comment) => comment.id === id) ?? { editor: GHOST }).editor,
+      lastEdit: async ({ id }) => {
+        const { editor, body } = this.allComments().find((comment) => comment.id === id) ?? { editor: GHOST, body: "" };
+        return editor === undefined ? undefined : { by: editor, body };
+      },
       postComment: async (number, body) => ({ ...this.comment(number, login, body) }),
       editComment: async (id, body) => this.editComment(id, login, body),
       addLabel: async (number, label) => this.label(number, label, login),

@@ -13,7 +13,7 @@ import {
   type RawUser,
   runOf,
 } from "./payloads.js";
-import { editorOf, linkedIssues, loginOf } from "./queries.js";
+import { lastEdit, linkedIssues, loginOf } from "./queries.js";
 
 export type { Forge, PullRequest } from "../model/forge.js";
 
@@ -109,7 +109,7 @@ export function githubForge(client: GitHubClient): Forge {
       const touched = await client.list<RawComment>("issues/comments", { since });
       return touched.map(commentOf).filter(({ createdAt }) => createdAt >= time);
     },
-    editorOf: (comment) => editorOf(client, comment),
+    lastEdit: (comment) => lastEdit(client, comment),
     postComment: async (number, body) => commentOf(await client.send("POST", `issues/${number}/comments`, { body })),
     editComment: (id, body) => client.send("PATCH", `issues/comments/${id}`, { body }),
     async addLabel(number, label) {

@@ -1,5 +1,5 @@
 import { GateError } from "../model/errors.js";
-import { type Comment, ForgeError, GHOST, type IssueRef } from "../model/forge.js";
+import { type Comment, type Edit, ForgeError, GHOST, type IssueRef } from "../model/forge.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
 
 const CLOSING_ISSUES = `query($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -52,17 +52,20 @@ export async function loginOf(client: GitHubClient): Promise<string> {
   return asBot(answer?.viewer?.login ?? "github-actions");
 }
 
-const EDITOR = "query($id: ID!) { node(id: $id) { ... on IssueComment { editor { __typename login } } } }";
+const LAST_EDIT = "query($id: ID!) { node(id: $id) { ... on IssueComment { body editor { __typename login } } } }";
 
-export async function editorOf(client: GitHubClient, { nodeId }: Comment): Promise<string | undefined> {
+export async function lastEdit(client: GitHubClient, { nodeId }: Comment): Promise<Edit | undefined> {
   if (!client.hasGraphql || nodeId === undefined) return undefined;
-  type Answer = { node?: { editor?: { __typename: string; login: string } | null } | null };
+  type Answer = { node: { body: string; editor: { __typename: string; login: string } | null } | null };
+  const deleted = { by: GHOST, body: "" };
   try {
-    const { node } = await client.graphql<Answer>(EDITOR, { id: nodeId });
-    if (node === null) return GHOST;
-    return node?.editor?.__typename === "Bot" ? asBot(node.editor.login) : node?.editor?.login;
+    const { node } = await client.graphql<Answer>(LAST_EDIT, { id: nodeId });
+    if (node === null) return deleted;
+    if (!node?.editor) return undefined;
+    const { __typename, login } = node.editor;
+    return { by: __typename === "Bot" ? asBot(login) : login, body: node.body };
   } catch (thrown) {
     if (!(thrown instanceof ForgeError) || thrown.status !== 200) throw thrown;
-    return /could not resolve/i.test(thrown.message) ? GHOST : undefined;
+    return /could not resolve/i.test(thrown.message) ? deleted : undefined;
   }
 }

@@ -52,45 +52,41 @@ export async function readThreads(session: Session): Promise<{ name: string; thr
 }
 
 async function threadOf(session: Session, comments: Comment[]): Promise<Thread> {
-  const marked = async (kinds: MarkerKind[], known?: string[]): Promise<{ comment: Comment; data: unknown }[]> => {
+  const marked = async (kinds: MarkerKind[], known?: string[]): Promise<Comment[]> => {
     const found = [];
     for (const comment of comments) {
       const marker = readMarker(comment.body);
       if (marker?.gate !== session.name || !kinds.includes(marker.kind)) continue;
-      if (await isOwn(session, comment.author.login, known)) found.push({ comment, data: marker.data() });
+      if (await isOwn(session, comment.author.login, known)) found.push(comment);
     }
     return found;
   };
 
   const [status] = await marked(["status"]);
-  const editor = status && (await strangeEditor(session, status.comment));
-  const stored = editor ? undefined : parseHistory(status?.data);
+  const { body = "", stranger } = status ? await vetted(session, status) : {};
+  const stored = stranger ? undefined : parseHistory(readMarker(body)?.data());
   const steerers = stored?.steers.map(({ by }) => by);
-  const records: Recorded[] = [];
-  for (const { comment, data } of await marked(["steer", "handoff"], steerers)) {
-    const checkpoint = parseCheckpoint(data);
+  let history = stored ?? emptyHistory();
+  for (const comment of await marked(["steer", "handoff"], steerers)) {
+    const checkpoint = parseCheckpoint(readMarker(comment.body)?.data());
     if (!checkpoint) continue;
     // One that someone edited still counts, and is believed no further.
-    const spoiled = comment.id > (stored?.seen ?? 0) && (await strangeEditor(session, comment));
-    records.push({
-      comment,
-      checkpoint: spoiled ? { steer: checkpoint.steer, handoff: checkpoint.handoff } : checkpoint,
-    });
+    const spoiled = comment.id > history.seen && (await vetted(session, comment)).stranger;
+    const { steer, handoff } = checkpoint;
+    history = withRecord(history, { comment, checkpoint: spoiled ? { steer, handoff } : checkpoint });
   }
 
-  const message = `The status comment was edited by ${editor}, so its waivers were dropped and its history rebuilt.`;
-  return {
-    comments,
-    status: status?.comment,
-    history: records.reduce(withRecord, stored ?? emptyHistory()),
-    notices: editor ? [{ code: "status-edited", message }] : [],
-  };
+  const message = `The status comment was edited by ${stranger}, so its waivers were dropped and its history rebuilt.`;
+  return { comments, status, history, notices: stranger ? [{ code: "status-edited", message }] : [] };
 }
 
-/** Anyone with write access, an agent too, can edit a comment. */
-async function strangeEditor({ forge }: Session, comment: Comment): Promise<string | undefined> {
-  const editor = comment.edited ? await forge.editorOf(comment) : undefined;
-  return editor === comment.author.login ? undefined : editor;
+/**
+ * Anyone with write access, an agent too, can edit a comment. The text is the one that came with the editor's name,
+ * since the comment may have changed again after it was listed.
+ */
+async function vetted({ forge }: Session, comment: Comment): Promise<{ body: string; stranger?: string }> {
+  const edit = comment.edited ? await forge.lastEdit(comment) : undefined;
+  return edit ? { body: edit.body, stranger: edit.by === comment.author.login ? undefined : edit.by } : comment;
 }
 
 /** Takes in a steer or a hand-off that the history does not have yet. */

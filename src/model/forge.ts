@@ -37,6 +37,11 @@ export interface Comment {
   eyes: number;
 }
 
+export interface Edit {
+  by: string;
+  body: string;
+}
+
 export interface Commit {
   id: string;
   message: string;
@@ -115,8 +120,8 @@ export interface Forge {
   comments(number: number): Promise<Comment[]>;
   /** In the whole repository. */
   commentsSince(time: number): Promise<Comment[]>;
-  /** Who edited it last, where the forge tells. `GHOST` if it has been deleted since it was listed. */
-  editorOf(comment: Comment): Promise<string | undefined>;
+  /** Who edited it last, where the forge tells, and the text that they left. `GHOST` if it has been deleted. */
+  lastEdit(comment: Comment): Promise<Edit | undefined>;
   postComment(number: number, body: string): Promise<Comment>;
   editComment(id: number, body: string): Promise<void>;
   addLabel(number: number, label: string): Promise<void>;

@@ -74,9 +74,9 @@ test("tells who edited a comment, and that one is gone", async () => {
   const { hub, pull, forge } = await connect();
   hub.editComment(hub.comment(1, "writer", "One"), "Two", "claude[bot]");
   const [comment] = await forge.comments(1);
-  expect([comment.edited, await forge.editorOf(comment)]).toEqual([true, "claude[bot]"]);
+  expect([comment.edited, await forge.lastEdit(comment)]).toEqual([true, { by: "claude[bot]", body: "Two" }]);
   pull.comments.length = 0;
-  expect(await forge.editorOf(comment)).toBe("ghost");
+  expect(await forge.lastEdit(comment)).toMatchObject({ by: "ghost" });
 });
 
 test("only write access counts, and labels with odd names come off", async () => {
