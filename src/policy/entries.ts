@@ -1,10 +1,10 @@
+import { durationMs } from "../model/duration.js";
 import { defaultEntry } from "./entry.js";
 import { type Place, placeText, policyError } from "./errors.js";
 import { isAdmins } from "./layer.js";
 import type { Merged } from "./merge.js";
 import type { WrittenEntry } from "./schema.js";
 import { commandSettingsProblem, isCommand } from "./sections/command.js";
-import { durationMs } from "./sections/duration.js";
 import { branchAt, leavesOf, settingAt, type Tree, valuesOf } from "./tree.js";
 import type { Entry } from "./types.js";
 
@@ -27,6 +27,8 @@ export function resolveEntries({ tree, sealedBy, addedByChange }: Merged): Map<s
     if (entry.managed) entry.authority = sealedBy.get(id)?.home.authority;
     if (timeout !== undefined) entry.timeoutMs = durationMs(timeout);
     if (addedByChange.has(id)) entry.addedByChange = true;
+    const layer = (settingAt(branch, ["enabled"]) ?? settingAt(branch, ["stage"]))?.layer;
+    if (!entry.enabled && layer && (layer === "user" || isAdmins(layer))) entry.mayBeUndefined = true;
     const place = placeOf(branch);
     if (place) {
       entry.place = placeText(place);

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
+import { duration } from "../model/duration.js";
 import { LEVELS } from "../model/finding.js";
 import { ID_PATTERN } from "../model/ids.js";
 import { described } from "../sdk/helpers.js";
 import { PRESETS } from "./preset.js";
 import { commandShape } from "./sections/command.js";
-import { duration } from "./sections/duration.js";
 import { loopShape } from "./sections/loop.js";
 import { sessionShape } from "./sections/session.js";
 import { setting } from "./sections/setting.js";

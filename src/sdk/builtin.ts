@@ -2,6 +2,7 @@
 
 export { withinTime } from "../model/bounded.js";
 export { type Change, type ChangedFile, pathsOf } from "../model/change.js";
+export { duration, durationMs } from "../model/duration.js";
 export { GateError, messageOf } from "../model/errors.js";
 export type { Finding, Level, Side } from "../model/finding.js";
 export { type PathMatcher, pathMatcher } from "../model/globs.js";
@@ -15,7 +16,6 @@ export { didYouMean } from "../model/suggest.js";
 export type * from "../model/syntax.js";
 export { hasTestName, isTestFile } from "../model/test-files.js";
 export { clip, count, splitLines } from "../model/text.js";
-export { duration, durationMs } from "../policy/sections/duration.js";
 export { readCompilerText } from "../readers/text.js";
 export { failureExcerpt } from "../render/excerpt.js";
 export { grammarOf } from "../syntax/grammars.js";

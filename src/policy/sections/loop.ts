@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type AgentProfile, BUILT_IN_AGENTS, DELIVERIES } from "../../model/agents.js";
-import { duration, durationMs } from "./duration.js";
+import { duration, durationMs } from "../../model/duration.js";
 import { type ToolPermissions, toolPermissions } from "./session.js";
 import { setting } from "./setting.js";
 
