@@ -6,20 +6,16 @@ import { localRange } from "../git/range.js";
 import type { Repository } from "../git/repository.js";
 import type { GitHubClient } from "../github/client.js";
 import { type HostedRepository, hostedAt, localClient } from "../github/local-client.js";
+import type { LocalOptions } from "../local.js";
 import { GateError } from "../model/errors.js";
 import type { FileSource } from "../model/source.js";
 import { folderSource } from "../policy/folder-source.js";
-import type { PolicyInputs } from "../policy/inputs.js";
 import type { Scratch } from "../process/scratch.js";
 import { readCodeOwners } from "./codeowners.js";
 import { POLICY_PATHS, type Rules, rulesWithoutPlugins } from "./rules.js";
 import { decides, gateJobs } from "./workflows.js";
 
-export interface SetUpOptions {
-  env: NodeJS.ProcessEnv;
-  base?: string;
-  policyFrom?: "base" | "worktree";
-  policy: PolicyInputs;
+export interface SetUpOptions extends Pick<LocalOptions, "env" | "base" | "policyFrom" | "policy" | "log"> {
   /** `owner/name`. Default: origin's. */
   repo?: string;
 }
@@ -34,8 +30,6 @@ export interface SetUp {
   workflows: Map<string, string>;
   /** Throws GateError. */
   rules(): Promise<Rules>;
-  /** The `org-policy` of the gate's step, as far as it can be worked out. */
-  orgInput?: string;
   /** Throws GateError when there is no repository or no token. */
   client(): GitHubClient;
 }
@@ -54,17 +48,24 @@ export async function readSetUp(repository: Repository, options: SetUpOptions, s
 
   const hosted = await hostedAt(root, env, { repository: options.repo });
   const given = gateJobs(workflows).find(decides)?.inputs ?? {};
-  const orgInput = known(given["org-policy"], hosted);
   const inputs = {
     ...options.policy,
-    orgPolicy: options.policy.orgPolicy ?? orgInput,
-    inline: options.policy.inline ?? known(given["policy-inline"], hosted),
+    orgPolicy: options.policy?.orgPolicy ?? known(given["org-policy"], hosted),
+    inline: options.policy?.inline ?? known(given["policy-inline"], hosted),
   };
   const rules = async (): Promise<Rules> => {
     if (from === "worktree" && policyFrom !== "worktree")
       return rulesWithoutPlugins({ source, root, env, inputs, scratch });
     const range = { base: trusted ?? "", head: trusted ?? "", trusted: trusted ?? "" };
-    const gate = await openGate({ repository, range, env, policy: inputs, policyFrom: from, policyOnly: true });
+    const gate = await openGate({
+      repository,
+      range,
+      env,
+      policy: inputs,
+      policyFrom: from,
+      policyOnly: true,
+      log: options.log,
+    });
     try {
       return { policy: gate.policy, catalog: await gate.catalog(), partial: false };
     } finally {
@@ -72,7 +73,7 @@ export async function readSetUp(repository: Repository, options: SetUpOptions, s
     }
   };
   const edited = !repository.layout.bare && !isDeepStrictEqual(base?.contents, worktree.contents);
-  return { from, edited, source, workflows, rules, orgInput, client: () => clientFor(hosted, env) };
+  return { from, edited, source, workflows, rules, client: () => clientFor(hosted, env) };
 }
 
 async function baseOf(repository: Repository, { base, policyFrom }: SetUpOptions): Promise<string | undefined> {

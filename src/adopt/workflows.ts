@@ -15,7 +15,10 @@ import { modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "../action/w
 export interface Workflow {
   events: Record<string, Table>;
   jobs: Record<string, Table>;
+  name: string;
   permissions?: unknown;
+  /** In an action's file: what stands for its job. */
+  runs: Table;
   /** Why it does not parse. */
   fault?: string;
 }
@@ -30,6 +33,8 @@ export interface GateJob {
   job: Table;
   /** The job's step that leads to the gate, or the job itself when it calls a workflow. */
   step: Table;
+  /** The gate's own step and its job, when they are in another file. */
+  inner?: { job: Table; step: Table };
   mode: string;
   inputs: Record<string, string>;
   /** The file with the gate's own step. */
@@ -44,7 +49,14 @@ export function parseWorkflow(text: string): Workflow {
   const tables = (entries: [string, unknown][]): Record<string, Table> =>
     Object.fromEntries(entries.map(([key, value]) => [key, tableOf(value)]));
   const fault = error?.message.split("\n")[0]?.replace(/:$/, "");
-  return { events: tables(events), jobs: tables(entriesOf(root.jobs)), permissions: root.permissions, fault };
+  return {
+    events: tables(events),
+    jobs: tables(entriesOf(root.jobs)),
+    name: textOf(root.name),
+    permissions: root.permissions,
+    runs: tableOf(root.runs),
+    fault,
+  };
 }
 
 /** Where a `uses` may lead, as keys of a map of files: a path, or `owner/repo/path` for another repository's. */
@@ -61,7 +73,7 @@ export function checkName(key: string, job: Table): string {
   return textOf(job.name) || key;
 }
 
-/** `files` holds workflows and what they use, by path. A workflow that is only ever called has no jobs of its own. */
+/** `files` holds workflows and what they use, by path. One in a subfolder, or only ever called, starts no job. */
 export function gateJobs(files: ReadonlyMap<string, string>): GateJob[] {
   const all = stepsIn(files);
   const gatesIn = (uses: string): WorkflowStep[] =>
@@ -69,33 +81,30 @@ export function gateJobs(files: ReadonlyMap<string, string>): GateJob[] {
 
   return [...files].flatMap(([path, text]) => {
     const workflow = parseWorkflow(text);
-    if (Object.keys(workflow.events).join() === "workflow_call") return [];
+    if (!/workflows\/[^/]+$/.test(path) || Object.keys(workflow.events).join() === "workflow_call") return [];
     return Object.entries(workflow.jobs).flatMap(([key, job]) => {
       const own = all.filter((step) => step.path === path && step.job === key);
       const using = stepsOf(job).filter(({ uses }) => typeof uses === "string");
       return using.flatMap((step, index) => {
         const outer = own[index];
         if (outer === undefined) return [];
-        const inner = gatesIn(textOf(step.uses));
-        return (inner.length > 0 ? inner : [outer].filter(runsTheGate)).map((gate): GateJob => {
+        const wrapped = gatesIn(textOf(step.uses));
+        return (wrapped.length > 0 ? wrapped : [outer].filter(runsTheGate)).map((gate): GateJob => {
           const inputs = gate === outer ? gate.inputs : passedOn(gate.inputs, outer.inputs);
-          const called = gate !== outer && gate.job && parseWorkflow(files.get(gate.path) ?? "").jobs[gate.job];
-          const name = [checkName(key, job), ...(called ? [checkName(gate.job, called)] : [])].join(" / ");
-          return {
-            path,
-            key,
-            name,
-            workflow,
-            job,
-            step,
-            inputs,
-            mode: modeOfStep({ ...gate, inputs }),
-            definedIn: gate.path,
-          };
+          const inner = gate === outer ? undefined : partsOf(gate, files);
+          const name = checkName(key, job) + (inner && gate.job ? ` / ${checkName(gate.job, inner.job)}` : "");
+          const mode = modeOfStep({ ...gate, inputs });
+          return { path, key, name, workflow, job, step, inner, inputs, mode, definedIn: gate.path };
         });
       });
     });
   });
+}
+
+function partsOf({ path, job: key, action }: WorkflowStep, files: ReadonlyMap<string, string>): GateJob["inner"] {
+  const { jobs, runs } = parseWorkflow(files.get(path) ?? "");
+  const job = jobs[key] ?? runs;
+  return { job, step: stepsOf(job).find(({ uses }) => textOf(uses).toLowerCase().startsWith(action)) ?? {} };
 }
 
 function passedOn(inputs: Record<string, string>, given: Record<string, string>): Record<string, string> {

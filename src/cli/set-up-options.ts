@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { withClone } from "../adopt/clone.js";
 import { readSetUp, type SetUp } from "../adopt/set-up.js";
-import { type GateFlags, policyInputs, withGateOptions } from "./options.js";
+import { type GateFlags, localOptions, withGateOptions } from "./options.js";
 
 export interface SetUpFlags extends GateFlags {
   repo?: string;
@@ -12,9 +12,8 @@ export function withSetUpOptions(command: Command): Command {
 }
 
 export function withSetUp(flags: SetUpFlags, use: (setUp: SetUp) => Promise<void>): Promise<void> {
-  const { directory = ".", base, policyFrom, repo } = flags;
-  const options = { env: process.env, base, policyFrom, repo, policy: policyInputs(flags) };
-  return withClone(directory, process.env, async (repository, scratch) =>
+  const options = { ...localOptions(flags), repo: flags.repo };
+  return withClone(options.directory, options.env, async (repository, scratch) =>
     use(await readSetUp(repository, options, scratch)),
   );
 }

@@ -63,8 +63,7 @@ const tokenBesideCode: Check = (gate, { rules }) => {
 };
 
 /** A job or a step that is skipped, or allowed to fail, counts as passed. */
-const skipping: Check = (gate) => {
-  const { job, step } = gate;
+function skipping(gate: GateJob, { job, step }: Pick<GateJob, "job" | "step">): (Diagnosis | false)[] {
   const waits = textsOf(job.needs).length > 0;
   const [ofJob, ofStep] = [bare(job.if), step === job ? "" : bare(step.if)];
   const tolerant = [job, step].some((part) => !["", "false"].includes(bare(part["continue-on-error"])));
@@ -80,7 +79,9 @@ const skipping: Check = (gate) => {
         problem("continue-on-error", `${placeOf(gate)} may pass when the gate fails.`, "Remove `continue-on-error`."),
       ),
   ];
-};
+}
+
+const skippable: Check = (gate) => [gate, gate.inner].flatMap((parts) => (parts ? skipping(gate, parts) : []));
 
 const judging: Check = (gate, { jobs, rules }) => {
   if (gate.mode !== "judge") return [];
@@ -166,7 +167,7 @@ export function workflowMistakes(context: WorkflowContext): Diagnosis[] {
       placeholder,
       checkout,
       tokenBesideCode,
-      ...(decides(gate) ? [skipping, judging, triggers, queue, permissions] : []),
+      ...(decides(gate) ? [skippable, judging, triggers, queue, permissions] : []),
     ];
     return checks.flatMap((check) => check(gate, context)).filter((diagnosis) => diagnosis !== false);
   });

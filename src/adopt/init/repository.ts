@@ -39,10 +39,16 @@ export async function planRepository(repository: Repository, options: InitOption
   const workflows = await workflowFiles(source, await workflowPaths(source));
   const gateSteps = stepsIn(workflows).filter(runsTheGate);
   const gates = gateSteps.filter((step) => modeOfStep(step) !== "refresh");
-  const hasGate = gates.length > 0 || isTaken(root, GATE);
+  // Another repository's action may run it, or the file may not parse.
+  const named = [...workflows]
+    .filter(([, text]) => /^steergate$/i.test(parseWorkflow(text).name))
+    .map(([path]) => path);
+  const hasGate = gates.length > 0 || named.length > 0 || isTaken(root, GATE);
   const ci = [
     ...[...workflows]
-      .filter(([path, text]) => !gateSteps.some((step) => step.path === path) && testsChanges(text))
+      .filter(
+        ([path, text]) => !named.includes(path) && !gateSteps.some((step) => step.path === path) && testsChanges(text),
+      )
       .map(([path]) => path),
     ...OTHER_CI.filter((path) => isTaken(root, path)),
   ];
@@ -61,7 +67,11 @@ export async function planRepository(repository: Repository, options: InitOption
 
   const files: Plan["files"] = {};
   if (!ownPolicy) files[POLICY] = policyText({ entries: found.entries, commands, otherCi });
-  if (!hasGate) files[GATE] = pinned(executes ? twoJobs(found.steps, readsChecks) : oneStep(readsChecks), action);
+  if (!hasGate)
+    files[GATE] = pinned(
+      executes ? twoJobs(found.steps, readsChecks, isTaken(root, ".gitmodules")) : oneStep(readsChecks),
+      action,
+    );
   if (!hasGate && options.refresh && gates.length === gateSteps.length) {
     files[REFRESH] = pinned(template("workflows/refresh.yml"), action);
   }
@@ -91,7 +101,7 @@ export async function planRepository(repository: Repository, options: InitOption
       ...(ci.length > 0 ? [`CI in ${ci.join(", ")}`] : []),
     ],
     files,
-    kept: [ownPolicy, isTaken(root, GATE) && GATE, ...gateSteps.map(({ path }) => path)].filter(isText),
+    kept: [ownPolicy, isTaken(root, GATE) && GATE, ...named, ...gateSteps.map(({ path }) => path)].filter(isText),
     todo: todo.filter(isText),
   });
 }

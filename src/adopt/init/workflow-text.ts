@@ -11,10 +11,11 @@ export function edited(name: Template, edit: (document: Document) => void): stri
 }
 
 /** With these steps between the checkout and the gate, in place of the example's own. */
-export function twoJobs(setUp: readonly FoundStep[], readsChecks: boolean): string {
+export function twoJobs(setUp: readonly FoundStep[], readsChecks: boolean, submodules: boolean): string {
   return edited("workflows/two-jobs.yml", (document) => {
     const steps = document.getIn(["jobs", "execute", "steps"]) as YAMLSeq;
     const gate = (steps.toJSON() as { id?: string }[]).findIndex(({ id }) => id === "gate");
+    if (submodules) steps.setIn([0, "with", "submodules"], "recursive");
     steps.items.splice(1, gate - 1, ...setUp.map((step) => document.createNode(step)));
     if (readsChecks) allowReadingChecks(document);
   });

@@ -88,7 +88,7 @@ function setUpNode(project: Project): Step {
 
 async function setUpManager(project: Project, manager: Manager, declared?: Manager): Promise<Step[]> {
   if (manager === "npm") return [];
-  if (manager === "bun") return [{ run: "npm install --global bun" }];
+  if (manager === "bun") return [{ uses: "oven-sh/setup-bun" }];
   // Node 25 and later come without Corepack.
   if (declared || manager === "yarn") return [{ run: "npm install --global corepack && corepack enable" }];
   const lockfileVersion = /^lockfileVersion: ['"]?(\d+)/m.exec(await project.text("pnpm-lock.yaml"))?.[1] ?? "";

@@ -6,7 +6,7 @@ import type { Command, Stack, Step } from "./stack.js";
 interface Installer {
   lines: string[];
   /** What a tool's command starts with. */
-  prefix: string;
+  prefix(tool: string): string;
   /** Where a copy of the base gets no environment by itself. */
   setup?: string;
 }
@@ -37,7 +37,7 @@ export const python: Stack = {
       steps: [setUpPython(project, pyproject), ...lines.map((run) => ({ run }))],
       commands: commands
         .filter(({ name }) => tools.includes(name))
-        .map((command) => ({ ...command, command: `${prefix} ${command.command}` })),
+        .map((command) => ({ ...command, command: `${prefix(command.name)}${command.command}` })),
     };
   },
 };
@@ -48,12 +48,12 @@ function flags(lists: readonly PackageList[], names: Partial<Record<PackageList[
 
 function uv(needed: readonly PackageList[]): Installer {
   const chosen = flags(needed, { group: "--group", extra: "--extra" });
-  return { lines: ["pipx install uv", `uv sync --locked${chosen}`], prefix: `uv run --frozen${chosen}` };
+  return { lines: ["pipx install uv", `uv sync --locked${chosen}`], prefix: () => `uv run --frozen${chosen} ` };
 }
 
 function poetry(needed: readonly PackageList[]): Installer {
   const setup = `poetry install --no-interaction${flags(needed, { group: "--with", extra: "--extras" })}`;
-  return { lines: ["pipx install --python python poetry", setup], prefix: "poetry run", setup };
+  return { lines: ["pipx install poetry", setup], prefix: () => "poetry run ", setup };
 }
 
 function pip(needed: readonly PackageList[], project: Project, pyproject: Table): Installer {
@@ -65,7 +65,8 @@ function pip(needed: readonly PackageList[], project: Project, pyproject: Table)
   const upgrade = needed.some(({ kind }) => kind === "group") ? ["python -m pip install --upgrade pip"] : [];
   return {
     lines: [...upgrade, `python -m pip install${own}${main}${flags(needed, { group: "--group", file: "-r" })}`],
-    prefix: "python -m",
+    // Only so does pytest find the modules of a project that is not installed.
+    prefix: (tool) => (tool === "pytest" && !isPackage ? "python -m " : ""),
   };
 }
 

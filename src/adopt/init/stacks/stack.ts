@@ -1,7 +1,7 @@
 import type { CommandSettings } from "../../../policy/sections/command.js";
 import type { Project } from "../project.js";
 
-export type Step = { uses: string; with: Record<string, string | number | boolean> } | { run: string };
+export type Step = { uses: string; with?: Record<string, string | number | boolean> } | { run: string };
 
 /** `needs` holds names of the same project's commands, and `paths` start from its folder. */
 export interface Command extends CommandSettings {
