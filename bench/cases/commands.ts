@@ -107,15 +107,18 @@ const newFindings: BenchCase = {
   },
 };
 
-/** Each package's suite is a real `node --test` run with a fixed amount of work. */
-const SUITE = `import { pbkdf2Sync } from "node:crypto";
-import { test } from "node:test";
+/** A real `node --test` run with a fixed amount of work. */
+const suite = (concurrency: boolean): string => `import { pbkdf2 } from "node:crypto";
+import { describe, it } from "node:test";
 import { salt } from "./index.mjs";
-for (let round = 0; round < 10; round++) test("derives key " + round, () => void pbkdf2Sync("key", salt, 300000, 32, "sha512"));
+describe("keys", { concurrency: ${concurrency} }, () => {
+  for (let round = 0; round < 10; round++) it("derives " + round, (_, done) => pbkdf2("key", salt, 300000, 32, "sha512", done));
+});
 `;
 
-const retry: BenchCase = {
-  name: "cache: a retry that touched one package of ten",
+/** Ten suites that each use one core run side by side, so one of them cannot take less than cores / 10 of that time. */
+const retry = (everyCore: boolean): BenchCase => ({
+  name: `cache: a retry that touched one package of ten, each on ${everyCore ? "every core" : "one core"}`,
   runs: 3,
   targets: [{ contestant: "retry", against: "first attempt", maxRatio: 0.2 }],
   async prepare(folder, steergate) {
@@ -123,7 +126,7 @@ const retry: BenchCase = {
     const packages = Array.from({ length: PACKAGES }, (_, index) => `packages/p${index}`);
     const files = packages.flatMap((path) => [
       [`${path}/index.mjs`, 'export const salt = "0";\n'],
-      [`${path}/index.test.mjs`, SUITE],
+      [`${path}/index.test.mjs`, suite(everyCore)],
     ]);
     await commitAll(cwd, Object.fromEntries(files));
     const entries = packages.map((path, index) => [
@@ -146,6 +149,6 @@ const retry: BenchCase = {
       ],
     };
   },
-};
+});
 
-export const cases: BenchCase[] = [...FORMATS.map(readerCase), newFindings, retry];
+export const cases: BenchCase[] = [...FORMATS.map(readerCase), newFindings, retry(true), retry(false)];

@@ -21,7 +21,7 @@ const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 
 export const readTap: Reader = (text, { locate }) => {
   // One command may run several producers in turn, as `npm test --workspaces` does.
-  const streams = uncoloured(text).split(/^(?=TAP version \d+\s)/m);
+  const streams = uncoloured(text).split(/^(?=TAP version \d+\b)/m);
   return { tests: streams.flatMap((stream) => outcomesOf(pointsOf(stream), [], undefined, locate)) };
 };
 

@@ -63,3 +63,13 @@ test("a base that hangs leaves the failure standing, and cannot hold a proof pas
   expect(statusesOf(results)).toEqual({ unit: "fail", "regression:base-tests": "error" });
   expect(results["regression:base-tests"]?.summary).toContain("custom:unit timed out after 3 s");
 });
+
+test("a proof waits for what its suite needs", async () => {
+  const entries = {
+    build: { command: "sleep 0.2; touch built" },
+    unit: { command: "test -f built && ./run-tests", format: "tap", setup: "touch built", needs: ["custom:build"] },
+    "regression:base-tests": { options: { suite: "custom:unit" } },
+  };
+  const results = await project(entries, { ...RUNNER, "src/a.sh": "", "test/a.t": "works true\n" }).run();
+  expect(statusesOf(results)).toEqual({ build: "pass", unit: "pass", "regression:base-tests": "pass" });
+});
