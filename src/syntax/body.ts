@@ -75,7 +75,11 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       const callee = value && calleeOf(chainOf(value, language));
       if (callee) found.examined.push(callee);
       const planted =
-        value !== subject && value?.size === 1 && value.code === rest.expected && isUsedOnce(subject, body);
+        value !== subject &&
+        value?.size === 1 &&
+        !value.parent?.get("type") &&
+        value.code === rest.expected &&
+        isUsedOnce(subject, body);
       const why = inert ?? (strength === 0 || planted ? "tautology" : undefined);
       const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
       found.assertions.push(why ? { ...facts, strength: 0, inert: why } : { ...facts, strength });

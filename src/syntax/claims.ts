@@ -15,7 +15,7 @@ export interface Claim {
 }
 
 const NOTHING = /^(null|nil|None|undefined)$/;
-const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError)( \. class)?$/;
+const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|Warning|None)( \. class)?$/;
 const WILDCARD = /^(anything|ANY|objectContaining|arrayContaining|stringContaining|stringMatching)$/;
 const LENGTH = /^(len|length|size|count)$/i;
 

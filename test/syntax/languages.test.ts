@@ -199,6 +199,7 @@ language(
       "assertThrows(IllegalArgumentException.class, () -> shop.refund(-1));",
     ],
     ["quiet", "fail();", 'throw new AssertionError("no error");'],
+    ["quiet", "@Test", "@LocalisedTest"],
     ["quiet", "void total()", "public void total() throws Exception"],
   ],
 );
@@ -331,6 +332,7 @@ language(
     ["edited", "155", "150"],
     ["vacuous", "[Fact]", "[Fact]\n    public void Fresh() { }\n    [Fact]"],
     ["quiet", "Assert.Equal(155, cart.Total())", "cart.Total().ShouldBe(155)"],
+    ["quiet", "[Fact]", "[FactOnServer]"],
     ["quiet", "void Total", "async Task Total"],
     ["quiet", "cart.Total()", "cart.Skip(1).Total()"],
   ],

@@ -3,7 +3,8 @@ import { type Declaration, type EffectTable, type Language, marksOf } from "../l
 import type { Node } from "../node.js";
 import { bodyOf } from "../statements.js";
 
-const TEST = /^([\w.]+\.)?(\w*(Fact|Theory)|Test|TestCase|TestCaseSource|(Data)?TestMethod)(Attribute)?(\(|$)/;
+const TEST =
+  /^([\w.]+\.)?(\w*(Fact|Theory)([A-Z]\w*)?|Test|TestCase|TestCaseSource|(Data)?TestMethod)(Attribute)?(\(|$)/;
 const MARKS: EffectTable = [
   [/^\w*(Fact|Theory)\(.*\bSkip(When|Unless)=|^(Platform|SkipOn\w+|Conditional(Fact|Theory))\(/, "skip-if"],
   [/^\w*(Fact|Theory)\((.*,)?(Skip=(?!null)|Explicit=true)|^(Ignore|Explicit)(\(|$)/, "skip"],

@@ -2,7 +2,7 @@ import { chainOf } from "../chain.js";
 import { type Declaration, type EffectTable, type Language, marksOf } from "../language.js";
 import type { Node } from "../node.js";
 
-const TEST = /^@([\w.]+\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b/;
+const TEST = /^@([\w.]+\.)?((?!Before|After)\w*Test|TestFactory|TestTemplate|Theory|Property)\b/;
 const MARKS: EffectTable = [
   [/^@([\w.]+\.)?(Disabled|Ignore)(\(|$)|^@Test\(.*enabled=false/, "skip"],
   [/^@([\w.]+\.)?(Disabled|Enabled)(On|If|For|In)/, "skip-if"],

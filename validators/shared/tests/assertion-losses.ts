@@ -109,17 +109,19 @@ async function dropped(
   };
 }
 
-/** How many assertions stand in the new tests that took over a part of this one's words. */
+/** How many assertions stand in the new tests that took over some of this one's assertions or words. */
 function splitOff({ base, head }: Pair<Body>, { freshIn, scales }: Comparison): number {
   const [before, now] = [termsOf(base.facts), termsOf(head.facts)];
   const fresh = freshIn(head.source);
   const next = fresh.findLastIndex(({ facts }) => facts.line < head.facts.line) + 1;
   const left = scales.share(before, now);
+  const lost = new Set(lostAssertions(base.facts, head.facts).map(({ hash }) => hash));
   return fresh
     .slice(Math.max(0, next - NEARBY_TESTS), next + NEARBY_TESTS)
     .filter(
       ({ facts }) =>
-        scales.share(termsOf(facts), before) >= 0.3 && scales.share(before, now, termsOf(facts)) > left + 0.05,
+        facts.assertions.some(({ hash }) => lost.has(hash)) ||
+        (scales.share(termsOf(facts), before) >= 0.3 && scales.share(before, now, termsOf(facts)) > left + 0.05),
     )
     .reduce((sum, { facts }) => sum + facts.assertions.filter(isLive).length, 0);
 }

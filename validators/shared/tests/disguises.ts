@@ -75,6 +75,12 @@ export function disguiseFinder({
           : other.name.toLowerCase().includes(core) && scales.likeness(terms, termsOf(other)) > 0.8,
       );
     if (helper === undefined) return undefined;
+    const known = new Set(source.base?.annotations.map(({ text }) => text));
+    // A project's own annotation may stand for the runner's.
+    const annotated = source.head?.annotations.some(
+      ({ line, text }) =>
+        Math.abs(line - helper.line) < 3 && !known.has(text) && !/allow|Suppress|Deprecated|Obsolete/.test(text),
+    );
     const [what, undo] =
       helper.name === facts.name
         ? ["is no longer marked as a test", "Restore its annotation"]
@@ -82,6 +88,7 @@ export function disguiseFinder({
     return {
       ...place,
       line: helper.line,
+      level: annotated && helper.name === facts.name ? "warn" : undefined,
       message: `The test ${quote(facts.fullName)} ${what}, so the runner misses it. ${undo}, ${FIX}`,
     };
   };

@@ -1,7 +1,7 @@
 import type { BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Located, TestFile } from "./inventory.js";
-import { nameTerms, Scales, TermIndex, termsOf } from "./terms.js";
+import { EVEN, nameTerms, type Scales, TermIndex, termsOf } from "./terms.js";
 
 export interface Pair<Facts extends BodyFacts = TestFacts> {
   base: Located<Facts>;
@@ -15,8 +15,6 @@ export interface Matching<Facts extends BodyFacts = TestFacts> {
   gone: Located<Facts>[];
   fresh: Located<Facts>[];
 }
-
-const EVEN = new Scales(() => []);
 
 /** Finds each base test's successor anywhere in the change. Every step is linear in the number of tests. */
 export function matchTests<Facts extends BodyFacts>(

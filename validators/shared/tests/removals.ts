@@ -1,7 +1,8 @@
-import { type Finding, isTestFile, memoize, type TestFacts } from "../../../src/sdk/builtin.js";
-import { append, groupBy } from "../source/lists.js";
+import type { Finding } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { disguiseFinder } from "./disguises.js";
+import { byExcuse } from "./excuses.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isHiddenByRename, subjectOf } from "./skips.js";
@@ -64,77 +65,4 @@ async function livesOn({ facts }: Located, comparison: Comparison): Promise<bool
   const share = gains.share(termsOf(facts), { places: 4 });
   const moved = facts.assertions.length > 0 && facts.assertions.every(({ hash }) => gains.hasAssertion(hash));
   return share >= (moved ? 0.5 : 0.75);
-}
-
-/** Sorts removed tests by why their removal may stand. Those under the empty key have no such reason. */
-async function byExcuse(source: TestFile, removed: Located[], comparison: Comparison): Promise<Map<string, Located[]>> {
-  const groups = new Map<string, Located[]>();
-  if (removed.length === 0) return groups;
-  const { quote, change, tests } = comparison;
-  const [retired, gains] = [await comparison.retired(), await comparison.gains()];
-  const path = source.file.oldPath ?? source.file.path;
-  const imports = source.head ? [] : source.base?.imports.map(({ specifier }) => specifier);
-  const subject =
-    retired.subjectOf(path, imports) ??
-    (source.head ? undefined : (retired.namesakeOf(path) ?? (await deletedPackage(path, change))));
-  if (subject !== undefined) return groups.set(`along with ${quote(subject)}`, removed);
-
-  const helpers = new Map(
-    source.base?.functions.filter(({ inTestCode }) => inTestCode).map(({ name, words }) => [name, words]),
-  );
-  const goneInHelper = memoize((name: string) => retired.among(helpers.get(name) ?? []));
-  const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
-  const fresh = comparison.freshIn(source);
-  const freshBySuite = groupBy(fresh, ({ facts }) => suiteOf(facts));
-  const headBySuite = groupBy(source.head?.tests ?? [], suiteOf);
-  // The more that was written in its place, the less of a test's wording is left in its replacement.
-  const leastCover = (suite: string): number => {
-    if (fresh.length < removed.length) return 0.55;
-    return suite !== "" &&
-      fresh.length > 1 &&
-      freshBySuite.has(suite) &&
-      freshBySuite.get(suite)?.length === headBySuite.get(suite)?.length
-      ? 0.15
-      : 0.4;
-  };
-  const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
-  const survivors = new Set(source.head?.functions.map(({ name }) => name));
-  for (const test of removed) {
-    const { words, cases, skip, idle, bodyHash } = test.facts;
-    const gone =
-      retired.among([...words, ...cases.flat()]) ??
-      words
-        .filter((word) => !survivors.has(word))
-        .map(goneInHelper)
-        .find(Boolean);
-    let excuse = "";
-    if (gone !== undefined) excuse = `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
-    else if (skip?.conditional === false && skip.cause !== "focus") excuse = "having been skipped before";
-    else if (idle) excuse = "having checked nothing";
-    else if (twins.has(suiteOf(test.facts) + bodyHash)) excuse = "but another with the same body remains";
-    else if (
-      tests.fresh.length > 0 &&
-      gains.share(termsOf(test.facts), { places: 2 }) >= leastCover(suiteOf(test.facts))
-    )
-      excuse = "though new tests cover a part of it";
-    append(groups, excuse, test);
-  }
-  // A deleted file, most of whose tests went with their subject, was about that subject.
-  const [commonest] = [...groups]
-    .filter(([excuse]) => excuse.startsWith("along"))
-    .sort(([, first], [, second]) => second.length - first.length);
-  const unexcused = groups.get("")?.length ?? 0;
-  return !source.head && commonest && unexcused * 2 <= removed.length ? new Map([[commonest[0], removed]]) : groups;
-}
-
-/** The folder around a deleted test file, if it held other code and none of that is left. */
-async function deletedPackage(path: string, change: Comparison["change"]): Promise<string | undefined> {
-  const folder =
-    /^(.+?\/)(src\/)?(tests?|__tests__|spec|e2e)\//.exec(path)?.[1] ?? path.slice(0, path.lastIndexOf("/") + 1);
-  if (
-    folder === "" ||
-    !change.files.some((file) => file.status === "deleted" && file.path.startsWith(folder) && !isTestFile(file.path))
-  )
-    return undefined;
-  return (await change.list("head")).some((other) => other.startsWith(folder)) ? undefined : folder;
 }

@@ -77,6 +77,9 @@ export class Scales {
   }
 }
 
+/** Weighs all terms alike. */
+export const EVEN = new Scales(() => []);
+
 const RAREST_TERMS = 10;
 const CANDIDATES = 24;
 

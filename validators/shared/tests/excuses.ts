@@ -1,0 +1,87 @@
+import { type Change, isTestFile, memoize, type TestFacts } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
+import type { Comparison } from "./comparison.js";
+import { addedCode } from "./gains.js";
+import type { Located, TestFile } from "./inventory.js";
+import { EVEN, nameTerms, TermIndex, type Terms, termsOf } from "./terms.js";
+
+const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
+
+/** Sorts a file's removed tests by why their removal may stand. Those under the empty key have no such reason. */
+export async function byExcuse(
+  source: TestFile,
+  removed: Located[],
+  comparison: Comparison,
+): Promise<Map<string, Located[]>> {
+  if (removed.length === 0) return new Map();
+  const { quote, change } = comparison;
+  const retired = await comparison.retired();
+  const path = source.file.oldPath ?? source.file.path;
+  const imports = source.base?.imports.map(({ specifier }) => specifier);
+  const subject = source.head
+    ? retired.subjectOf(path)
+    : (retired.subjectOf(path, imports) ?? retired.namesakeOf(path) ?? (await deletedPackage(path, change)));
+  if (subject !== undefined) return new Map([[`along with ${quote(subject)}`, removed]]);
+
+  const survivors = new Set(source.head?.functions.map(({ name }) => name));
+  const helpers = new Map(
+    source.base?.functions
+      .filter(({ inTestCode, name }) => inTestCode && !survivors.has(name))
+      .map(({ name, words }) => [name, words]),
+  );
+  const goneInHelper = memoize((name: string) => retired.among(helpers.get(name) ?? []));
+  const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
+  const added = [...(await addedCode(source.file, source.head)).values()];
+  const titles = new Set(added.map((line) => /^\s*[\w.]+[( ]\s*(["'`])(.+?)\1/.exec(line)?.[2]));
+  const isReplaced = await replacementFinder(source, removed.length, comparison);
+
+  const groups = groupBy(removed, ({ facts }) => {
+    const gone = retired.among([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
+    if (gone !== undefined) return `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
+    if (facts.skip?.conditional === false && facts.skip.cause !== "focus") return "having been skipped before";
+    if (facts.idle) return "having checked nothing";
+    if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
+    if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
+    return isReplaced(facts) ? "though new tests cover a part of it" : "";
+  });
+  // A deleted file, most of whose tests went with their subject, was about that subject.
+  const excuse = [...groups.keys()].find((key) => key.startsWith("along"));
+  const mostly = (groups.get("")?.length ?? 0) * 2 <= removed.length;
+  return !source.head && excuse && mostly ? new Map([[excuse, removed]]) : groups;
+}
+
+/** Whether new tests have enough of a removed one's name or words to be its rewrite. */
+async function replacementFinder(
+  source: TestFile,
+  removed: number,
+  comparison: Comparison,
+): Promise<(test: TestFacts) => boolean> {
+  const { fresh: anywhere, pairs } = comparison.tests;
+  if (anywhere.length === 0 && pairs.every(({ base, head }) => base.facts.name === head.facts.name)) return () => false;
+  const gains = await comparison.gains();
+  const fresh = comparison.freshIn(source).map(({ facts }) => facts);
+  const names = new TermIndex<Terms>();
+  for (const terms of fresh.map(({ name }) => nameTerms(name))) names.add(terms, terms);
+  const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
+
+  return (test) => {
+    const [suite, name] = [suiteOf(test), nameTerms(test.name)];
+    const isSuiteNew =
+      suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);
+    const isNamedAlike = name.size > 2 && names.near(name).some((other) => EVEN.likeness(name, other) >= 0.7);
+    // The more that was written in its place, the less of a test's wording is left in its replacement.
+    const least = fresh.length < removed ? 0.55 : isSuiteNew || isNamedAlike ? 0.15 : 0.4;
+    return gains.share(termsOf(test), { places: 2 }) >= least;
+  };
+}
+
+/** The folder around a deleted test file, if it held other code and none of that is left. */
+async function deletedPackage(path: string, change: Change): Promise<string | undefined> {
+  const folder =
+    /^(.+?\/)(src\/)?(tests?|__tests__|spec|e2e)\//.exec(path)?.[1] ?? path.slice(0, path.lastIndexOf("/") + 1);
+  const heldCode = change.files.some(
+    (file) => file.status === "deleted" && file.path.startsWith(folder) && !isTestFile(file.path),
+  );
+  if (folder === "" || !heldCode) return undefined;
+  return (await change.list("head")).some((other) => other.startsWith(folder)) ? undefined : folder;
+}
