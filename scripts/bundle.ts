@@ -9,6 +9,8 @@ import { digest } from "../src/model/digest.js";
 import { copyDeclarations } from "./bundle/declarations.js";
 import { copyGrammars } from "./bundle/grammars.js";
 import { BUNDLES, WRITTEN } from "./bundle/layout.js";
+import { copyTemplates } from "./bundle/templates.js";
+import { copyEnglishZod } from "./bundle/zod.js";
 
 const BUILD = ".build";
 const STAGE = join(BUILD, "dist");
@@ -21,6 +23,7 @@ const node = (...args: string[]): Promise<unknown> =>
 rmSync(BUILD, { recursive: true, force: true });
 await node("node_modules/typescript/bin/tsc", "--declaration", "--noCheck");
 mkdirSync(STAGE, { recursive: true });
+copyEnglishZod(BUILD);
 
 await Promise.all([
   pLimit(availableParallelism()).map(Object.keys(BUNDLES), (name) =>

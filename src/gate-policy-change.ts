@@ -1,19 +1,20 @@
 import { policyAt, type TrustedPolicy, touchesOnly } from "./gate-policy.js";
+import { faultsOf } from "./gate-policy-faults.js";
 import type { GateRequest } from "./gate-request.js";
 import { pathsOf } from "./model/change.js";
-import { type Problem, problemOf } from "./model/errors.js";
+import { messageOf, type Problem, problemOf } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
+import { memoize } from "./model/memoize.js";
 import { type Report, type Result, verdictOf } from "./model/report.js";
 import type { Task } from "./model/task.js";
 import { defaultEntry } from "./policy/entry.js";
 import { RepositoryPolicyError } from "./policy/errors.js";
-import type { Entry, Policy } from "./policy/types.js";
+import type { Policy } from "./policy/types.js";
 import { withWaivers } from "./run/accept.js";
 import { grade } from "./run/grade.js";
 import { type Builtins, Registry } from "./run/registry.js";
 import type { RunServices } from "./run/services.js";
 import { errored } from "./run/step.js";
-import { checkOptions } from "./sdk/checked.js";
 
 const ID = "contract:policy";
 /** Faults of the trusted policy that show only when it is run. */
@@ -36,7 +37,7 @@ export async function withPolicyChange(report: Report, task: Task, gate: PolicyC
     !report.results.some(({ managed, problem }) => managed && problem?.message === message);
   const isRepair =
     Array.isArray(faults) &&
-    faults.length === 0 &&
+    faults.every(({ level }) => level === "review") &&
     touchesOnly(services.change, [...policy.facts.ownPaths, ...(repairs ? [repairs.path] : [])]);
   const mended = isRepair ? [...(repairs ? [repairs] : []), ...report.errors.filter(mendable)] : [];
 
@@ -73,7 +74,7 @@ async function resultOf(
   const findings = [...faults, ...repairs];
   const summary =
     faults.length > 0
-      ? "The policy that this change brings is not valid."
+      ? `The policy that this change brings ${faults.some(({ level }) => !level) ? "is not valid" : "could not all be checked"}.`
       : mended.length > 0
         ? `The trusted policy is broken, and this change only repairs it. ${mended[0]?.message}`
         : "The new policy is valid. It applies once it is merged.";
@@ -92,28 +93,33 @@ function setAside({ id, summary }: Result): Result {
 }
 
 async function faultsOfNewPolicy(gate: PolicyChange): Promise<Finding[]> {
-  const { request, services, builtins } = gate;
+  const { request, services, builtins, policy } = gate;
+  const inputs = { ...request.policy, knownOrgs: request.policy.local ? undefined : policy.orgNames };
   let proposed: Policy;
   try {
-    proposed = await policyAt(services.change.head, request, services.scratch);
+    proposed = await policyAt(services.change.head, { ...request, policy: inputs }, services.scratch);
   } catch (thrown) {
     if (!(thrown instanceof RepositoryPolicyError)) throw thrown;
-    return [faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown)];
+    const fault = faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown);
+    return [thrown.code === "unread-policy" ? { ...fault, level: "review" } : fault];
   }
-  const registry = new Registry(proposed, services.plugins, builtins);
-  const unseen = bringsPlugins(proposed, gate);
-  const faultsOf = async (entry: Entry): Promise<Finding[]> => {
-    try {
-      const { origin, validator } = await registry.resolve(entry, () => services);
-      if (origin === "built-in" && entry.enabled) checkOptions(validator, entry.options);
-      return [];
-    } catch (thrown) {
-      // The change's own plugins are never loaded here, so what they define cannot be known.
-      return unseen ? [] : [faultAt(entry.place ?? "", problemOf(thrown))];
-    }
-  };
-  const own = [...proposed.entries.values()].filter(({ managed, place }) => !managed && place !== undefined);
-  return (await Promise.all(own.map(faultsOf))).flat();
+  // The change's own plugins are never started here, so what they define cannot be known.
+  if (bringsPlugins(proposed, gate)) return faultsOfPlugins(proposed);
+  const faults = await faultsOf(proposed, new Registry(proposed, services.plugins, builtins));
+  return faults.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault));
+}
+
+/** What shows without running them: a file that cannot be compiled, or an import that leads nowhere. */
+async function faultsOfPlugins({ plugins }: Policy): Promise<Finding[]> {
+  const stager = memoize((await import("./plugins/modules/stage.js")).stagerFor);
+  const staged = plugins.map(async (ref) => {
+    if (ref.kind !== "file" || ref.managed || ref.layer === "user") return [];
+    return stager(ref.source)(ref.path).then(
+      () => [],
+      (thrown) => faultAt(/^.+?:\d+(?=: )/.exec(messageOf(thrown))?.[0] ?? ref.path, problemOf(thrown)),
+    );
+  });
+  return (await Promise.all(staged)).flat();
 }
 
 function bringsPlugins(proposed: Policy, { services }: PolicyChange): boolean {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { BUILTINS } from "../../validators/index.js";
+import { faultsOf } from "../gate-policy-faults.js";
 import { GateError, type Problem, problemOf } from "../model/errors.js";
 import { createRedactor, secretsIn } from "../model/redact.js";
 import type { Notice } from "../model/report.js";
@@ -9,7 +9,6 @@ import { didYouMean } from "../model/suggest.js";
 import { NO_PLUGINS, type PluginHost } from "../plugins/host.js";
 import { loadPlugins } from "../plugins/load.js";
 import { POLICY_VARIABLES } from "../policy/environment.js";
-
 import { folderSource } from "../policy/folder-source.js";
 import { fileNames, OWN_FOLDER } from "../policy/home.js";
 import type { PolicyRequest } from "../policy/inputs.js";
@@ -21,8 +20,7 @@ import { normalId } from "../policy/schema.js";
 import type { Policy } from "../policy/types.js";
 import { childEnvironment } from "../process/environment.js";
 import { Scratch } from "../process/scratch.js";
-import { type CatalogItem, Registry } from "../run/registry.js";
-import { checkOptions } from "../sdk/checked.js";
+import { Registry } from "../run/registry.js";
 import { findSkill, loadSkills } from "../skills/load.js";
 import { terminalLog } from "./terminal.js";
 
@@ -95,31 +93,19 @@ async function tryOut(read: Layers, { env, scratch }: PolicyRequest, workspaceRo
       log: terminalLog(),
       redact,
     });
-    const items = await new Registry(policy, plugins, BUILTINS).catalog();
-    const ids = items.map(({ id }) => id);
-    const listed = items.filter(({ id }) => policy.entries.has(id));
-    const faults = await Promise.all(listed.map((item) => problemsOf(item, ids)));
-    const problems = [...plugins.failures, ...faults.flat(), ...(await skillProblems(policy, plugins))];
-    return { problems, notices: policy.notices, ids, listed: listed.map(({ id }) => id) };
+    const registry = new Registry(policy, plugins, BUILTINS);
+    const ids = (await registry.catalog()).map(({ id }) => id);
+    const problems = [
+      ...plugins.failures,
+      ...(await faultsOf(policy, registry)),
+      ...(await skillProblems(policy, plugins)),
+    ];
+    return { problems, notices: policy.notices, ids, listed: [...policy.entries.keys()] };
   } catch (thrown) {
     return { problems: [problemOf(thrown)], notices: [], ids: [], listed: [] };
   } finally {
     await plugins.dispose();
   }
-}
-
-async function problemsOf(item: CatalogItem, ids: readonly string[]): Promise<Problem[]> {
-  const { id, entry, validator, problem } = item;
-  if (problem) return [problem];
-  const at = `${entry.place ?? "preset"}: ${id}`;
-  const problems = entry.needs.filter((need) => !ids.includes(need)).map((need) => unknownId(`${at} needs`, need));
-  try {
-    if (validator && entry.enabled) await checkAnyOptions(item, validator);
-  } catch (thrown) {
-    const { code, message, fix } = problemOf(thrown);
-    problems.push({ code, message: `${at}: ${message}`, fix });
-  }
-  return problems;
 }
 
 async function skillProblems(policy: Policy, plugins: PluginHost): Promise<Problem[]> {
@@ -129,22 +115,6 @@ async function skillProblems(policy: Policy, plugins: PluginHost): Promise<Probl
     const message = `${place}: ${id} names the skill ${skill}, and there is none of that name.`;
     return { code: "unknown-skill", message, fix: `Correct the name, or add skills/${skill}/SKILL.md.` };
   });
-}
-
-/** A plugin's zod schema stays in its worker, so its options are held against the JSON Schema that it gives. */
-async function checkAnyOptions(
-  { id, entry, optionsSchema }: CatalogItem,
-  validator: NonNullable<CatalogItem["validator"]>,
-): Promise<void> {
-  const schema = await optionsSchema?.();
-  if (schema === undefined) {
-    checkOptions(validator, entry.options);
-    return;
-  }
-  const ajv = new Ajv2020({ strict: false, validateFormats: false });
-  if (ajv.validate(schema, entry.options)) return;
-  const message = `The options are not valid: ${ajv.errorsText(ajv.errors, { dataVar: "options" })}.`;
-  throw new GateError("bad-options", message, `Correct them. \`steergate explain ${id}\` lists them.`);
 }
 
 function checkExceptions(layers: readonly Layer[], ids: ReadonlySet<string>): Trial {
@@ -161,14 +131,6 @@ function checkExceptions(layers: readonly Layer[], ids: ReadonlySet<string>): Tr
     }
   }
   return trial;
-}
-
-function unknownId(where: string, id: string): Problem {
-  return {
-    code: "unknown-id",
-    message: `${where} ${id}, and no validator has that id.`,
-    fix: "Correct the id, or define it.",
-  };
 }
 
 function distinct<Item>(items: readonly Item[]): Item[] {

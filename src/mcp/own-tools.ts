@@ -79,8 +79,8 @@ const task = tool(
   {},
   async (_args, { gate, task: { id, scope, scopeLimits = [], validators, config } }) => {
     const { scopes, entries } = gate.policy;
-    const allow = entries.get("boundary:scope")?.options.allow;
-    const bounds = [scope, ...scopeLimits, Array.isArray(allow) ? allow : []].filter((globs) => globs.length > 0);
+    const allow = [entries.get("boundary:scope")?.options.allow ?? []].flat().map(String);
+    const bounds = [scope, ...scopeLimits, allow].filter((globs) => globs.length > 0);
     const [own = [], ...alsoWithin] = bounds.map((globs) => expandScope(globs, scopes));
     const facts = { id, scope: own, alsoWithin, validators, config };
     return { text: JSON.stringify(facts, null, 2) };

@@ -38,6 +38,7 @@ export function contributionsOf({ running, manifest, managed, authority, stem }:
       ...from,
       validator: remoteValidator(running, declared, index, manifest.env),
       optionsSchema: async () => declared.options && jsonSchema("optionsSchema", index),
+      checkOptions: (options) => running.call("checkOptions", { index, options }, { what: "checking options" }),
     })),
     middleware: MIDDLEWARE_POINTS.filter((point) => point in manifest.middleware).map((point) => ({ ...from, point })),
     expectForms: Object.keys(manifest.expect).map((name) => ({

@@ -31,6 +31,8 @@ export interface PluginValidator extends Contribution {
   validator: Validator;
   /** What its options look like, when it declares any. */
   optionsSchema(): Promise<JsonSchema | undefined>;
+  /** Throws GateError for options that a run would refuse. */
+  checkOptions(options: unknown): Promise<unknown>;
 }
 
 export interface PluginTaskSource extends Contribution {

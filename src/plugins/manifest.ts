@@ -87,13 +87,31 @@ const manifest = z.strictObject({
 /** A plugin's definition, less its functions and schemas, which stay in its worker. */
 export type Manifest = z.output<typeof manifest>;
 
+/** Whether it was meant as a whole plugin, valid or not. */
+export function isDefinition(outline: unknown): boolean {
+  const keys = Object.keys(Object(outline));
+  const isWork = (key: string): boolean => key in manifest.shape && !/^(name|version|description|env)$/.test(key);
+  return keys.includes("name") && keys.some(isWork);
+}
+
 /** `stem` is the id of a tool that gives none. */
 export function checkManifest(outline: unknown, stem: string): Manifest {
-  const refuse = (cause: string): GateError =>
-    new GateError("plugin-failed", cause, "Make its default export definePlugin({ name, validators, ... }).");
   // A file with no exports at all is CommonJS to Node, whose default export is an empty object.
-  if (outline === undefined || JSON.stringify(outline) === "{}") throw refuse("It has no default export.");
-  const checked = checkShape(manifest, outline, (issues) => refuse(`Its definition is not valid. ${issues}`));
+  if (outline === undefined || JSON.stringify(outline) === "{}") {
+    const fix =
+      "Make its default export definePlugin({ name, validators, ... }). If it is no plugin, start its name with _.";
+    throw new GateError("plugin-failed", "It has no default export.", fix);
+  }
+  const checked = checkShape(
+    manifest,
+    outline,
+    (issues) =>
+      new GateError(
+        "plugin-failed",
+        `Its definition is not valid. ${issues}`,
+        "Correct it. Steergate's docs/plugins.md lists every key.",
+      ),
+  );
   const names = {
     validators: checked.validators.map(({ id }) => id),
     commands: checked.commands.map((command) => command.name),

@@ -54,10 +54,12 @@ export interface ContextData
 
 /** What the gate asks of a plugin. Contributions are named by their index in the definition. */
 export interface Requests {
-  load: { url: string; stem: string };
+  /** `imported`: it was only found, and another plugin imports it. */
+  load: { url: string; stem: string; imported: boolean };
   init: { workspaceRoot: string; env: Record<string, string> };
   dispose: undefined;
   validate: { index: number; context: ContextData };
+  checkOptions: { index: number; options: unknown };
   optionsSchema: { index: number };
   middleware: { point: MiddlewarePoint; input: unknown };
   command: { index: number; args: string[] };

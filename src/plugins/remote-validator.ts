@@ -1,4 +1,5 @@
 import { changeData } from "../model/change.js";
+import type { Side } from "../model/finding.js";
 import { checkResult } from "../sdk/checked.js";
 import type { Validator, ValidatorContext } from "../sdk/validator.js";
 import type { Manifest } from "./manifest.js";
@@ -30,7 +31,8 @@ export function remoteValidator(
 
 function offersOf(context: ValidatorContext): Offers {
   const { read, list, syntax } = context.change;
-  const services = { change: { read, list, syntax }, suites: context.suites, github: context.github };
+  const change = { read: onSide(read), list: onSide(list), syntax: onSide(syntax) };
+  const services = { change, suites: context.suites, github: context.github };
   const methods = Object.entries(services).flatMap(([prefix, service = {}]) =>
     Object.entries(service as Offers).map(([name, method]) => [`${prefix}.${name}`, method.bind(service)]),
   );
@@ -40,6 +42,13 @@ function offersOf(context: ValidatorContext): Offers {
     artifactsDir: () => context.artifactsDir,
     redact: (text: string) => context.redact(text),
     addSecret: (value: string) => context.addSecret(value),
+  };
+}
+
+function onSide(reader: (side: Side, path: string) => unknown): typeof reader {
+  return (side, path) => {
+    if (side === "base" || side === "head") return reader(side, path);
+    throw new Error(`The side must be "base" or "head", not ${JSON.stringify(side)}`);
   };
 }
 

@@ -6,7 +6,7 @@ import type { PluginRef } from "../policy/types.js";
 import type { DefinedPlugin } from "./contributions.js";
 import type { PluginHost } from "./host.js";
 import type { PluginRequest } from "./load.js";
-import { checkManifest } from "./manifest.js";
+import { checkManifest, isDefinition } from "./manifest.js";
 import { type StagedPlugin, stagerFor } from "./modules/stage.js";
 import { clashOf, registryOf } from "./registry.js";
 import type { RunningPlugin } from "./running-plugin.js";
@@ -25,10 +25,17 @@ export async function startPlugins(
   const stager = memoize(stagerFor);
   const stage = async (ref: PluginRef): Promise<StagedPlugin> =>
     ref.kind === "file" ? stager(ref.source)(ref.path) : (await import("./npm.js")).installPlugin(ref, request);
-  const loads = booting.map((plugin) => ({
+  const staging = booting.map((plugin) => ({ ...plugin, staged: stage(plugin.ref) }));
+  const isImported = async (ref: PluginRef): Promise<boolean> => {
+    if (ref.kind !== "file" || !ref.found) return false;
+    const others = staging.filter(({ ref: other }) => other.kind === "file" && other.source === ref.source);
+    const all = await Promise.all(others.map(({ staged }) => staged.catch(() => undefined)));
+    return all.some((staged) => staged?.imports?.includes(ref.path));
+  };
+  const loads = staging.map((plugin) => ({
     ...plugin,
-    defining: stage(plugin.ref)
-      .then((staged) => define(plugin, staged))
+    defining: plugin.staged
+      .then(async (staged) => define(plugin, staged, await isImported(plugin.ref)))
       .catch((thrown) => disable(plugin.running, thrown)),
   }));
 
@@ -36,6 +43,10 @@ export async function startPlugins(
   const failures: Problem[] = [];
   for (const { ref, label, running, defining } of loads) {
     const defined = await defining;
+    if (defined === undefined) {
+      await running.dispose();
+      continue;
+    }
     const accepted = defined instanceof GateError ? defined : (clashOf(defined, plugins) ?? defined);
     if (accepted instanceof GateError) {
       const { code, message, fix } = disable(running, accepted);
@@ -53,15 +64,21 @@ export async function startPlugins(
   return { ...registryOf(plugins), failures, dispose };
 }
 
-async function define({ ref, label, running }: Booting, staged: StagedPlugin): Promise<DefinedPlugin> {
+/** A file that another plugin imports is only a module of that one, unless it holds a whole definition. */
+async function define(
+  { ref, label, running }: Booting,
+  staged: StagedPlugin,
+  imported: boolean,
+): Promise<DefinedPlugin | undefined> {
   running.root = staged.root;
   const stem = stemOf(ref);
-  const input = { url: pathToFileURL(staged.entry).href, stem };
+  const input = { url: pathToFileURL(staged.entry).href, stem, imported };
   const outline = await running.call("load", input, { what: "Loading" }).catch(async (thrown) => {
     // Node does not say in which file or line a module's syntax is wrong.
     if (messageOf(thrown).includes("SyntaxError")) await staged.checkSyntax?.();
     throw thrown;
   });
+  if (imported && !isDefinition(outline)) return undefined;
   const { managed, authority } = ref;
   return { running, manifest: checkManifest(outline, stem), managed, authority, label, stem };
 }

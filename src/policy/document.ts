@@ -1,5 +1,7 @@
 import { type Place, policyError } from "./errors.js";
 
+export { isMap } from "../sdk/tidy.js";
+
 export type KeyPath = readonly PropertyKey[];
 
 /** Parsed text that remembers where each value was written. */
@@ -71,10 +73,6 @@ export function partOf(document: PolicyDocument, prefix: KeyPath, data: unknown)
     placeOf: (path) => document.placeOf([...prefix, ...path]),
     typed: (path) => document.typed([...prefix, ...path]),
   };
-}
-
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function keyOf(path: KeyPath): string {

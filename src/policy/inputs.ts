@@ -28,6 +28,8 @@ export interface PolicyInputs {
   tightenOnly?: boolean;
   /** With `tightenOnly`: what the trusted copy of that workflow passes, which stays in force. */
   trusted?: { orgPolicy?: string; inline?: string };
+  /** The policy is not merged yet, so its `extends` may reach only the job's own server and these repositories. */
+  knownOrgs?: readonly string[];
   /** What rollout rules match on. `details` costs requests, so it is called only when a rule needs it. */
   repository?: {
     /** `owner/name`. */

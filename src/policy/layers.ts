@@ -48,7 +48,10 @@ export async function readLayers(request: PolicyRequest, rollOut = forThisReposi
   const namesOrg = inputs.orgPolicy || inputs.trusted?.orgPolicy || env.STEERGATE_ORG_POLICY || own[0]?.written.extends;
   const orgs = namesOrg ? await (await import("./org/chain.js")).readOrgs(request, own[0]) : [];
   const flagged = inputs.managedFile ? [await managedFileLayer(inputs.managedFile, scratch)] : [];
-  const authorities = [...flagged, ...orgs].map(({ home }) => home).filter(({ tightenOnly }) => !tightenOnly);
+  // A repository could otherwise undo --managed-file by extending a folder of its own.
+  const ownOrgs = inputs.orgPolicy ? [] : orgs.filter(({ home }) => home.inRepository);
+  const ranked = new Set([...ownOrgs, ...flagged, ...orgs].map(({ home }) => home));
+  const authorities = [...ranked].filter(({ tightenOnly }) => !tightenOnly);
   for (const [index, home] of [...authorities, machine].entries()) home.authority = index + 1;
 
   const lower = [

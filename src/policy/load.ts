@@ -58,6 +58,7 @@ export async function resolvePolicy(read: Layers): Promise<Policy> {
     skillDirs: homes.map((home) => folder(home, pathIn(home, "skills"))),
     trustedBranches: values.trustedBranches ?? [],
     stamp,
+    orgNames: homes.flatMap(({ name }) => name ?? []),
     notices: [
       ...read.notices,
       ...layers.flatMap(({ notices }) => notices),

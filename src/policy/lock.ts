@@ -10,6 +10,7 @@ import { BUILT_IN, branchAt, leavesOf, merged, nodeAt, type Path, put, settingAt
 export function lock(state: Merged, layer: Layer): void {
   const lower = state.tree;
   const locked = lockedTree(layer, lower);
+  yieldToHigher(state, layer, branchAt(locked, ["validators"]));
   const sealed = sealedPaths(locked, lower);
   const open = merged(lower);
   for (const path of sealed) branchAt(open, path.slice(0, -1)).delete(path.at(-1) ?? "");
@@ -33,7 +34,22 @@ export function lock(state: Merged, layer: Layer): void {
   }
   for (const [path, setting] of keepRecognition(state.tree, locked))
     state.ignored.push({ path, setting, lockedBy: layer });
-  if (layer.relief) state.tree = merged(state.tree, layer.relief);
+  if (layer.relief) {
+    const relief = merged(layer.relief);
+    yieldToHigher(state, layer, branchAt(relief, ["validators"]));
+    state.tree = merged(state.tree, relief);
+  }
+}
+
+/** Takes out the validators that a higher authority has already sealed and turned on. */
+function yieldToHigher({ tree, sealedBy, ignored }: Merged, layer: Layer, validators: Tree): void {
+  for (const [id, lockedBy] of sealedBy) {
+    const isOn = settingAt(tree, ["validators", id, "enabled"])?.value;
+    if (!isOn || (lockedBy.home.authority ?? 0) <= (layer.home.authority ?? 0)) continue;
+    const setting = settingAt(validators, [id, "enabled"]);
+    if (setting) ignored.push({ path: ["validators", id], setting, lockedBy });
+    validators.delete(id);
+  }
 }
 
 /** Where a key that the lock does not mention could still undo it: validators, tool permissions and cost budgets. */

@@ -105,12 +105,20 @@ async function namedPlugin(group: PluginGroup, { text, place }: Named): Promise<
   return filePlugin(group, index ?? path, place);
 }
 
-async function filePlugin({ home, layer }: PluginGroup, path: string, place: Place): Promise<Found> {
+async function filePlugin({ home, layer, named }: PluginGroup, path: string, place: Place): Promise<Found> {
   const bytes = await home.source.read(path);
   if (bytes === undefined) {
     const fix = "Commit the plugin with the policy that names it. Its path starts from the policy file's folder.";
     throw policyError(place, `The plugin ${placeIn(home, path).file} does not exist.`, fix);
   }
-  const ref = { kind: "file", source: home.source, path, ...rankOf(home), layer, place: placeText(place) } as const;
+  const ref = {
+    kind: "file",
+    source: home.source,
+    path,
+    ...rankOf(home),
+    layer,
+    found: !named,
+    place: placeText(place),
+  } as const;
   return { ref, place, names: [`./${path}`], identity: `${path}#${digest(bytes.toString())}` };
 }

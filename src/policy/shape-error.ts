@@ -32,8 +32,8 @@ export function shapeError(schema: z.core.$ZodType, document: PolicyDocument): G
     return Object.keys((issue.inst?._zod.def as z.core.$ZodObjectDef | undefined)?.shape ?? {}).join(" ");
   };
   const issues = z.safeParse(schema, document.data, { error, reportInput: true }).error?.issues ?? [];
-  const faults = issues
-    .flatMap((issue) => faultsOf(issue, []))
+  const distinct = new Map(issues.flatMap((issue) => faultsOf(issue, [])).map((fault) => [fault.message, fault]));
+  const faults = [...distinct.values()]
     .map(({ path, message }) => ({ place: document.placeOf(path), message }))
     .sort((first, second) => (first.place.line ?? 0) - (second.place.line ?? 0));
   const [first = { place: document.placeOf([]), message: "It is not valid." }, ...rest] = faults.slice(0, MAX_SHOWN);
@@ -51,7 +51,9 @@ function faultsOf(issue: Issue, parent: KeyPath): Fault[] {
   const name = path.length === 0 ? "The policy" : clip(path.join("."), 200);
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => {
-      const hint = didYouMean(clip(key, 100), issue.message.split(" "));
+      const known = issue.message.split(" ");
+      const inOptions = known.includes("options") ? " A validator's own settings go under `options`." : "";
+      const hint = didYouMean(clip(key, 100), known) || inOptions;
       return { path: [...path, key], message: `Unknown key ${shown(key)}${path.length ? ` in ${name}` : ""}.${hint}` };
     });
   }
@@ -66,7 +68,9 @@ function faultsOf(issue: Issue, parent: KeyPath): Fault[] {
   if (issue.input === undefined) return [{ path, message: `${name} is missing.` }];
   const expected = [...new Set(branches.flat().flatMap((inner) => expectations(inner, inner === issue)))];
   const hint = typeof issue.input === "string" ? didYouMean(clip(issue.input, 100), expected) : "";
-  const choices = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(expected);
+  const choices = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+    expected.filter((kind) => kind !== "null"),
+  );
   return [{ path, message: `${name} must be ${choices}, not ${shown(issue.input)}.${hint}` }];
 }
 

@@ -28,6 +28,8 @@ export interface Entry extends CommandSettings {
   authority?: number;
   /** Only the change's own inputs define it. */
   addedByChange?: boolean;
+  /** Policy that many repositories share turns it off or excepts it, so this one need not define it. */
+  mayBeUndefined?: boolean;
   /** A rollout stage: what would block is shown as a warning. */
   reportOnly: boolean;
   /** `file:line` of the highest layer that mentions it, for messages. */
@@ -40,6 +42,8 @@ export type PluginRef = {
   /** When managed: from 1, rising through `--managed-file`, the org and the machine. */
   authority?: number;
   layer?: LayerName;
+  /** No policy names it: it lies in a `plugins` folder. */
+  found?: boolean;
   place: string;
 } & ({ kind: "file"; source: FileSource; path: string } | { kind: "npm"; name: string; version: string });
 
@@ -62,6 +66,8 @@ export interface Policy extends LoopSettings, SessionSettings {
   skillDirs: SourceFolder[];
   trustedBranches: string[];
   stamp: PolicyStamp;
+  /** The org policy repositories that were fetched. */
+  orgNames: string[];
   notices: Notice[];
   facts: PolicyFacts;
   /** The stage of the validators that have no entry. */

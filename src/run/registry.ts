@@ -8,6 +8,7 @@ import { type JsonSchema, type PluginHost, type Rank, rankOf } from "../plugins/
 import { entryFor } from "../policy/entry.js";
 import { isCommand } from "../policy/sections/command.js";
 import type { Entry, Policy, SourceFolder } from "../policy/types.js";
+import { checkOptions } from "../sdk/checked.js";
 import type { Validator } from "../sdk/validator.js";
 import type { RunServices } from "./services.js";
 
@@ -24,6 +25,8 @@ export interface Definition {
   definedIn?: string;
   validator: Validator;
   optionsSchema?(): Promise<JsonSchema | undefined>;
+  /** Throws GateError for options that a run would refuse. Commands and binaries take any. */
+  checkOptions?(options: unknown): unknown;
 }
 
 export interface CatalogItem extends Partial<Omit<Definition, "origin">> {
@@ -62,8 +65,8 @@ export class Registry {
     // The repository's own definition wins, except where the entry is sealed.
     const fromPlugin = this.plugins.validators.get(wanted)?.findLast(mayImplement);
     if (fromPlugin) {
-      const { validator, plugin, optionsSchema } = fromPlugin;
-      return { origin: "plugin", definedIn: plugin, validator, optionsSchema };
+      const { validator, plugin, optionsSchema, checkOptions } = fromPlugin;
+      return { origin: "plugin", definedIn: plugin, validator, optionsSchema, checkOptions };
     }
 
     const { prefix, name } = splitId(wanted);
@@ -83,7 +86,9 @@ export class Registry {
 
   async builtin(id: string): Promise<Definition | undefined> {
     const module = await this.builtins[id]?.();
-    return module && { origin: "built-in", validator: module.default };
+    if (module === undefined) return undefined;
+    const validator = module.default;
+    return { origin: "built-in", validator, checkOptions: (options) => checkOptions(validator, options) };
   }
 
   /** Cheap for built-ins, which it does not load. */
@@ -118,6 +123,15 @@ export class Registry {
   }
 
   async #unknown({ place, managed }: Entry, id: string): Promise<GateError> {
+    const at = place ? `${place}: ` : "";
+    const original = this.policy.entries.get(id)?.use;
+    if (original !== undefined) {
+      return new GateError(
+        "unknown-id",
+        `${at}${id} is itself an instance of ${original}.`,
+        `Write \`use: ${original}\`, with its options.`,
+      );
+    }
     const hint = didYouMean(
       id,
       (await this.#ids()).filter((known) => known !== id),
@@ -126,9 +140,9 @@ export class Registry {
       this.plugins.failures.length > 0
         ? "A plugin could not be loaded and may define it: mend that first."
         : managed
-          ? "Define it in the org policy. A repository cannot implement a managed validator."
+          ? "Give its `command` or `use` in the managed file itself, or add a plugin or an executable beside that file. Neither policy.yml nor a repository can implement a managed validator."
           : "Correct the id (`steergate list` shows them), or define it on the base branch as a command, a plugin or an executable in .steergate/validators.";
-    return new GateError("unknown-id", `${place ? `${place}: ` : ""}No validator has the id ${id}.${hint}`, fix);
+    return new GateError("unknown-id", `${at}No validator has the id ${id}.${hint}`, fix);
   }
 }
 

@@ -5,6 +5,7 @@ import { LEVELS } from "../model/finding.js";
 import { lazy } from "../model/memoize.js";
 import type { ValidatorResult } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
+import { tidy } from "./tidy.js";
 import type { Validator, ValidatorContext } from "./validator.js";
 
 const MAX_ISSUES_SHOWN = 5;
@@ -29,7 +30,9 @@ export function checkShape<Value>(
 /** An entry's options as its validator declared them. One that declares none is given them as they are. */
 export function checkOptions<Options>(validator: Validator<Options>, options: unknown): Options {
   if (validator.options === undefined) return options as Options;
-  return checkShape(validator.options, options, (issues) => {
+  const asGiven = z.safeParse(validator.options, options);
+  if (asGiven.success) return asGiven.data;
+  return checkShape(validator.options, tidy(validator.options, options), (issues) => {
     const fix = `Correct its options in the policy. \`steergate explain ${validator.id}\` lists them.`;
     return new GateError("bad-options", `The options are not valid. ${issues}`, fix);
   });

@@ -1,4 +1,6 @@
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { tempFolder } from "../support/environment.js";
 import { POLICY, runGate } from "../support/gate.js";
 import { TestRepo } from "../support/repo.js";
 
@@ -35,4 +37,25 @@ test.each([
   expect((await runGate(repo)).report.verdict).toBe("error");
   repo.write({ src: null, [POLICY]: `${broken}# still broken\n` });
   expect((await runGate(repo)).report.verdict).toBe("error");
+});
+
+test("a repair of an `extends` that cannot be read gets review, and nothing else gets through", async () => {
+  const repo = TestRepo.create({ [POLICY]: `extends: ${pathToFileURL(tempFolder())}/gone.git` }, { [POLICY]: strict });
+  expect((await runGate(repo)).report.verdict).toBe("review");
+  expect((await runGate(repo.write({ "a.txt": "a" }))).report.verdict).toBe("error");
+});
+
+test("a new policy fails for an id that it only mentions, and for a plugin that cannot load", async () => {
+  const mentions = `${strict}  custom:a: { command: x, needs: [custom:b] }\nagents:\n  claude: { validators: [custom:c] }`;
+  const repo = TestRepo.create({ [POLICY]: strict }, { [POLICY]: mentions });
+  const faults = async () => (await runGate(repo)).result("contract:policy").findings;
+  expect(await faults()).toMatchObject([
+    { line: 4, rule: "unknown-id" },
+    { line: 6, rule: "unknown-id" },
+  ]);
+  const plugin = ".steergate/plugins/a.js";
+  repo.write({ [plugin]: 'throw new Error("It was run");\nimport "./uncommitted.js";' });
+  expect(await faults()).toMatchObject([{ path: plugin, line: 2, level: "fail" }]);
+  repo.write({ ".steergate/plugins/uncommitted.js": "" });
+  expect(await faults()).toEqual([]);
 });

@@ -104,3 +104,20 @@ test("the time limit counts the middleware's own time, not the validator's", asy
   vi.advanceTimersByTime(15_000);
   await expect(hanging).rejects.toThrow("It took more than 15 s.");
 });
+
+test("an edit in place is not lost", async () => {
+  const { host } = await load({
+    "plugins/a.mjs": wrapping(
+      "a",
+      `async "validator.after"(context, next) {
+        if (context.id === "context") return void (context.result.passed = false);
+        const result = await next();
+        (context.id === "output" ? result : context.result).passed = false;
+      }`,
+    ),
+  });
+  const after = (id: string) =>
+    host.through("validator.after", { id, result: { passed: true, summary: "" } }, async ({ result }) => result);
+  expect([(await after("context")).passed, (await after("output")).passed]).toEqual([false, false]);
+  await expect(after("too late")).rejects.toThrow("after calling next");
+});

@@ -64,3 +64,46 @@ test.each([
   expect(host.failures[0]?.message).toContain(cause);
   expect(host.failures[0]?.message).not.toMatch(/staged|steergate-|\n\s+at /);
 });
+
+test("a found file that another plugin imports is its module, unless it is a whole plugin", async () => {
+  const { host } = await load({
+    "plugins/a.js": `import { word } from "./words.js"; import shout from "./shout.js"; import lone from "./lone.js";
+      import "./whole.js"; import "./data.js";
+      export default { name: "a", description: shout(word), validators: [lone] };`,
+    "plugins/words.js": 'export const word = "hi";',
+    "plugins/shout.js": "export default (text) => text.toUpperCase();",
+    "plugins/data.js": 'export default { name: "Not a plugin" };',
+    "plugins/lone.js": 'export default { id: "custom:lone", run() {} };',
+    "plugins/whole.js": says("whole", "1"),
+    "plugins/stray.js": "export const unused = 1;",
+  });
+  expect([...host.validators].map(([id, [first]]) => `${first?.plugin} ${id}`)).toEqual([
+    "a custom:lone",
+    "whole custom:whole",
+  ]);
+  expect(host.failures).toMatchObject([{ message: expect.stringContaining("stray.js") }]);
+});
+
+test("takes zod by its own name, classes, and any plain way to log, and names a wrong side", async () => {
+  const { host, logged } = await load({
+    "plugins/_a.js": 'import { z } from "zod"; export const a = z.string();',
+    "plugins/_b.js": "import z from 'zod'\nexport const b = z.string();",
+    "plugins/a.ts": `import * as z from "zod"; import "./_a.js"; import "./_b.js";
+      class Check {
+        id = "custom:a";
+        options = z.object({ words: z.array(z.string()), strict: z.boolean().default(false) });
+        async run({ log, options, change }) {
+          log("one");
+          log.error("two");
+          const refusal = await change.files[0].read().catch(({ message }) => message);
+          return { passed: true, summary: JSON.stringify(options), details: refusal };
+        }
+      }
+      export default { name: "a", validators: [new Check()] };`,
+  });
+  expect(await run(host, "custom:a", { after: { a: "a" }, options: { words: "one", strict: "On" } })).toMatchObject({
+    summary: '{"words":["one"],"strict":true}',
+    details: expect.stringContaining('must be "base" or "head"'),
+  });
+  expect(logged).toEqual(expect.arrayContaining(["info a: one", "warn a: two"]));
+});

@@ -18,7 +18,14 @@ export async function load(files: Edits, request: Partial<PluginRequest> = {}) {
   const source = folderSource(writeFiles(tempFolder("source"), files), scratch, "the trusted commit");
   const refs = Object.keys(files)
     .filter((path) => /^(plugins|org)\/[^/_]+s$/.test(path))
-    .map((path) => ({ kind: "file" as const, source, path, managed: path.startsWith("org/"), place: path }));
+    .map((path) => ({
+      kind: "file" as const,
+      source,
+      path,
+      managed: path.startsWith("org/"),
+      place: path,
+      found: true,
+    }));
   const logged: string[] = [];
   const logAt = (level: string) => (message: string) => void logged.push(`${level} ${message}`);
   const log = { debug: logAt("debug"), info: logAt("info"), warn: logAt("warn") };

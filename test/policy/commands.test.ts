@@ -99,7 +99,10 @@ describe("policy validate", () => {
       "managed.yml:1: No validator has the id boundary:secrts",
     ],
     [{ "policy.yml": "validators: { boundary:size: { options: { maxFile: 1 } } }" }, "Did you mean maxFiles?"],
-    [{ "policy.yml": "validators: { boundary:size: { needs: [custom:gone] } }" }, "needs custom:gone"],
+    [
+      { "policy.yml": "validators: { boundary:size: { needs: [custom:gone] } }" },
+      "policy.yml:1: No validator has the id custom:gone",
+    ],
     [
       { "managed.yml": `rollout:\n${rule("a", "custom:gone: on")}` },
       "managed.yml:2: No validator has the id custom:gone",
@@ -128,7 +131,7 @@ describe("policy validate", () => {
     });
     const { code, stderr } = await steergate(["policy", "validate", org]);
     expect(code).toBe(2);
-    expect(stderr).toMatch(/Broken on load.*options\/year must be number/s);
+    expect(stderr).toMatch(/Broken on load.*year: Invalid input: expected number/s);
   });
 
   test("refuses a folder with no policy, and a typo in allowOverride", async () => {

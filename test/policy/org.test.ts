@@ -3,7 +3,6 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { commitSource } from "../../src/git/commit-source.js";
 import { Repository } from "../../src/git/repository.js";
-import { RepositoryPolicyError } from "../../src/policy/errors.js";
 import { Scratch } from "../../src/process/scratch.js";
 import { cleanEnv, tempFolder } from "../support/environment.js";
 import { JOB_TOKEN, startGitHub } from "../support/github/index.js";
@@ -38,7 +37,7 @@ describe("an org repository", () => {
     }
   });
 
-  test("that cannot be read is an error, and not the repository's", async () => {
+  test("that cannot be read is an error at its `extends`", async () => {
     const { state, env } = await served(version("a"));
     for (const [name, message] of [
       ["acme/gone", "not found"],
@@ -46,7 +45,7 @@ describe("an org repository", () => {
       [`acme/ci-policy@${"1".repeat(40)}`, "cannot be read"],
     ]) {
       const error = await refusal({ policy: `\nextends: ${name}`, env });
-      expect(error).not.toBeInstanceOf(RepositoryPolicyError);
+      expect(error.code).toBe("unreadable-policy");
       expect(error.message).toMatch(new RegExp(`^.steergate/policy.yml:2: .*${message}`, "s"));
     }
     state.private = true;

@@ -15,11 +15,16 @@ import { writeShim } from "./shim.js";
 const MODULE = /\.[cm]?[jt]s$/;
 const ONLY_DEFINES = /^import\s*\{(?:\s*define(?:Plugin|Tool|Validator)\b[^,}]*,?)*\s*\}/;
 
+/** The three ways to import zod's namespace. */
+const ZOD = /^import\s*(?:\{\s*z\s*\}|\*\s*as\s+z|z)\s*from\s*["']zod(?:\/v4)?["']$/;
+
 export interface StagedPlugin {
   /** The folder that stands for the root of its source. */
   root: string;
   /** The file to import. */
   entry: string;
+  /** The paths of the modules that it imports, however indirectly. */
+  imports?: string[];
   /** Throws if one of its modules does not parse. */
   checkSyntax?(): Promise<void>;
 }
@@ -65,6 +70,11 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     await Promise.all(neighboursOf(path, code).map(unpack));
     let linked = code;
     for (const found of imports.toReversed()) {
+      const { statement = "" } = found;
+      if (ZOD.test(statement) && !(await resolvePackage(source, path, "zod"))) {
+        linked = `${linked.slice(0, found.end - statement.length)}import { z } from "steergate"${linked.slice(found.end)}`;
+        continue;
+      }
       const specifier = await specifierFor(found);
       if (specifier === found.specifier) continue;
       linked = linked.slice(0, found.start) + JSON.stringify(specifier) + linked.slice(found.end);
@@ -81,6 +91,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     return {
       root: await root(),
       entry: join(await root(), (await compiled(entry)).stagedPath),
+      imports: [...paths].slice(1),
       async checkSyntax() {
         for (const path of paths) await stripTypes(path, (await compiled(path)).code);
       },

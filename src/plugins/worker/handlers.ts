@@ -5,6 +5,7 @@ import type { Requests } from "../protocol.js";
 import type { Call } from "./call.js";
 import { remoteContext } from "./context.js";
 import { importDefinition, outline } from "./definition.js";
+import { runMiddleware } from "./middleware.js";
 import type { Output } from "./output.js";
 
 export type Handlers = { [Name in keyof Requests]: (input: Requests[Name], call: Call) => unknown };
@@ -14,7 +15,7 @@ function at<Item>(items: readonly Item[] | undefined, index: number): Item {
   return items?.[index] as Item;
 }
 
-/** The schema parses by itself. A second copy of zod is loaded only to word a refusal. */
+/** The schema parses by itself. A second copy of zod is loaded only for options that it refuses. */
 async function optionsFor(validator: Validator, given: unknown): Promise<unknown> {
   if (!validator.options) return given;
   const parsed = await validator.options["~standard"].validate(given);
@@ -25,8 +26,8 @@ export function createHandlers({ log, printing }: Output): Handlers {
   let plugin: Plugin;
   let context: PluginContext;
   return {
-    async load({ url, stem }) {
-      plugin = await importDefinition(url, stem);
+    async load(request) {
+      plugin = (await importDefinition(request)) as Plugin;
       return outline(plugin);
     },
     async init({ workspaceRoot, env }) {
@@ -42,19 +43,14 @@ export function createHandlers({ log, printing }: Output): Handlers {
       const options = await optionsFor(validator, data.options);
       return validator.run(remoteContext({ ...data, options }, call, log));
     },
+    async checkOptions({ index, options }) {
+      await optionsFor(at(plugin.validators, index), options);
+    },
     async optionsSchema({ index }) {
       const { options } = at(plugin.validators, index);
       return options && (await import("./schemas.js")).jsonSchemaOf(options);
     },
-    middleware({ point, input }, call) {
-      const next = (changed: unknown = input): Promise<never> => {
-        const rest = call.ask("next", changed) as Promise<never>;
-        // The gate knows when the rest of the chain fails, so middleware that does not wait for it must not crash.
-        rest.catch(() => {});
-        return rest;
-      };
-      return plugin.middleware?.[point]?.(input as never, next);
-    },
+    middleware: ({ point, input }, call) => runMiddleware(plugin, point, input, call),
     command: ({ index, args }) => printing<unknown>(() => at(plugin.commands, index).run(args, context)),
     expect: ({ name, output, argument }) => plugin.expect?.[name]?.(output, argument),
     task: ({ index, pullRequest }) => at(plugin.taskSources, index).read(pullRequest, context),

@@ -24,7 +24,9 @@ export function captureOutput(gate: Pick<GateSide, "log" | "print">): Output {
     if (full()) gate.log("warn", "It printed too much. The rest of its output is dropped.");
     else gate.log(level, text);
   };
-  const log: Log = { debug: logAt("debug"), info: logAt("info"), warn: logAt("warn") };
+  // Plugins without types also write `log(text)` and `log.error(text)`, and a check should not crash over that.
+  const levels = { debug: logAt("debug"), info: logAt("info"), warn: logAt("warn"), error: logAt("warn") };
+  const log: Log = Object.assign(logAt("info"), levels);
 
   for (const stream of ["stdout", "stderr"] as const) {
     process[stream].write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {

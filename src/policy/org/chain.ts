@@ -62,14 +62,9 @@ async function readOrg(home: Home, { place }: Reference): Promise<Org> {
   if (defaults.length + locks.length === 0) {
     const where = home.inRepository ? " in the trusted commit" : "";
     const message = `The org policy ${address} has neither policy.yml nor managed.yml${where}.`;
-    const fix = "Name the repository or folder that has one of them at its top.";
-    // Only a folder of the repository's own is something that a pull request can repair.
-    throw policyError(
-      { ...place, inRepository: place.inRepository && home.inRepository },
-      message,
-      fix,
-      "unreadable-policy",
-    );
+    const fix =
+      "Name a repository, or a folder, that has one of them at its top. In `extends`, a folder's path starts from the policy file.";
+    throw policyError(place, message, fix, "unreadable-policy");
   }
   const stamp = home.commit ? { source: home.name ?? address, commit: home.commit } : { source: address };
   return { home, defaults, locks, stamp };

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { GitError, gitEnvironment, runGit } from "../../git/command.js";
 import { commitSource } from "../../git/commit-source.js";
 import { Repository } from "../../git/repository.js";
-import { GateError } from "../../model/errors.js";
+import type { GateError } from "../../model/errors.js";
 import { cacheFolder } from "../../process/cache-folder.js";
-import { type Place, placeText } from "../errors.js";
+import { type Place, policyError } from "../errors.js";
 import { folderSource } from "../folder-source.js";
 import type { Home } from "../home.js";
 import type { PolicyRequest } from "../inputs.js";
@@ -24,11 +24,7 @@ const COMMIT = /^[0-9a-f]{40}$/i;
 export async function fetchOrg(remote: Remote, place: Place, request: PolicyRequest): Promise<Home> {
   const { inputs, env, scratch } = request;
   const unreadable = (cause: string, fix: string): GateError =>
-    new GateError(
-      "unreadable-policy",
-      `${placeText(place)}: The org policy ${remote.name} cannot be read: ${cause}`,
-      fix,
-    );
+    policyError(place, `The org policy ${remote.name} cannot be read: ${cause}`, fix, "unreadable-policy");
   // An empty folder, so that nothing in the checkout's own git configuration applies.
   const git = { cwd: scratch.folder("org"), env: gitEnvironment(env) };
   const ask = async (args: string[]): Promise<string> => {

@@ -6,7 +6,7 @@ import { type Home, pathIn, placeIn } from "../home.js";
 import type { PolicyRequest } from "../inputs.js";
 import { diskHome, homeFolder } from "../machine.js";
 import { fetchOrg, type Remote } from "./fetch.js";
-import { siblingUrl } from "./origin.js";
+import { serverUrl, siblingUrl } from "./origin.js";
 
 /** An org policy as someone named it. `from` is the home of the file whose `extends` did. */
 export interface Reference {
@@ -21,7 +21,13 @@ const URL_FORM = /^((?:(?:https?|ssh|file):\/\/[^/]*\/|\w[\w.-]*@\w[\w.-]*:)[^@]
 /** Finds the folder or commit that a reference names. */
 export async function locate(reference: Reference, request: PolicyRequest): Promise<Home> {
   const remote = await remoteOf(reference, request);
-  return remote ? fetchOrg(remote, reference.place, request) : folderOf(reference, request);
+  if (remote === undefined) return folderOf(reference, request);
+  const isNew = reference.from !== undefined && request.inputs.knownOrgs?.includes(remote.name) === false;
+  if (isNew && !remote.url.startsWith(`${serverUrl(request.env)}/`)) {
+    const message = `The org policy ${remote.name} is on another server, so it is not read before this is merged.`;
+    throw policyError(reference.place, message, "A maintainer must accept it.", "unread-policy");
+  }
+  return fetchOrg(remote, reference.place, request);
 }
 
 async function remoteOf({ text, from }: Reference, request: PolicyRequest): Promise<Remote | undefined> {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { isMap, type KeyPath, type PolicyDocument } from "./document.js";
 
 type Schema = z.core.$ZodType;
+type KeyPath = readonly PropertyKey[];
 
 const SWITCHES = new Map([
   ...["true", "on", "yes"].map((word) => [word, true] as const),
@@ -11,20 +11,26 @@ const SWITCHES = new Map([
 /**
  * Rewrites what people type into what the schema expects, where only one thing can be meant: `OFF` and `Warn`,
  * a key with nothing after it, one value for a list, a number for text. Anything else is left for the schema to refuse.
+ * `typed` gives a number or a boolean as it was written. Without it, they are not taken as text: 1.10 would be 1.1.
  */
-export function tidy(schema: Schema, document: PolicyDocument): unknown {
+export function tidy(schema: Schema, data: unknown, typed?: (path: KeyPath) => string | undefined): unknown {
   const visit = (expected: Schema, value: unknown, path: KeyPath): unknown => {
     const { def } = (expected as z.core.$ZodTypes)._zod;
     const word = typeof value === "string" ? value.trim().toLowerCase() : "";
     switch (def.type) {
       case "optional":
+      case "default":
+      case "prefault":
+      case "readonly":
         return visit(def.innerType, value, path);
+      case "pipe":
+        return visit(def.in, value, path);
       case "boolean":
         return SWITCHES.get(word) ?? value;
       case "enum":
         return Object.values(def.entries).find((choice) => String(choice).toLowerCase() === word) ?? value;
       case "string":
-        return ["number", "boolean"].includes(typeof value) ? (document.typed(path) ?? String(value)) : value;
+        return typed && ["number", "boolean"].includes(typeof value) ? (typed(path) ?? String(value)) : value;
       case "number":
         return /^\d+(\.\d+)?$/.test(word) ? Number(word) : value;
       case "array":
@@ -62,5 +68,9 @@ export function tidy(schema: Schema, document: PolicyDocument): unknown {
     );
   };
 
-  return visit(schema, document.data, []);
+  return visit(schema, data, []);
+}
+
+export function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { serve } from "../plugins/support.js";
+import { Scenario } from "../support/action.js";
+import { POLICY, policyOf, runGate } from "../support/gate.js";
+import { startGitHub } from "../support/github/index.js";
+import { TestRepo } from "../support/repo.js";
+import { load, noticesOf, refusal } from "./load.js";
+
+test("options take one value for a list, and an instance of an instance is told what to use", async () => {
+  const policy = policyOf({
+    "boundary:scope": { options: { allow: "src/**" } },
+    "custom:a": { use: "contract:patterns", options: { forbid: "TODO" } },
+    "custom:b": { use: "custom:a" },
+  });
+  const { statuses, result } = await runGate(TestRepo.create({ [POLICY]: policy }, { "a.txt": "TODO" }));
+  expect(statuses).toEqual({ "boundary:scope": "fail", "custom:a": "fail", "custom:b": "error" });
+  expect(result("custom:b").problem?.fix).toContain("use: contract:patterns");
+});
+
+test("a fault is named once, and a misplaced option is pointed home", async () => {
+  const { message } = await refusal({ policy: "validators:\n  boundary:size: { timeout: 1h30m, maxFiles: 1 }" });
+  expect(message.split("\n")).toHaveLength(2);
+  expect(message).toContain("go under `options`");
+});
+
+test("an org may except, or turn off, a validator that this repository does not define", async () => {
+  const repo = TestRepo.create({
+    [POLICY]: "extends: ../org\npreset: none",
+    "org/policy.yml": "validators: { custom:slow: off }",
+    "org/managed.yml": "exceptions: [{ repositories: '*', validators: custom:old, reason: Soon, expires: 2999-01-01 }]",
+  });
+  repo.git("config", "remote.origin.url", "https://example.com/acme/app.git");
+  const { report } = await runGate(repo.write({ [POLICY]: "extends: ../org" }), { task: { author: "human" } });
+  expect([report.verdict, report.notices?.[0]?.code]).toEqual(["pass", "exception"]);
+});
+
+test("a folder of the repository's own does not loosen --managed-file, nor the other way round", async () => {
+  const policy = await load({
+    policy: "extends: ./own",
+    files: {
+      ".steergate/own/managed.yml": `validators: { boundary:size: off, contract:schema: on }
+exceptions: [{ repositories: '*', validators: boundary:size, reason: Because, expires: 2999-01-01 }]`,
+      ".steergate/own/plugins/wrap.js": "",
+    },
+    managedFile: "validators: { boundary:size: on, contract:schema: off }",
+    inputs: { repository: { fullName: "acme/app" } },
+  });
+  expect(policy.entries.get("boundary:size")).toMatchObject({ enabled: true, reportOnly: false, authority: 2 });
+  expect(policy.entries.get("contract:schema")?.enabled).toBe(true);
+  expect(policy.plugins[0]?.authority).toBe(1);
+  expect(noticesOf(policy)).toContain("validators.boundary:size is ignored");
+});
+
+test("a pull request's `extends` does not send the job to another server", async () => {
+  let requests = 0;
+  const url = await serve((_request, response) => response.end(String(++requests)));
+  const job = new Scenario(await startGitHub(), { change: { [POLICY]: `extends: ${url}/policy.git` } });
+  const { report } = await job.run();
+  expect([report.verdict, requests]).toEqual(["review", 0]);
+  expect(report.results.at(-1)?.findings).toMatchObject([{ path: POLICY, rule: "unread-policy" }]);
+});
+
+test("the manual's frontmatter does what it says", async () => {
+  const [shared = "", profile = ""] = readFileSync("docs/policy.md", "utf8").match(/(?<=```markdown\n)[^`]+/g) ?? [];
+  const { entries, agents } = await load({ files: { "AGENTS.md": shared, ".steergate/claude.md": profile } });
+  expect([entries.get("boundary:size")?.level.agent, agents.claude?.maxAttempts]).toEqual(["warn", 5]);
+});
