@@ -15,7 +15,7 @@ interface Point {
 }
 
 const TOO_DEEP = " ".repeat(400);
-const YAML_BUDGET = 1_000_000;
+const YAML_BUDGET = 250_000;
 const BLOCK_LINES = 12;
 const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 

@@ -139,7 +139,7 @@ describe("tap", () => {
   });
 
   test("a failure whose YAML is too long to parse keeps its place", async () => {
-    const yaml = ["  ---", "  location: '/repo/src/calc.js:3:1'", `  error: ${"x".repeat(1_100_000)}`, "  ..."];
+    const yaml = ["  ---", "  location: '/repo/src/calc.js:3:1'", `  error: ${"x".repeat(300_000)}`, "  ..."];
     expect(await tap("not ok 1 - a", ...yaml, "1..1")).toMatchObject([
       { status: "failed", path: "src/calc.js", line: 3 },
     ]);
