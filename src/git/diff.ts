@@ -1,10 +1,13 @@
 import type { ChangeData, FileData } from "../model/change.js";
 import { GateError } from "../model/errors.js";
+import { MAX_TEXT_BYTES, tooMuchText } from "./assets.js";
 import { runGit, splitNul } from "./command.js";
 import { DIFF_TREE, PatchStream, patchKey } from "./patches.js";
 import type { Repository } from "./repository.js";
 
 export const MAX_CHANGED_FILES = 100_000;
+/** Both sides of such a file still fit in one diff. */
+export const MAX_FILE_BYTES = 500 * 1024 ** 2;
 /** From here on a second patch process earns more than it costs. */
 const FILES_WORTH_SPLITTING = 600;
 /** As far as git itself looks for a NUL. */
@@ -34,15 +37,16 @@ export interface Diff extends ChangeData {
 export async function readDiff(repository: Repository, base: string, head: string): Promise<Diff> {
   const first = new PatchStream(repository, base, head);
   const listed = listEntries(repository, base, head);
-  listed.catch(() => first.stop());
+  const sized = listed.then((found) => objectSizes(repository, found));
+  sized.catch(() => first.stop());
   const [entries, sizes, rest] = await Promise.all([
     listed,
-    listed.then((found) => objectSizes(repository, found)),
+    sized,
     listed.then((found) => readSecondHalf(repository, base, head, found, first)),
     first.done,
   ]);
-  const patchOf = (oldId: string, id: string): Buffer => {
-    const key = patchKey(oldId, id);
+  const patchOf = (oldId: string, id: string, path: string): Buffer => {
+    const key = patchKey(oldId, id, path);
     return first.patches.get(key) ?? rest?.get(key) ?? NO_PATCH;
   };
 
@@ -53,7 +57,9 @@ export async function readDiff(repository: Repository, base: string, head: strin
     if (sizes.has(id)) objectIds.head.set(path, id);
     // Git prints a change of type, such as a file that becomes a link, as a deletion and an addition.
     const none = letter === "T" ? "0".repeat(id.length) : undefined;
-    const patch = none ? Buffer.concat([patchOf(oldId, none), patchOf(none, id)]) : patchOf(oldId, id);
+    const patch = none
+      ? Buffer.concat([patchOf(oldId, none, path), patchOf(none, id, path)])
+      : patchOf(oldId, id, path);
     const file = {
       path,
       oldPath,
@@ -67,7 +73,9 @@ export async function readDiff(repository: Repository, base: string, head: strin
       binary: patch.includes(0),
       patch,
     };
-    if (patch.length === 0 && file.size > 0) unsniffed.push({ file, id });
+    if (patch.length > MAX_TEXT_BYTES) throw tooMuchText(`The diff of ${path}`);
+    if (file.size > MAX_FILE_BYTES) file.binary = true;
+    else if (patch.length === 0 && file.size > 0) unsniffed.push({ file, id });
     return file;
   });
   await Promise.all(
@@ -109,8 +117,16 @@ async function objectSizes(repository: Repository, entries: readonly RawEntry[])
     repository.place,
     ids.join("\n"),
   );
-  const sizes = output.toString().split("\n");
-  return new Map(ids.map((id, index) => [id, Number(sizes[index])]));
+  const rows = output.toString().split("\n");
+  const sizes = new Map(ids.map((id, index) => [id, Number(rows[index])]));
+  const isHuge = (id: string): boolean => (sizes.get(id) ?? 0) > MAX_FILE_BYTES;
+  const huge = entries.find(({ oldId, id }) => oldId !== id && (isHuge(oldId) || isHuge(id)));
+  if (huge === undefined) return sizes;
+  throw new GateError(
+    "file-too-large",
+    `${huge.path} is larger than 500 MiB, the limit for a changed file.`,
+    "Keep it in Git LFS or outside the repository.",
+  );
 }
 
 /** Shares a large diff between two cores. The first process stops where this one starts. */
@@ -133,7 +149,7 @@ async function readSecondHalf(
   });
   if (pivot === undefined) return undefined;
   const second = new PatchStream(repository, base, head, pivot.path);
-  first.stopAfter(patchKey(pivot.oldId, pivot.id));
+  first.stopAfter(patchKey(pivot.oldId, pivot.id, pivot.path));
   await second.done;
   return second.patches;
 }

@@ -1,8 +1,12 @@
 import { GateError } from "../model/errors.js";
+import { isAsset, mayBeAsset, textOfAsset } from "./assets.js";
 import { type RunningGit, startGit } from "./command.js";
 import type { Repository } from "./repository.js";
 
+/** Of an asset, only the text counts once it has been read. */
 export const MAX_DIFF_BYTES = 1024 ** 3;
+/** A small patch is copied out of a buffer above this size, which it would keep alive and drag into each worker. */
+const LARGE_BUFFER = 1024 ** 2;
 
 /** No attribute, NUL byte or configuration can hide a file or a line from this. */
 export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l0", "--ignore-submodules=none"];
@@ -14,9 +18,9 @@ const NEXT_FILE = Buffer.from("\ndiff --git ");
 const INDEX = Buffer.from("\nindex ");
 const FIRST_HUNK = Buffer.from("\n@@ ");
 
-/** Hunks depend only on the two contents, so this finds a file's patch without parsing any quoted name. */
-export function patchKey(oldId: string, newId: string): string {
-  return `${oldId}..${newId}`;
+/** A patch depends only on the two contents and the extension, so this finds it without parsing any quoted name. */
+export function patchKey(oldId: string, newId: string, path: string): string {
+  return `${oldId}..${newId}${mayBeAsset(path) ? "" : " source"}`;
 }
 
 /** One `git diff-tree -p` process, cut into each file's hunks as it prints them. */
@@ -24,7 +28,7 @@ export class PatchStream {
   readonly patches = new Map<string, Buffer>();
   readonly done: Promise<void>;
   readonly #git: RunningGit;
-  readonly #keyLength: number;
+  readonly #idLength: number;
   /** The start of a file whose end has not come yet. */
   #partial: Buffer[] = [];
   #bytes = 0;
@@ -33,7 +37,7 @@ export class PatchStream {
   constructor(repository: Repository, base: string, head: string, firstPath?: string) {
     const skip = firstPath === undefined ? [] : [`--skip-to=${firstPath}`];
     const { cwd, env } = repository.objectsOnly;
-    this.#keyLength = patchKey(base, head).length;
+    this.#idLength = base.length;
     this.#git = startGit([...DIFF_TREE, ...PATCH, ...skip, base, head], { cwd, env: { ...env, GIT_FLUSH: "0" } });
     this.#git.child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.done = this.#git.done.then(() => {
@@ -68,13 +72,23 @@ export class PatchStream {
       const file = output.subarray(start, end + 1);
       const hunks = file.indexOf(FIRST_HUNK);
       if (hunks !== -1) {
-        const key = file.indexOf(INDEX) + INDEX.length;
-        this.patches.set(file.toString("latin1", key, key + this.#keyLength), file.subarray(hunks + 1));
+        const ids = file.indexOf(INDEX) + INDEX.length;
+        const [oldId = "", id = ""] = file.toString("latin1", ids, ids + 2 * this.#idLength + 2).split("..");
+        // The header ends with the file's name, whose extension no quoting changes.
+        const name = file.toString("latin1", 0, file.indexOf("\n")).replace(/"$/, "");
+        const whole = file.subarray(hunks + 1);
+        const patch = isAsset(name, whole) ? textOfAsset(whole) : detached(whole, output);
+        this.#bytes -= whole.length - patch.length;
+        this.patches.set(patchKey(oldId, id, name), patch);
       }
       start = end + 1;
     }
     return output.subarray(start);
   }
+}
+
+function detached(part: Buffer, whole: Buffer): Buffer {
+  return whole.length > LARGE_BUFFER && part.length < whole.length / 2 ? Buffer.from(part) : part;
 }
 
 function tooLarge(): GateError {

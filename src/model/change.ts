@@ -1,3 +1,4 @@
+import { GateError } from "./errors.js";
 import type { Side } from "./finding.js";
 import { type Hunk, type Line, type ParsedPatch, parseHunks } from "./hunks.js";
 import type { SyntaxFacts } from "./syntax.js";
@@ -19,7 +20,7 @@ export interface FileFacts {
   readonly size: number;
   /** Bytes in the base; 0 when added. */
   readonly oldSize: number;
-  /** It holds a NUL byte. Its lines are still reported, so that one NUL cannot hide them. */
+  /** It holds a NUL byte. Its lines are still reported, so that one NUL cannot hide them; of an asset, their text. */
   readonly binary: boolean;
 }
 
@@ -64,11 +65,21 @@ export interface ChangeData {
   readonly files: readonly FileData[];
 }
 
+/** Each line that is read takes about 100 bytes of memory. */
+export const MAX_LINES_READ = 10_000_000;
+
 export function createChange(data: ChangeData, trees: TreeReader): Change {
+  let linesRead = 0;
+  const parse = ({ path, patch }: FileData): ParsedPatch => {
+    const lines = linesUpTo(patch, MAX_LINES_READ - linesRead + 1);
+    if (linesRead + lines > MAX_LINES_READ) throw tooManyLines(path);
+    linesRead += lines;
+    return parseHunks(patch);
+  };
   return {
     base: data.base,
     head: data.head,
-    files: Object.freeze(data.files.map((file) => changedFile(file, trees))),
+    files: Object.freeze(data.files.map((file) => changedFile(file, trees, parse))),
     read: (side, path) => trees.read(side, path),
     list: (side) => trees.list(side),
     syntax: (side, path) => trees.syntax(side, path),
@@ -87,10 +98,24 @@ export function pathsOf(file: Pick<FileFacts, "path" | "oldPath">): string[] {
   return file.oldPath === undefined ? [file.path] : [file.path, file.oldPath];
 }
 
-function changedFile(data: FileData, trees: TreeReader): ChangedFile {
+function linesUpTo(patch: Uint8Array, most: number): number {
+  let lines = 0;
+  for (let feed = patch.indexOf(10); feed !== -1 && lines < most; feed = patch.indexOf(10, feed + 1)) lines++;
+  return lines;
+}
+
+function tooManyLines(path: string): GateError {
+  return new GateError(
+    "change-too-large",
+    `With ${path}, more than 10 million changed lines would be read, which is the limit.`,
+    "Leave data files out with the validator's `paths`, or split the change.",
+  );
+}
+
+function changedFile(data: FileData, trees: TreeReader, parse: (file: FileData) => ParsedPatch): ChangedFile {
   const { patch, ...facts } = data;
   let parsed: ParsedPatch | undefined;
-  const lines = (): ParsedPatch => (parsed ??= parseHunks(patch));
+  const lines = (): ParsedPatch => (parsed ??= parse(data));
   const absent = (side: Side): boolean => facts.status === (side === "base" ? "added" : "deleted");
   const pathOn = (side: Side): string => (side === "base" ? (facts.oldPath ?? facts.path) : facts.path);
   const file: ChangedFile = {

@@ -27,14 +27,17 @@ export async function fingerprints(
   const objectIds = new Map(source.files.map((file) => [file.path, file.objectId]));
   const lines = await flaggedFiles(findings, source);
   const seen = new Map<string, number>();
+  // A linter may flag one line of a minified bundle thousands of times.
+  const hashed = new Map<string, string>();
+  const flagged = (file: string, line: number, endLine: number): string => {
+    const key = `${line}-${endLine}:${file}`;
+    const rows = (): string[] => lines.get(file)?.slice(line - 1, endLine) ?? [];
+    const hash = hashed.get(key) ?? digest(rows().map((text) => text.trim()));
+    hashed.set(key, hash);
+    return hash;
+  };
   return findings.map(({ path, side = "head", line, endLine, rule, test, message }) => {
-    const content =
-      line === undefined
-        ? objectIds.get(path ?? "")
-        : lines
-            .get(`${side}:${path}`)
-            ?.slice(line - 1, endLine ?? line)
-            .map((text) => text.trim());
+    const content = line === undefined ? objectIds.get(path ?? "") : flagged(`${side}:${path}`, line, endLine ?? line);
     // A failing test's message holds timings and addresses, which differ from run to run.
     const hash = digest([id, rule, path, test ?? message, content]);
     const occurrence = (seen.get(hash) ?? 0) + 1;

@@ -11,7 +11,7 @@ import {
 import { expression } from "../shared/documents/options.js";
 
 /** For each batch, so that the limit grows with the change while one bad line is stopped soon. */
-const BATCH = { milliseconds: 2000, lines: 100_000 };
+const BATCH = { milliseconds: 2000, lines: 100_000, charactersASecond: 4_000_000 };
 
 const rule = z.union([expression, z.strictObject({ pattern: expression, message: z.optional(z.string()) })]);
 
@@ -63,17 +63,22 @@ export default defineValidator({
 
     let batch: [string, readonly Line[]][] = [];
     let batchLines = 0;
+    let batchCharacters = 0;
     for (const file of change.files) {
       const lines = await file.addedLines();
       batch.push([file.path, lines]);
       batchLines += lines.length;
+      for (const { text } of lines) batchCharacters += text.length;
       if (batchLines < BATCH.lines && file !== change.files.at(-1)) continue;
       const scanBatch = (): void => {
         for (const added of batch) scan(...added);
       };
-      withinTime(BATCH.milliseconds, scanBatch, () => `Matching /${trying.pattern}/ against ${trying.path}`);
+      const seconds = Math.floor((batchCharacters * (forbidden.length + missing.size)) / BATCH.charactersASecond);
+      const culprit = (): string => `Matching /${trying.pattern}/ against ${trying.path}`;
+      withinTime(BATCH.milliseconds + seconds * 1000, scanBatch, culprit);
       batch = [];
       batchLines = 0;
+      batchCharacters = 0;
     }
 
     const matches = findings.length;
