@@ -1,3 +1,4 @@
+import { plain } from "../render/safe-text.js";
 import { judgeTool } from "./before-tool.js";
 import { carriesContext, fitted, GIVEN, MAX_CONTEXT_BYTES, takeContext } from "./context/delivery.js";
 import { giveNews } from "./context/reminders.js";
@@ -71,7 +72,8 @@ async function onTool(moment: Moment, tool: ToolCall): Promise<Reply> {
 function finished(moment: Moment, reply: Reply): Reply {
   const { incoming, context, messages, env } = moment;
   const isQuiet = reply.deny === undefined && context.length + messages.length === 0;
-  const redact = isQuiet ? (text: string): string => text : redactorFor(env);
+  const mask = isQuiet ? undefined : redactorFor(env);
+  const redact = (text: string): string => (mask ? plain(mask(text)) : text);
   const redacted = { ...moment, context: context.map(redact) };
   const message = redact(messages.join("\n")) || undefined;
   if (reply.deny === undefined) return { ...reply, message, context: takeContext(redacted, carriesContext(moment)) };

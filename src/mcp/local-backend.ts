@@ -5,6 +5,7 @@ import { type LocalOptions, withLocalGate } from "../local.js";
 import { messageOf, problemOf } from "../model/errors.js";
 import { createRedactor, redactAll, secretsIn } from "../model/redact.js";
 import type { PluginTool } from "../plugins/host.js";
+import { plain } from "../render/safe-text.js";
 import { listedSkills, loadSkills } from "../skills/load.js";
 import type { Backend, ToolListing, ToolReply } from "./backend.js";
 import { type Call, OWN_TOOLS } from "./own-tools.js";
@@ -41,7 +42,7 @@ export function localBackend(options: LocalOptions, agent?: string): Backend {
         return runTool(name, args, { gate, signal, task: { ...localTask(layout.gitDir, options.env), agent } });
       }).catch((thrown): ToolReply => {
         const { message, fix } = problemOf(thrown);
-        return { text: `${message}\nFix: ${fix}`, isError: true };
+        return { text: plain(`${message}\nFix: ${fix}`), isError: true };
       });
       return reply && { ...reply, text: truncate(redact(reply.text)) };
     },

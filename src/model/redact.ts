@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 export interface Redactor {
   (text: string): string;
   add(secret: string): void;
@@ -12,6 +14,7 @@ const SECRET_NAME =
 const HARMLESS_NAME =
   /_(FILE|PATH|DIR|SOCK|SOURCE|USER|USERNAME|NAME|TYPE|MODE)$|^GIT_CONFIG_KEY_|(CACHE|PUBLIC|PROJECT)_KEY$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
+const COLOUR_IN_JSON = /\\{1,2}u001b\[[\d;]*[mK]/g;
 const GITHUB_TOKEN = /(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})/g;
 
 /** The values of secret-looking variables, and the passwords inside any that hold a URL. */
@@ -43,9 +46,17 @@ export function createRedactor(secrets: readonly string[]): Redactor {
     for (const form of formsOf(secret.trim())) forms.add(form);
     known = undefined;
   };
-  const redact = (text: string): string => {
+  const mask = (text: string): string => {
     known ??= anyOf(forms);
     return text.replace(known, MASK).replace(GITHUB_TOKEN, MASK);
+  };
+  const redact = (text: string): string => {
+    const masked = mask(text);
+    if (!["\u001B", "\u009B", "\\u001b["].some((start) => masked.includes(start))) return masked;
+    // A tool may colour a part of a secret, which would be whole again once the colours are dropped.
+    const bare = stripVTControlCharacters(masked).replace(COLOUR_IN_JSON, "");
+    const maskedBare = mask(bare);
+    return maskedBare === bare ? masked : maskedBare;
   };
   for (const secret of secrets) add(secret);
   return Object.assign(redact, { add });

@@ -40,7 +40,13 @@ export function annotationsOf({ errors, results, notices = [] }: Report): Annota
 
 export function forTheLog(annotations: readonly Annotation[]): Annotation[] {
   const seen = { failure: 0, warning: 0, notice: 0 };
-  return annotations.filter(({ level }) => ++seen[level] <= LOG_LIMIT);
+  return annotations.filter(({ level }) => ++seen[level] <= LOG_LIMIT).map(printable);
+}
+
+/** A file whose name a log or a terminal would act on is named in the message. */
+function printable(given: Annotation): Annotation {
+  const { level, title, message, path } = given;
+  return path === undefined || plain(path) === path ? given : annotation(level, title, `${path}: ${message}`);
 }
 
 export function overflowsLog(annotations: readonly Annotation[]): boolean {

@@ -11,6 +11,8 @@ interface Case {
 }
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+/** The report may be printed in a CI log. */
+const LOG_COMMAND = /(?<=#)#(?=(vso)?\[)|:(?=:)(?<=^[^\S\n]*:)/gm;
 
 /** One test case for each validator, and one for each error that belongs to none. */
 export function renderJunit({ results, errors }: Report): string {
@@ -65,5 +67,7 @@ function element(name: string, attributes: Attributes, content = ""): string {
 
 /** XML has no way to write control characters, lone surrogates or the last two code points of a plane. */
 function escaped(text: string): string {
-  return visible(text).replace(/[&<>"\p{Cs}\uFFFE\uFFFF]/gu, (character) => ENTITIES[character] ?? "\uFFFD");
+  return visible(text)
+    .replace(/[&<>"\p{Cs}\uFFFE\uFFFF]/gu, (character) => ENTITIES[character] ?? "\uFFFD")
+    .replace(LOG_COMMAND, (character) => `&#${character.charCodeAt(0)};`);
 }

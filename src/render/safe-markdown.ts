@@ -10,7 +10,7 @@ const JOINER = "\u2060";
  */
 export function defuse(text: string): string {
   return visible(text)
-    .replace(/(?<![\w.])@(?=[a-z\d])(?![\w-]+\/)/gi, `@${JOINER}`)
+    .replace(/(?<!\w)@(?=[a-z\d])(?![\w-]+\/)/gi, `@${JOINER}`)
     .replace(/@(?=(copilot|claude|codex|cursor|devin|jules|openhands))/gi, `@${JOINER}`)
     .replace(/<(?=!--)/g, `<${JOINER}`)
     .replace(/(?<![\w./-])\/(?=steergate\b)/gi, `/${JOINER}`);
@@ -26,7 +26,7 @@ const GFM_UNSAFE = ["~", "$", "|"].map((character) => ({ character, inConstruct:
 /** Untrusted text as one line of Markdown that shows exactly that text. */
 export function inline(text: string): string {
   const inert = defuse(oneLine(text))
-    .replace(/(?<![\w.])@(?=[a-z\d])/gi, `@${JOINER}`)
+    .replace(/(?<!\w)@(?=[a-z\d])/gi, `@${JOINER}`)
     .replace(/(#|\bGH-)(?=\d)/gi, `$1${JOINER}`);
   return phrase("text", inert);
 }

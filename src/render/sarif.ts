@@ -1,6 +1,7 @@
 import { VERSION } from "../installation.js";
 import type { ReportedFinding } from "../model/finding.js";
 import { blocks, type Report, type Result, type WaivedFinding } from "../model/report.js";
+import { renderJson } from "./json.js";
 
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 const LEVELS = { fail: "error", review: "error", warn: "warning" } as const;
@@ -33,7 +34,7 @@ export function renderSarif(report: Report): string {
     results,
     properties: { verdict: report.verdict, base: report.base, head: report.head },
   };
-  return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] })}\n`;
+  return renderJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, 0);
 }
 
 /** A result that blocks with no findings is itself one. */

@@ -10,6 +10,7 @@ import { agentRefusal } from "../policy/agents.js";
 import type { Log } from "../sdk/validator.js";
 import { inRollout, withWaivers } from "./accept.js";
 import type { Surroundings } from "./context.js";
+import { learnSecrets } from "./known-secrets.js";
 import type { Registry } from "./registry.js";
 import { stepRunner } from "./run-step.js";
 import { schedule } from "./schedule.js";
@@ -31,9 +32,10 @@ export async function runValidators(engine: Engine, request: RunRequest): Promis
   const { part, refuseExec, attempt } = request;
   const task = withScopes(request.task, policy.scopes);
   const selection = select(policy, { task, only: request.only, retrying: attempt?.previous !== undefined });
-  const [allSteps, unknown] = await Promise.all([
+  const [allSteps, unknown, shadows] = await Promise.all([
     Promise.all(selection.selected.map((selected) => stepOf(selected, registry, () => services))),
     request.only?.length ? [] : unknownEntries(engine, new Set(selection.selected.map(({ entry }) => entry.id))),
+    Promise.all(selection.selected.map(({ entry }) => registry.ignoredDefinitions(entry))),
   ]);
 
   const taskDigest = digest([task.id, task.author, task.agent, selection.requested, task.scope, task.scopeLimits]);
@@ -41,7 +43,7 @@ export async function runValidators(engine: Engine, request: RunRequest): Promis
   const head = range.pullHead ?? range.head;
   const reportOf = (results: Result[]): Report => {
     const errors = [...problems, ...results.flatMap(({ status, problem }) => (status === "error" && problem) || [])];
-    const notices = [...policy.notices, ...selection.notices];
+    const notices = [...policy.notices, ...shadows.flat(), ...selection.notices];
     return {
       version: 1,
       verdict: verdictOf(results, errors),
@@ -80,6 +82,7 @@ export async function runValidators(engine: Engine, request: RunRequest): Promis
     github: request.github,
     suites: async (signal) => (await suitesOf())(signal),
   };
+  await learnSecrets(engine, surroundings, steps);
   const memory =
     attempt && part?.mode !== "execute"
       ? (await import("./remembering.js")).remembering(engine, surroundings, attempt.previous)
@@ -108,7 +111,9 @@ function withScopes(task: Task, named: Record<string, string[]>): Task {
 
 /** A misspelt id that is switched off would otherwise leave the real one on, unnoticed. */
 async function unknownEntries({ services, registry }: Engine, selected: ReadonlySet<string>): Promise<Problem[]> {
-  const others = [...services.policy.entries.values()].filter(({ id }) => !selected.has(id));
+  const others = [...services.policy.entries.values()].filter(
+    ({ id, mayBeUndefined }) => !selected.has(id) && !mayBeUndefined,
+  );
   const checked = others.map((entry) => registry.checkKnown(entry).then(() => [], problemOf));
   return (await Promise.all(checked)).flat();
 }

@@ -2,12 +2,13 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { memoize } from "../model/memoize.js";
 import { blocks, type Result } from "../model/report.js";
+import { rankOf } from "../plugins/host.js";
 import { executes, predecessorsOf, requires, type Step, skipped } from "./step.js";
 
 /** Commands often wait on something other than the processor. */
 const LEAST_SIDE_BY_SIDE = 8;
 /** It goes first, so that what it finds is redacted before another validator shortens a line that holds it. */
-const SECRETS = "boundary:secrets";
+export const SECRETS = "boundary:secrets";
 
 /**
  * Runs every step side by side, each after those that it needs. A step that executes waits for all that do not,
@@ -41,7 +42,7 @@ export function schedule(
     );
     await Promise.all(before.map(resultOf));
     const blocker = stepsOf(step.entry.needs).find(
-      ({ id, entry }) => holdsUp.has(id) && (entry.managed || !step.entry.managed),
+      ({ id, entry }) => holdsUp.has(id) && rankOf(entry) >= rankOf(step.entry),
     );
     const heldUp = blocker !== undefined && step.skipReason === undefined && step.problem === undefined;
     const start = (): Promise<Result> => run(step, earlier);

@@ -28,3 +28,10 @@ test("redacts a secret however a tool prints it, and leaves short values be", ()
   expect(redact("true")).toBe("true");
   expect(redact(`ghp_${"a".repeat(36)}`)).toBe("***");
 });
+
+test("redacts a secret that is partly coloured, and keeps the colours of other text", () => {
+  const redact = createRedactor(["deploy-secret-value"]);
+  const coloured = "deploy-\u001B[01;31m\u001B[Ksecret\u001B[m-value";
+  expect([redact(coloured), redact(JSON.stringify(coloured))]).toEqual(["***", '"***"']);
+  expect(redact("\u001B[31mred\u001B[0m")).toBe("\u001B[31mred\u001B[0m");
+});

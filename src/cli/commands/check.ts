@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { checkLocally } from "../../local.js";
 import { EXIT_CODES, type Report } from "../../model/report.js";
-import type { Author } from "../../model/task.js";
+import type { Author, Task } from "../../model/task.js";
+import { plain } from "../../render/safe-text.js";
 import { renderText } from "../../render/text.js";
 import { authorOption, collect, type GateFlags, localOptions, withGateOptions } from "../options.js";
 import { startProgress } from "../progress.js";
@@ -10,7 +11,7 @@ import { wantsColor } from "../terminal.js";
 const FORMATS = {
   text: async (report: Report) => renderText(report, { color: wantsColor(process.stdout) }),
   json: async (report: Report) => (await import("../../render/json.js")).renderJson(report),
-  markdown: async (report: Report) => (await import("../../render/markdown.js")).renderMarkdown(report),
+  markdown: async (report: Report) => plain((await import("../../render/markdown.js")).renderMarkdown(report)),
   sarif: async (report: Report) => (await import("../../render/sarif.js")).renderSarif(report),
   junit: async (report: Report) => (await import("../../render/junit.js")).renderJunit(report),
 };
@@ -38,8 +39,26 @@ export function register(program: Command): void {
     .action(check);
 }
 
+/** An agent's worktree is held to the task that its hooks and MCP have, so that all three give one verdict. */
+async function taskOf({ directory = ".", head, author, agent, validator = [], scope }: CheckFlags): Promise<Task> {
+  const task: Task = {
+    id: "local",
+    author: agent ? "agent" : author,
+    agent,
+    validators: validator,
+    scope: scope ?? [],
+  };
+  if (task.author !== "agent" || head !== undefined) return task;
+  const [{ localTask }, { worktreeAt }] = await Promise.all([
+    import("../../hook/task.js"),
+    import("../../hook/worktree.js"),
+  ]);
+  const set = localTask(worktreeAt(directory)?.gitDir ?? directory, process.env);
+  return { ...set, agent, validators: [...set.validators, ...validator], scope: scope ?? set.scope };
+}
+
 async function check(flags: CheckFlags): Promise<void> {
-  const { head, agent, validator: validators = [], scope = [], only } = flags;
+  const { head, only } = flags;
   const progress = startProgress("Reading the change");
   const running = new Set<string>();
   const showRunning = (): void =>
@@ -47,7 +66,7 @@ async function check(flags: CheckFlags): Promise<void> {
   const report = await checkLocally(
     { ...localOptions(flags), head, policyOnly: false },
     {
-      task: { id: "local", author: agent === undefined ? flags.author : "agent", agent, validators, scope },
+      task: await taskOf(flags),
       only,
       onStart(id) {
         running.add(id);
