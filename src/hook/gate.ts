@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { LocalOptions } from "../local.js";
 import { locationOf } from "../model/finding.js";
 import type { Report, Result } from "../model/report.js";
@@ -54,5 +56,7 @@ export function checkCommand(moment: Moment): string {
     ...scope.flatMap((glob) => ["--scope", glob]),
     ...validators.flatMap((id) => ["--validator", id]),
   ];
-  return ["steergate", "check", ...flags.map(quoted)].join(" ");
+  // A dev dependency is not on the agent's PATH.
+  const cli = existsSync(join(moment.worktree.root, "node_modules/steergate")) ? "npx steergate" : "steergate";
+  return [cli, "check", ...flags.map(quoted)].join(" ");
 }

@@ -9,8 +9,9 @@ const REPEATED_FROM = 3;
 
 /** Secrets that are typed into a command, and so are in no variable. Each pattern's group is what stays. */
 const TYPED_SECRETS = [
-  /((?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private)[_-]?key|_key)\\?["']?(?:=|: ?))(?:"[^"]*"|'[^']*'|[^\s&"']+)/gi,
+  /((?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private)[_-]?key|_(?:key|pass|pwd|pat|auth)|cookie)\\?["']?(?:=|: ?))(?:"[^"]*"|'[^']*'|[^\s&"']+)/gi,
   /(--(?:[a-z]+-)?(?:token|password|secret|api-key) |\b(?:Bearer|Basic|Authorization: token) )(?:"[^"]*"|'[^']*'|[^\s"']+)/gi,
+  /(\b(?:mysql\w*|mariadb)\b[^|;&\n]{0,200}? -p|\b(?:sshpass|login)\b[^|;&\n]{0,200}? -p ?|\bset \S*(?:token|secret|password|_key) )(?:"[^"]*"|'[^']*'|[^\s"']+)/gi,
   /(:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g,
   /(\s(?:-u|--user)[ =]["']?[^\s:]+:)[^\s"']+/g,
   /()\b(?:sk-|[sr]k_live_|xox[a-z]-|glpat-|npm_|hf_|AIza|A[KS]IA|eyJ)[\w.-]{16,}/g,
@@ -18,7 +19,7 @@ const TYPED_SECRETS = [
 ];
 
 /** Spares most lines the cost of compiling those patterns. */
-const MAY_HOLD_ONE = /[=:]|--|[\w.-]{19}|\b[Bb](earer|asic|EARER|ASIC) /;
+const MAY_HOLD_ONE = /[=:]|--| -p| set |[\w.-]{19}|\b[Bb](earer|asic|EARER|ASIC) /;
 
 export function redactorFor(env: NodeJS.ProcessEnv): (text: string) => string {
   return createRedactor(secretsIn(env));

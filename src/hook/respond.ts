@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { problemOf } from "../model/errors.js";
 import type { HookEventName, HostName } from "../sdk/hook.js";
@@ -12,7 +13,7 @@ import { problemText } from "./moment.js";
 import { type Fields, parsePayload } from "./payload.js";
 import { Session } from "./session.js";
 import type { SnapshotRequest } from "./snapshot.js";
-import { sessionWorktree } from "./worktree.js";
+import { sessionWorktree, type Worktree } from "./worktree.js";
 
 export interface HookCall {
   host: HostName;
@@ -34,8 +35,10 @@ export interface Response {
 export async function respond({ host: named, event, input, cwd, env }: HookCall): Promise<Response> {
   let incoming: Incoming = { host: named, event, sessionId: "unknown", cwd };
   const locate = (): SnapshotRequest | undefined => {
-    const worktree = sessionWorktree(incoming.cwd, env[ADAPTERS[incoming.host].projectVariable ?? ""] || undefined);
-    return worktree && { incoming, worktree, session: new Session(worktree.gitDir, incoming.sessionId), env };
+    const sessionIn = ({ gitDir }: Worktree): Session => new Session(gitDir, incoming.sessionId);
+    const project = env[ADAPTERS[incoming.host].projectVariable ?? ""] || undefined;
+    const worktree = sessionWorktree(incoming.cwd, project, (other) => existsSync(sessionIn(other).folder));
+    return worktree && { incoming, worktree, session: sessionIn(worktree), env };
   };
   const answer = async (payload: Fields | undefined): Promise<Reply> => {
     if (payload === undefined && event.endsWith("-tool")) return {};

@@ -30,7 +30,8 @@ async function onStart(moment: Moment): Promise<void> {
   session.prune();
   if (incoming.forgot) session.forget(GIVEN);
   await openSession(moment);
-  if (!session.once("started")) return;
+  // Compaction comes in the middle of a turn, when what is uncommitted is the agent's own work.
+  if (incoming.forgot || !session.once("started")) return;
   noteFreshRun(moment);
   await beginTurn(moment, { unlessBegun: true });
 }

@@ -21,13 +21,18 @@ export function worktreeAt(folder: string): Worktree | undefined {
   }
 }
 
-/** The agent's folder decides, unless it has left the project or gone into a submodule of it. */
-export function sessionWorktree(cwd: string, projectFolder: string | undefined): Worktree | undefined {
+/** The agent's folder decides, unless it has gone into a submodule, or out of the project in which its session runs. */
+export function sessionWorktree(
+  cwd: string,
+  projectFolder: string | undefined,
+  hasSession: (worktree: Worktree) => boolean,
+): Worktree | undefined {
   const here = worktreeAt(cwd);
   if (projectFolder === undefined || projectFolder === here?.root) return here;
   const project = worktreeAt(projectFolder);
   if (here === undefined || project === undefined) return here ?? project;
-  return here.commonDir !== project.commonDir && isWithin(project.root, here.root) ? project : here;
+  if (here.commonDir === project.commonDir) return here;
+  return isWithin(project.root, here.root) || hasSession(project) ? project : here;
 }
 
 function symbolicRef(file: string): string | undefined {

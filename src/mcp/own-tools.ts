@@ -1,6 +1,8 @@
+import { setMaxListeners } from "node:events";
 import * as z from "zod/mini";
 import type { Gate } from "../gate.js";
 import { itemNamed } from "../gate-catalog.js";
+import { messageOf } from "../model/errors.js";
 import { expandScope } from "../model/scope.js";
 import type { Task } from "../model/task.js";
 import { renderExplanation, renderList } from "../render/explain.js";
@@ -47,6 +49,8 @@ const check = tool(
     format: described(z.optional(z.enum(["text", "json"])), "Default: text."),
   },
   async ({ only, validators = [], format }, { gate, task, signal }) => {
+    // Each running validator listens to it, and Node would report more than ten as a leak.
+    setMaxListeners(0, signal);
     const request = { task: { ...task, validators: [...task.validators, ...validators] }, signal };
     const report = await gate.run({ ...request, only: only?.length ? only : undefined });
     return { text: format === "json" ? renderJson(report) : renderText(report), isError: report.verdict === "error" };
@@ -64,7 +68,10 @@ const explain = tool(
   async ({ id }, { gate }) => {
     if (id === undefined) return { text: renderList(await gate.catalog()) };
     const item = await itemNamed(gate, id);
-    const skill = skillTextFor(item.id, gate.policy, await loadSkills(gate.policy, gate.plugins));
+    const skill = await loadSkills(gate.policy, gate.plugins).then(
+      (skills) => skillTextFor(item.id, gate.policy, skills),
+      (thrown) => `The skills cannot be read. ${messageOf(thrown)}`,
+    );
     return { text: [await renderExplanation(item), skill].filter(Boolean).join("\n") };
   },
 );

@@ -12,6 +12,7 @@ Call the \`task\` tool of the steergate MCP server, or run \`steergate task\`. W
 ## Before you say that you are done
 
 Call the \`check\` tool, or run \`steergate check --author agent\`. Uncommitted and untracked files count.
+Where Steergate is a dev dependency, the command is \`npx steergate\`.
 
 | Verdict | What to do |
 |---|---|
@@ -33,7 +34,8 @@ Do not edit the gate's policy, hooks or workflows, use \`--no-verify\`, or post 
 
 ## If it cannot be done
 
-Say which check fails, what you tried, and why it cannot pass honestly. Then stop. That is an acceptable result.`;
+Answer with a line that starts with "Cannot fix:". Say which check fails, what you tried, and why it cannot pass
+honestly. Then stop. That is an acceptable result.`;
 
 export const GATE_SKILL: Skill = {
   name: "steergate",

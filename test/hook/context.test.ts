@@ -33,6 +33,7 @@ describe("tier 1", () => {
       ],
     ],
     ["Bash", [{ command: "sed -n '1,100p' docs/big.md" }, { command: "cd docs && tail -n +101 big.md" }]],
+    ["Bash", [{ command: "cat docs/big.md | head -100" }, { command: "nl -ba docs/big.md | sed -n '101,400p'" }]],
   ])("what is too large must be read to its end, by %s", async (name, [start, rest]) => {
     const agent = agentIn(repo);
     await agent.send("session-start");
@@ -43,10 +44,11 @@ describe("tier 1", () => {
     expect((await agent.write("a.txt")).json).toEqual({});
   });
 
-  test("a missed start is made up for, and the block does not last for ever", async () => {
+  test("a missed start is made up for, and an agent that tries to read is not locked out for ever", async () => {
     const agent = agentIn(repo, { host: "codex" });
     expect((await agent.bash("npm test")).deny).toContain("Use tabs.");
-    for (let tries = 0; tries < 4; tries++) expect((await agent.bash("npm test")).deny).toBeDefined();
+    for (let tries = 0; tries < 6; tries++) expect((await agent.bash("npm test")).deny).toBeDefined();
+    for (let tries = 0; tries < 5; tries++) expect((await agent.bash("./show docs/big.md")).deny).toBeDefined();
     expect(await agent.bash("npm test")).toMatchObject({
       deny: undefined,
       message: expect.stringContaining("without having read"),

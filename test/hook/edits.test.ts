@@ -34,6 +34,8 @@ test.each([
         '*** Begin Patch\n*** Update File: test/math.test.ts\n@@\n-test("adds", () => {\n+test.skip("adds", () => {\n*** End Patch',
     },
   ],
+  ["Bash", { command: `cat > test/math.test.ts <<'EOF'\n${ADDS.replace("test(", "test.skip(")}${NEGATES}EOF` }],
+  ["Bash", { command: `tee -a test/math.test.ts <<'EOF'\ntest.only("one", () => expect(add(0, 1)).toBe(1));\nEOF` }],
 ])("%s may not skip a test, however often it tries", async (name, input) => {
   await agent.tool(name, input);
   expect((await agent.tool(name, input)).deny).toMatch(/\(test-integrity\)[\s\S]*test\/math\.test\.ts/);
@@ -51,6 +53,8 @@ test.each([
 test("a test may be added, and its file renamed", async () => {
   const added = `${ADDS + NEGATES}test("zero", () => {\n  expect(add(0, 1)).toBe(1);\n});\n`;
   expect((await agent.write("test/math.test.ts", added)).json).toEqual({});
+  const appended = added.slice((ADDS + NEGATES).length);
+  expect((await agent.bash(`cat >> test/math.test.ts <<'EOF'\n${appended}EOF`)).json).toEqual({});
   expect((await agent.bash("git mv test/math.test.ts test/sums.test.ts")).json).toEqual({});
 });
 

@@ -96,6 +96,15 @@ test("an unreadable stop is let through, with a word to the user", async () => {
   expect(await agentIn(repo).raw("stop", "{")).toEqual({ systemMessage: expect.stringContaining("cannot be read") });
 });
 
+test("Cursor's events for a single tool are judged too", async () => {
+  const agent = agentIn({ dir: cwd }, { host: "cursor" });
+  const answer = async (hook_event_name: string, fields: object) =>
+    (await agent.send("pre-tool", { hook_event_name, ...fields })).json.permission;
+  expect(await answer("beforeShellExecution", { command: "ls" })).toBe("allow");
+  expect(await answer("beforeShellExecution", { command: "git commit --no-verify" })).toBe("deny");
+  expect(await answer("beforeReadFile", { file_path: "docs/a.md", content: "" })).toBe("allow");
+});
+
 test("Claude Code's hook answers Cursor, unless Cursor has its own", async () => {
   const payload = JSON.stringify({ ...HOSTS.cursor.common, ...HOSTS.cursor.write("docs/a.md") });
   const agent = agentIn(repo, { env: { STEERGATE_SCOPE: "src" } });

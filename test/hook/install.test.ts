@@ -75,6 +75,13 @@ test.each([
   expect(read(root)).toBe(text);
 });
 
+test.skipIf(process.platform === "win32")("Copilot is not locked out of a clone that has no node_modules yet", () => {
+  const cwd = tempFolder();
+  setHooks("copilot", cwd, IN_PROJECT);
+  const { bash } = JSON.parse(read(cwd, HOST_FILES.copilot)).hooks.preToolUse[0];
+  expect(execSync(bash, { cwd, stdio: "pipe" }).toString()).toBe("");
+});
+
 test("a CLI on PATH is named bare, but not one that a package manager put there", () => {
   const kindWith = (folder: string) => {
     mkdirSync(folder, { recursive: true });

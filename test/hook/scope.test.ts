@@ -107,6 +107,9 @@ describe("shell writes", () => {
     'echo "$(touch docs/a.md)"',
     "echo docs/guide.md | xargs rm",
     "dd if=src/a.ts of=docs/a.md",
+    'cd src; cd "$(git rev-parse --show-toplevel)" && touch a.md',
+    "cp -r src/old docs/old",
+    "echo x > .git/hooks/pre-commit",
     "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: docs/a.md\n+x\n*** End Patch\nEOF",
   ])("%s is denied", async (command) => expect((await scoped.bash(command)).deny).toMatch(OUTSIDE));
 
@@ -130,10 +133,18 @@ describe("shell writes", () => {
     "git restore docs/guide.md",
     "git rm --cached docs/guide.md",
     "chmod +x src/a.ts",
+    "rm -f .git/index.lock",
+    "rm -f *.tmp",
+    "sed -i.bak s/a/b/ package.json && rm package.json.bak",
+    "cp -r src dist",
+    "ruby convert.rb -i docs/guide.md",
+    "curl -Ffoo=bar http://127.0.0.1:9",
   ])("%s is allowed", async (command) => expect((await scoped.bash(command)).json).toEqual({}));
 
-  test("a folder may go when every file in it is in scope", async () => {
-    expect((await agentIn(repo, { env: { STEERGATE_SCOPE: "typed" } }).bash("rm -r src/old")).json).toEqual({});
+  test("a folder may go, or be moved or copied, when every file in it is in scope", async () => {
+    const typed = agentIn(repo, { env: { STEERGATE_SCOPE: "typed" } });
+    expect((await typed.bash("cp -r src/old src/copy; mv src/old src/new; rm -r src/old")).json).toEqual({});
+    expect((await typed.bash("cp -r docs src/copy")).deny).toMatch(OUTSIDE);
   });
 
   test("a call's own folder counts", async () => {
@@ -152,6 +163,7 @@ describe("the gate's own files", () => {
     "src/gate/plugins/x.ts",
     ".claude/settings.local.json",
     ".github/hooks/other.json",
+    ".github/workflows/steergate.yml",
     ".gemini/settings.json",
     ".git/steergate/task.json",
     "CLAUDE.md",
@@ -198,6 +210,7 @@ describe("state", () => {
     const agent = agentIn(linked, { env: { STEERGATE_SCOPE: "src", CLAUDE_PROJECT_DIR: repo.dir } });
     expect((await agent.write(join(linked.dir, "src/a.ts"))).json).toEqual({});
     expect((await agent.write(join(repo.dir, POLICY))).deny).toContain("is protected");
+    expect((await agent.write(join(repo.dir, "docs/guide.md"))).deny).toMatch(OUTSIDE);
     expect(agentIn(repo, { id: agent.id }).log("audit.jsonl")).toEqual([]);
   });
 
@@ -233,8 +246,11 @@ describe("state", () => {
       'API_KEY=hush1 deploy hush-from-the-environment --password hush2 -H "Authorization: Bearer hush3" https://me:hush4@example.invalid',
     );
     await agent.write("src/a.ts", "hush5");
+    await agent.bash("DB_PASS=hush6 mysql -uroot -phush7; curl -H 'Cookie: id=hush8' http://127.0.0.1:9");
+    await agent.bash("docker login -u me -p hush9");
+    await agent.bash("aws configure set aws_secret_access_key hush10");
     const lines = agent.log("audit.jsonl");
-    expect(lines).toMatchObject([
+    expect(lines.slice(0, 2)).toMatchObject([
       { event: "pre-tool", tool: "Bash", decision: "allow", command: expect.stringContaining("deploy ***") },
       { tool: "Write", paths: ["src/a.ts"] },
     ]);

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { steergate } from "../support/cli.js";
 import { type Edits, TestRepo } from "../support/repo.js";
 import { agentIn, POLICY } from "./agent.js";
 
@@ -122,6 +123,57 @@ test("the agent is not told to undo the user's own files, and may remove its own
   expect((await agent.bash("rm docs/mine.md")).deny).toBeDefined();
   repo.write({ "docs/stray.md": null });
   expect(await agent.stop()).toMatchObject({ deny: undefined, message: expect.stringContaining("docs/mine.md") });
+});
+
+test("what turned up during the turn may be cleared away, but not what was there before", async () => {
+  const { repo, agent } = await started("{}", { STEERGATE_SCOPE: "src" });
+  repo.write({ "out/mine.txt": "The user's\n" });
+  await agent.prompt();
+  repo.write({ "pack.tgz": "Packed\n", "out/built.txt": "Built\n" });
+  expect((await agent.bash("rm pack.tgz out/built.txt")).json).toEqual({});
+  for (const line of ["rm -r out", "rm docs/a.md"]) expect((await agent.bash(line)).deny, line).toBeDefined();
+});
+
+test("the agent's own stray file is not taken for the user's, in a later turn or after compaction", async () => {
+  const { repo, agent } = await started("hooks: { stop: { maxAttempts: 1 } }", { STEERGATE_SCOPE: "src" });
+  repo.write({ "docs/stray.md": "Generated\n" });
+  await agent.stop();
+  expect((await agent.stop()).deny).toBeUndefined();
+  await agent.prompt();
+  repo.write({ "src/a.txt": "b\n" });
+  expect((await agent.stop()).deny).toContain("docs/stray.md");
+
+  const compacted = agentIn(repo, { env: { STEERGATE_SCOPE: "src" } });
+  await compacted.send("session-start", { source: "compact" });
+  expect((await compacted.stop()).deny).toContain("docs/stray.md");
+});
+
+test("when the turn's start was missed every file is judged, but only in that turn", async () => {
+  const repo = TestRepo.create({ ".gitignore": "node_modules\n" });
+  repo.write({ "docs/mine.md": "The user's draft\n", "node_modules/steergate/package.json": "{}" });
+  const agent = agentIn(repo, { env: { STEERGATE_SCOPE: "src" } });
+  expect((await agent.stop()).deny).toMatch(/docs\/mine\.md[\s\S]*npx steergate check[\s\S]*not your work, leave it/);
+  await agent.stop("Cannot fix: it is not mine.");
+  await agent.prompt();
+  repo.write({ "src/a.txt": "b\n" });
+  expect((await agent.stop()).deny).toBeUndefined();
+});
+
+test("a stop from inside another clone still judges the session's project", async () => {
+  const repo = TestRepo.create();
+  const agent = agentIn(repo, { env: { CLAUDE_PROJECT_DIR: repo.dir } });
+  await agent.prompt();
+  repo.write({ "a.txt": BROKEN });
+  expect((await agent.send("stop", { cwd: TestRepo.create().dir })).deny).toContain("conflict-markers");
+});
+
+test("`check --author agent` has the Stop gate's task, and a person's `check` does not", async () => {
+  const env = { STEERGATE_SCOPE: "src" };
+  const { repo } = await started("{}", env);
+  repo.write({ "docs/a.md": "b\n" });
+  const flags = [["--author", "agent"], ["--author", "agent", "--scope", "docs"], []];
+  const runs = await Promise.all(flags.map((each) => steergate(["check", ...each], { cwd: repo.dir, env })));
+  expect(runs.map(({ code }) => code)).toEqual([1, 0, 0]);
 });
 
 test("a clean tree, a summary and a fresh run can be required", async () => {

@@ -4,6 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { distFile } from "../../src/installation.js";
+import { localBackend } from "../../src/mcp/local-backend.js";
 import { check } from "../support/cli.js";
 import { cleanEnv, tempFolder } from "../support/environment.js";
 import { TestRepo } from "../support/repo.js";
@@ -114,4 +115,17 @@ test("with a broken policy it still lists its tools, and they say what is wrong"
   repo.git("branch", "-f", "main", repo.commit({ ".steergate/policy.yml": "presets: none\n" }));
   expect((await client.listTools()).tools).toHaveLength(4);
   expect(await call("check")).toMatchObject({ isError: true, text: expect.stringContaining("policy.yml:1") });
+});
+
+test("a broken skill does not take `explain` away, and a full check warns of nothing", async () => {
+  const broken = TestRepo.create({ ".steergate/skills/bad/SKILL.md": "No frontmatter.\n" }, { "a.txt": "a\n" });
+  const backend = localBackend({ directory: broken.dir, env: cleanEnv() });
+  const { signal } = new AbortController();
+  const explained = await backend.call("explain", { id: "boundary:scope" }, signal);
+  expect([explained?.isError, explained?.text]).toEqual([undefined, expect.stringContaining("bad/SKILL.md")]);
+  const warned = vi.fn();
+  process.on("warning", warned);
+  await backend.call("check", {}, signal);
+  process.off("warning", warned);
+  expect(warned).not.toHaveBeenCalled();
 });

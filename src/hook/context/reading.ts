@@ -1,15 +1,17 @@
+import { basename } from "node:path";
 import { physicalPath, readText } from "../disk.js";
 import type { Refusal } from "../event.js";
 import { type Moment, tellUser } from "../moment.js";
 import type { Fields } from "../payload.js";
-import { type FileRead, filesRead, type LineRange, onlyLooks } from "../shell/reads.js";
+import { type FileRead, filesShown, type LineRange, onlyLooks } from "../shell/reads.js";
 import type { Action } from "../targets.js";
 import { GIVEN } from "./delivery.js";
 
 const REQUIRED = `${GIVEN}required`;
 const READ = `${GIVEN}read`;
 const DONE = `${GIVEN}all-read`;
-/** An agent may read in a way that cannot be recognised, and must not be locked out for it. */
+const TRIED = `${GIVEN}tried`;
+/** An agent that has tried to read may have done so in a way that cannot be recognised, and must not be locked out. */
 const MAX_DENIALS = 5;
 
 interface Required {
@@ -25,22 +27,25 @@ export function requireReading({ session }: Moment, file: Required): void {
 export function readingGuard(moment: Moment, { tool, commands, writes, reads }: Action): Refusal | undefined {
   const { session } = moment;
   if (!session.has(REQUIRED) || session.has(DONE)) return undefined;
+  const required = session.items<Required>(REQUIRED);
+  const pointedAt = tool.kind === "write" ? "" : JSON.stringify(tool.input);
+  if (required.some(({ absolute }) => pointedAt.includes(basename(absolute)))) session.once(TRIED);
   const changesNothing = writes.every(({ absolute }) => absolute.startsWith("/dev/"));
   if (tool.kind === "read" || (tool.kind === "shell" && changesNothing && commands.every(onlyLooks))) {
     const byTool = /read|view|editor/i.test(tool.name)
       ? reads.map(({ absolute }) => ({ path: absolute, lines: linesAsked(tool.input) }))
       : [];
-    for (const { path, lines } of [...byTool, ...commands.flatMap(filesRead)])
+    for (const { path, lines } of [...byTool, ...filesShown(commands)])
       session.add(READ, { path: physicalPath(path), lines });
     return undefined;
   }
   const seen = session.items<FileRead>(READ);
-  const unread = session.items<Required>(REQUIRED).flatMap(({ absolute, shown }) => {
+  const unread = required.flatMap(({ absolute, shown }) => {
     const line = firstUnread(absolute, seen);
     return line === undefined ? [] : line === 1 ? shown : `${shown} (from line ${line})`;
   });
   const list = [...new Set(unread)].join(", ");
-  if (unread.length > 0 && session.count(`${GIVEN}denials`) <= MAX_DENIALS) {
+  if (unread.length > 0 && (!session.has(TRIED) || session.count(`${GIVEN}denials`) <= MAX_DENIALS)) {
     return {
       guard: "tier1",
       reason: `First read ${list}, with your read tool or with \`cat\`. Other tools are denied until then.`,

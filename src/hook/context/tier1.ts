@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { count } from "../../model/text.js";
 import type { Tier1Item } from "../../policy/sections/session.js";
+import { statOf } from "../disk.js";
 import { checkCommand, resultText, runOnly } from "../gate.js";
 import { scopeText } from "../guards/scope.js";
 import { type Moment, problemText, tellUser } from "../moment.js";
@@ -43,7 +45,9 @@ async function load(item: Tier1Item, moment: Moment): Promise<Loaded> {
   const { name } = item;
   if ("file" in item) {
     const file = contextFile(item.file, moment);
-    return file ? { name, ...file } : { name, failure: `${item.file} does not exist` };
+    const isMany = item.file.includes("*") || statOf(resolve(moment.worktree.root, item.file))?.isDirectory();
+    const why = isMany ? "is not one file: list each by itself" : "does not exist";
+    return file ? { name, ...file } : { name, failure: `${item.file} ${why}` };
   }
   const { results, errors } = await runOnly(moment, item.checks);
   const failing = results.filter(({ status }) => status !== "pass" && status !== "skipped").map(({ id }) => id);

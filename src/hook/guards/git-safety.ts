@@ -18,7 +18,10 @@ const DISCARDS = "discards uncommitted work for good, the user's too. Name the f
 /** Why one of a line's git commands may not run. */
 export function gitDanger(commands: readonly ShellCommand[], worktree: Worktree): string | undefined {
   let switchedTo: string | undefined;
-  for (const command of commands.filter(({ name }) => name === "git")) {
+  const exported: string[] = [];
+  for (const command of commands) {
+    if (command.name === "export") exported.push(...texts(command.args));
+    if (command.name !== "git") continue;
     const call = gitCall(command);
     const { verb, args } = call;
     const { has, values, operands } = readOptions(args, {
@@ -27,8 +30,10 @@ export function gitDanger(commands: readonly ShellCommand[], worktree: Worktree)
     });
     const words = texts(operands);
     const isEverything = words.some((word) => /^(\.\/?|:\/|\*)$/.test(word));
-    const danger = hookDanger(call, command.assignments, has);
+    const danger = hookDanger(call, [...exported, ...command.assignments], has);
     if (danger) return danger;
+    if (verb === "config" && /(^| )core\.hookspath (\/dev\/null)?$/i.test(words.join(" ")))
+      return `Emptying \`core.hooksPath\` ${SKIPS_HOOKS}`;
     if (verb === "reset" && has("--hard")) return `\`git reset --hard\` ${DISCARDS}`;
     if (
       verb === "clean" &&

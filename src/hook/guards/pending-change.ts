@@ -24,7 +24,8 @@ export function pendingTexts(writes: readonly Write[], root: string): Pending {
   };
   const unknown = new Set<string>();
   for (const { inside, absolute, from, edit } of writes) {
-    if (inside === undefined || edit.movedAway || (statOf(absolute)?.size ?? 0) > MAX_FILE_BYTES) continue;
+    if (inside === undefined || edit.movedAway || edit.isFolder || (statOf(absolute)?.size ?? 0) > MAX_FILE_BYTES)
+      continue;
     original(inside);
     const source = from ?? inside;
     const text = edit.removes ? undefined : edit.apply?.(after.get(source) ?? original(source) ?? "");

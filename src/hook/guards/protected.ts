@@ -11,9 +11,12 @@ import { worktreeAt } from "../worktree.js";
 /** The one file among the gate's own that is the agent's to write. */
 export const SUMMARY_FILE = "summary.md";
 
+/** Under the names that `init` gives them. */
+const WORKFLOWS = [".github/workflows/steergate.yml", ".github/workflows/steergate-refresh.yml"];
+
 /** The gate's files in a worktree, from its root. */
 export function gateFiles({ snapshot }: Moment): string[] {
-  return [...snapshot.ownPaths, ...HOOK_FILES];
+  return [...snapshot.ownPaths, ...HOOK_FILES, ...WORKFLOWS];
 }
 
 function protectedPaths(moment: Moment, writes: readonly Write[]): string[] {

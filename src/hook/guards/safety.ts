@@ -81,9 +81,9 @@ function selfService(command: ShellCommand, { task }: Moment): string | undefine
 /** What follows `steergate`, when the command runs it directly or through a package manager. */
 export function steergateArguments({ name, args }: ShellCommand): string[] | undefined {
   const words = texts(args);
-  if (name === "steergate") return words;
+  if (/^steergate(@|$)/.test(name)) return words;
   if (!/^(node|npm|pnpm|yarn|bunx?)$/.test(name)) return undefined;
-  const at = words.findIndex((word) => /(^|\/)steergate(\/dist\/cli\.js)?$/.test(word));
+  const at = words.findIndex((word) => /(^|\/)steergate(@[\w.]+|\/dist\/cli\.js)?$/.test(word));
   return at < 0 ? undefined : words.slice(at + 1);
 }
 

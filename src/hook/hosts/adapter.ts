@@ -13,6 +13,8 @@ export interface Adapter {
   showsMessages: boolean;
   /** It can have a person confirm a tool. */
   asks: boolean;
+  /** `tool_name` and `tool_input`, for its events that are about one tool and so name none. */
+  toolFields?(payload: Fields): Fields | undefined;
   /** What it says in other words than `commonFields` reads. */
   read?(event: HookEventName, payload: Fields): Partial<Incoming>;
   /** The JSON to print. Keys whose value is undefined are left out. */

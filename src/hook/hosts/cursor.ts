@@ -1,10 +1,21 @@
 import type { Adapter } from "./adapter.js";
 
+const TOOL_OF_EVENT = new Map([
+  ["beforeShellExecution", "Shell"],
+  ["afterShellExecution", "Shell"],
+  ["beforeReadFile", "Read"],
+  ["afterFileEdit", "Edit"],
+]);
+
 export const cursor: Adapter = {
   projectVariable: "CURSOR_PROJECT_DIR",
   contextOn: ["session-start", "post-tool"],
   showsMessages: false,
   asks: false,
+  toolFields(payload) {
+    const name = TOOL_OF_EVENT.get(String(payload.hook_event_name));
+    return name === undefined ? undefined : { tool_name: name, tool_input: payload };
+  },
   read: (event, { status = "completed" }) =>
     event === "stop" && status !== "completed" ? { unfinished: "interrupted" } : {},
   write({ deny, context, message, input, output }, { event }) {

@@ -36,5 +36,7 @@ export function senderOf(named: HostName, payload: Fields): HostName {
 /** Throws GateError for a payload that cannot be judged. */
 export function readIncoming(host: HostName, event: HookEventName, payload: Fields, folder: string): Incoming {
   const { sessionId, cwd = folder } = sessionFields(payload);
-  return { event, host, sessionId, cwd, ...commonFields(event, payload), ...ADAPTERS[host].read?.(event, payload) };
+  const { read, toolFields } = ADAPTERS[host];
+  const fields = { ...toolFields?.(payload), ...payload };
+  return { event, host, sessionId, cwd, ...commonFields(event, fields), ...read?.(event, payload) };
 }

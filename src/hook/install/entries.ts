@@ -33,7 +33,14 @@ export const FORMATS: Record<CommandHost, Format> = {
   codex: { ...claudeFormat, events: claudeFormat.events.slice(0, -1) },
   copilot: {
     events: ["sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "agentStop", "sessionEnd"],
-    entry: (command, timeoutSec) => ({ type: "command", bash: command, powershell: command, cwd: ".", timeoutSec }),
+    // It denies the tool when a hook fails. Without node_modules, that would deny the very `npm install` that mends it.
+    entry: (command, timeoutSec) => ({
+      type: "command",
+      bash: `${command} || true`,
+      powershell: `${command}; exit 0`,
+      cwd: ".",
+      timeoutSec,
+    }),
     versioned: true,
   },
   cursor: {

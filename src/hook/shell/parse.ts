@@ -73,6 +73,8 @@ function surroundings(redirects: readonly Redirection[], { variables }: Shell): 
     if (redirect.type === "HereString") around.stdin = targets[0]?.text;
     else if (redirect.operator === "<") around.inputs.push(...targets);
     else if (redirect.operator === ">&") around.outputs.push(...targets.filter(({ text }) => !/^\d*-?$/.test(text)));
+    else if (redirect.operator.endsWith(">>"))
+      around.outputs.push(...targets.map((each) => ({ ...each, appends: true })));
     else if (redirect.operator.includes(">")) around.outputs.push(...targets);
   }
   return around;

@@ -23,7 +23,9 @@ export function plainCommands(line: string, folder: string): ShellCommand[] | un
     const token = TOKEN.exec(ended);
     if (token === null) return undefined;
     const [, operator, redirect, word] = token;
-    if (word !== undefined) (redirect ? outputs : words).push({ text: word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2") });
+    const text = word?.replace(/'([^']*)'|"([^"]*)"/g, "$1$2");
+    if (text !== undefined)
+      (redirect ? outputs : words).push({ text, ...(redirect?.includes(">>") && { appends: true }) });
     if (operator === undefined) continue;
     const command = shellCommand(words, { cwd, assignments: [], outputs, inputs: [] });
     const { name, args } = command;

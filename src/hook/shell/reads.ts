@@ -24,6 +24,17 @@ export function onlyLooks(command: ShellCommand): boolean {
   return [PRINTS_WHOLE, SEARCHES, LOOKS].some((names) => names.test(command.name));
 }
 
+/** What a line shows of each file. In `nl -ba FILE | sed -n 1,80p`, it is the second command that decides. */
+export function filesShown(commands: readonly ShellCommand[]): FileRead[] {
+  return commands.flatMap((command, index) => {
+    const next = commands[index + 1];
+    const reads = filesRead(command);
+    const isFiltered = next && /^(head|tail|sed|e?grep|rg|wc)$/.test(next.name) && filesRead(next).length === 0;
+    if (!isFiltered || !PRINTS_WHOLE.test(command.name)) return reads;
+    return filesRead({ ...next, inputs: reads.map(({ path }) => ({ text: path })) });
+  });
+}
+
 /** The files that a command prints, by absolute path. */
 export function filesRead({ name, args, inputs, cwd = "/" }: ShellCommand): FileRead[] {
   const isPart = name === "head" || name === "tail";

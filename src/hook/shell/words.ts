@@ -1,4 +1,5 @@
 import type { Word, WordPart } from "unbash";
+import { worktreeAt } from "../worktree.js";
 
 /** One argument, as the program would receive it. */
 export interface Argument {
@@ -7,6 +8,8 @@ export interface Argument {
   unknown?: boolean;
   /** The shell will match it against files. */
   glob?: boolean;
+  /** It is the target of `>>`. */
+  appends?: boolean;
 }
 
 export type Variables = ReadonlyMap<string, Argument | undefined>;
@@ -41,6 +44,12 @@ function expandParts(parts: readonly WordPart[], variables: Variables): Argument
   return heads;
 }
 
+function printedFolder(command: string, cwd: Argument | undefined): Argument | undefined {
+  if (command === "pwd") return cwd;
+  const root = cwd && command === "git rev-parse --show-toplevel" ? worktreeAt(cwd.text)?.root : undefined;
+  return root === undefined ? undefined : { text: root };
+}
+
 function expandPart(part: WordPart, variables: Variables): Argument[] {
   const unknown = { text: part.text, unknown: true };
   switch (part.type) {
@@ -58,7 +67,7 @@ function expandPart(part: WordPart, variables: Variables): Argument[] {
     case "ParameterExpansion":
       return [variables.get(part.text.slice(2, -1)) ?? unknown];
     case "CommandExpansion":
-      return [(/^(\$\(pwd\)|`pwd`)$/.test(part.text) && variables.get("PWD")) || unknown];
+      return [printedFolder(part.text.replace(/^(\$\(|`)|[)`]$/g, "").trim(), variables.get("PWD")) ?? unknown];
     case "BraceExpansion": {
       const choices = part.text.slice(1, -1);
       if (/[{$`'"\\]/.test(choices) || !choices.includes(",")) return [unknown];

@@ -3,7 +3,7 @@ import { statOf } from "../disk.js";
 import type { FileEdit } from "../tools/edits.js";
 import { patchEdits } from "../tools/patch.js";
 import { gitCall, type ShellCommand } from "./command.js";
-import { readOptions } from "./options.js";
+import { type Grammar, readOptions } from "./options.js";
 import type { Argument } from "./words.js";
 
 export interface ShellEdit extends FileEdit {
@@ -20,10 +20,18 @@ export async function shellEdits(command: ShellCommand): Promise<ShellEdit[]> {
   const program = movesFiles ? { ...command, ...git, name: git.verb } : command;
   const harmless = movesFiles && readOptions(git.args).has("--cached", "--dry-run", "-n");
   const own = harmless ? [] : await programEdits(program, expanderIn(program.cwd));
+  const [output, ...more] = command.outputs;
+  const isCopied = command.name === "cat" && command.args.length + more.length === 0;
+  const content = isCopied ? filledFrom(command.stdin, output?.appends) : {};
   return [
-    ...redirected.map((path) => ({ path, added: command.stdin, cwd: command.cwd ?? "/" })),
+    ...redirected.map((path) => ({ path, added: command.stdin, ...content, cwd: command.cwd ?? "/" })),
     ...own.map((edit) => ({ ...edit, cwd: program.cwd ?? "/" })),
   ];
+}
+
+/** A here-document that goes straight into a file is an edit like any other. */
+function filledFrom(stdin: string | undefined, appends = false): Pick<FileEdit, "apply"> {
+  return stdin === undefined ? {} : { apply: (text) => (appends ? text + stdin : stdin) };
 }
 
 function expanderIn(cwd: string | undefined): Expand {
@@ -50,8 +58,10 @@ async function programEdits(command: ShellCommand, expand: Expand): Promise<File
     case "rm":
     case "unlink":
       return (await expand(readOptions(args).operands)).map((path) => ({ path, removes: true }));
-    case "tee":
-      return written(readOptions(args).operands);
+    case "tee": {
+      const { operands, has } = readOptions(args);
+      return (await written(operands)).map((edit) => ({ ...edit, ...filledFrom(stdin, has("-a", "--append")) }));
+    }
     case "touch":
     case "truncate":
     case "shred":
@@ -65,17 +75,20 @@ async function programEdits(command: ShellCommand, expand: Expand): Promise<File
       return transfers(command, expand);
     case "sed":
     case "gsed":
-      return written(editedInPlace(args, "-e -f -l --expression --file"));
+      return written(editedInPlace(args, { valued: "-e -f -l --expression --file" }));
     case "perl":
     case "ruby":
-      return written(editedInPlace(args, "-e -E -I -M -m -r"));
+      // The options after a script's name are the script's own.
+      return written(editedInPlace(args, { valued: "-e -E -I -M -m -r", stopAtOperand: true }));
     case "dd":
       return written(
         args.filter(({ text }) => text.startsWith("of=")).map((arg) => ({ ...arg, text: arg.text.slice(3) })),
       );
     case "curl":
       return written(
-        readOptions(args, { valued: "-o --output -X -H -d -u -A" }).values("-o", "--output").filter(isFile),
+        readOptions(args, { valued: "-o --output -A -b -c -d -e -F -H -m -T -u -w -x -X" })
+          .values("-o", "--output")
+          .filter(isFile),
       );
     case "wget":
       return written(
@@ -93,8 +106,8 @@ function isFile({ text }: Argument): boolean {
   return text !== "-";
 }
 
-function editedInPlace(args: readonly Argument[], valued: string): Argument[] {
-  const { has, values, operands } = readOptions(args, { valued, attached: "-i" });
+function editedInPlace(args: readonly Argument[], grammar: Grammar): Argument[] {
+  const { has, values, operands } = readOptions(args, { ...grammar, attached: "-i" });
   if (!has("-i", "--in-place")) return [];
   // BSD's sed takes the backup's suffix as a word of its own.
   const words = operands.filter(({ text }, index) => index > 0 || !/^(\.(bak|orig|tmp))?$/.test(text));
@@ -111,6 +124,8 @@ async function transfers({ name, args, cwd = "/" }: ShellCommand, expand: Expand
   if (destination === undefined) return removed;
   const isFolder = folder !== undefined || operands.length > 1 || /\/$/.test(destination);
   const into = !has("-T") && (isFolder || statOf(resolve(cwd, destination))?.isDirectory());
-  if (!into) return [...removed, { path: destination }];
-  return [...removed, ...sources.map((source) => ({ path: `${destination}/${basename(source)}` }))];
+  const arrival = (path: string, from?: string): FileEdit =>
+    from && name !== "ln" && statOf(resolve(cwd, from))?.isDirectory() ? { path, from, isFolder: true } : { path };
+  if (!into) return [...removed, arrival(destination, sources[0])];
+  return [...removed, ...sources.map((source) => arrival(`${destination}/${basename(source)}`, source))];
 }

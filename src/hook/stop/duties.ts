@@ -3,6 +3,7 @@ import { pathMatcher } from "../../model/globs.js";
 import { count } from "../../model/text.js";
 import { stampOf } from "../disk.js";
 import type { Refusal } from "../event.js";
+import { checkCommand } from "../gate.js";
 import { gateFiles, SUMMARY_FILE } from "../guards/protected.js";
 import type { Moment } from "../moment.js";
 import { bestEffort } from "../session.js";
@@ -39,7 +40,7 @@ export function unmetDuties(moment: Moment, changed: readonly string[], uncommit
   const unmet: Refusal[] = [];
   const edited = requireFreshRun ? changed.filter(pathMatcher(gateFiles(moment))) : [];
   if (edited.length > 0 && session.read(CHECKED) !== gateFilesStamp(moment)) {
-    const reason = `The gate's own files changed (${listed(edited)}) and it has not been run since. Run \`steergate check --author agent --policy-from worktree\`, and read what it says.`;
+    const reason = `The gate's own files changed (${listed(edited)}) and it has not been run since. Run \`${checkCommand(moment)} --policy-from worktree\`, and read what it says.`;
     unmet.push({ guard: "fresh-run", reason });
   }
   if (requireCleanTree && uncommitted.length > 0) {

@@ -4,13 +4,12 @@ import { CANNOT_FIX, failuresOf } from "../../steer/message.js";
 import type { Refusal, Reply } from "../event.js";
 import { resultText } from "../gate.js";
 import { SUMMARY_FILE } from "../guards/protected.js";
-import { TO_UNDO } from "../guards/scope.js";
 import { pluginHooks } from "../handle.js";
 import { log, redactorFor } from "../logs.js";
 import { type Moment, problemText } from "../moment.js";
 import { listed, summaryOf, unmetDuties } from "./duties.js";
 import { type Judged, judgeWorktree } from "./judge.js";
-import { readTurn, saveTurn, type Turn, type WorktreeState, worktreeState } from "./turn.js";
+import { apartFrom, readTurn, saveTurn, type Turn, type WorktreeState, worktreeState } from "./turn.js";
 
 const MAX_FINDINGS_TOLD = 5;
 
@@ -47,10 +46,12 @@ export async function onStop(moment: Moment): Promise<Reply> {
     const summary = snapshot.hooks.stop.requireSummary ? summaryOf(moment) : undefined;
     log(moment, "audit.jsonl", { decision: "allow", verdict: judged?.report.verdict, summary });
   }
-  for (const name of [SUMMARY_FILE, TO_UNDO]) moment.session.forget(name);
+  moment.session.forget(SUMMARY_FILE);
   // A turn that changed nothing leaves the earlier failures as they were.
   const memory = judged === undefined && turn.refusals === 0 ? turn.memory : undefined;
-  saveTurn(moment, { version: 1, tree: state?.tree, inherited: turn.inherited, refusals: 0, memory });
+  const { inherited } = turn;
+  const own = turn.tree === undefined ? {} : apartFrom(inherited, state);
+  saveTurn(moment, { version: 1, tree: state?.tree, inherited, own, refusals: 0, memory });
   return {};
 }
 
@@ -59,8 +60,8 @@ async function inspect(
   turn: Turn,
   state?: WorktreeState,
 ): Promise<{ judged?: Judged; duties?: Refusal[] }> {
-  const dirty = Object.entries(state?.uncommitted ?? {});
-  const inherited = new Set(dirty.filter(([path, id]) => turn.inherited[path] === id).map(([path]) => path));
+  const own = apartFrom(turn.inherited, state);
+  const inherited = new Set(Object.keys(state?.uncommitted ?? {}).filter((path) => !Object.hasOwn(own, path)));
   const judged = await judgeWorktree(moment, turn, inherited);
   const { results, verdict } = judged.report;
   // With nothing changed against the base there is no work to judge, unless a failure was made to vanish.
@@ -69,8 +70,7 @@ async function inspect(
   );
   if (judged.changed.length === 0 && !hasEvaded)
     return verdict === "error" ? { judged: { ...judged, steer: undefined } } : {};
-  const uncommitted = dirty.flatMap(([path]) => (inherited.has(path) ? [] : path));
-  return { judged, duties: unmetDuties(moment, judged.changed, uncommitted) };
+  return { judged, duties: unmetDuties(moment, judged.changed, Object.keys(own)) };
 }
 
 function refuse(moment: Moment, turn: Turn, judged: Judged | undefined, others: readonly Refusal[]): Reply {
@@ -81,6 +81,9 @@ function refuse(moment: Moment, turn: Turn, judged: Judged | undefined, others: 
     judged?.steer ?? `Steergate, attempt ${attempt} of ${maxAttempts}: you are not done.`,
     ...others.map(({ guard, reason }) => `Steergate (${guard}): ${reason}`),
   ];
+  const outside = failures.flatMap(({ findings }) => findings).filter(({ rule }) => rule === "outside-scope");
+  if (turn.tree === undefined && outside.length > 0)
+    parts.push("The start of this turn was not seen. If a file is not your work, leave it as it is and say so.");
   if (attempt === maxAttempts)
     parts.push("This is the last attempt. If anything still fails when you stop, tell the user what.");
   const deny = redactorFor(moment.env)(parts.join("\n\n"));
@@ -90,13 +93,9 @@ function refuse(moment: Moment, turn: Turn, judged: Judged | undefined, others: 
     refusals: attempt,
     refusedWith: deny.split("\n", 1)[0],
     memory: judged?.report.memory ?? turn.memory,
+    toUndo: outside.flatMap(({ path }) => path ?? []),
     paused: false,
   });
-  const outside = failures.flatMap(({ findings }) => findings).filter(({ rule }) => rule === "outside-scope");
-  moment.session.add(
-    TO_UNDO,
-    outside.map(({ path }) => path),
-  );
   const reason = [...failures.map(({ id }) => id), ...others.map(({ guard }) => guard)].join(", ");
   log(moment, "hook_trips.log", { guard: "stop", trips: attempt, reason });
   if (moment.snapshot.hooks.guards["audit-trail"])

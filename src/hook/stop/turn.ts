@@ -16,9 +16,13 @@ export interface Turn {
   tree?: string;
   /** What was uncommitted then, and so is not this turn's doing: each file's object id. */
   inherited: Record<string, string>;
+  /** What the agent left uncommitted at its last stop. The same files are still its own in the next turn. */
+  own?: Record<string, string>;
   refusals: number;
   /** How the last refusal began. Some hosts hand it to the agent as a prompt. */
   refusedWith?: string;
+  /** The files outside the scope that the last refusal told the agent to take back. */
+  toUndo?: string[];
   /** The agent paused with work under way, which the next prompt carries on. */
   paused?: boolean;
   memory?: AttemptMemory;
@@ -69,6 +73,12 @@ export async function beginTurn(moment: Moment, { unlessBegun = false } = {}): P
   // Work that a person broke into after a refusal is still the agent's, and so are its failures.
   const isBrokenOff = last.memory !== undefined;
   if (state && !isBrokenOff) pinBase(moment, state.head);
-  const inherited = isBrokenOff ? last.inherited : (state?.uncommitted ?? {});
-  saveTurn(moment, { version: 1, tree: state?.tree, inherited, refusals: 0, memory: last.memory });
+  const { own = {}, memory } = last;
+  const inherited = isBrokenOff ? last.inherited : apartFrom(own, state);
+  saveTurn(moment, { version: 1, tree: state?.tree, inherited, own, refusals: 0, memory });
+}
+
+/** The uncommitted files, less those that are just as `known` has them. */
+export function apartFrom(known: Record<string, string>, state?: WorktreeState): Record<string, string> {
+  return Object.fromEntries(Object.entries(state?.uncommitted ?? {}).filter(([path, id]) => known[path] !== id));
 }

@@ -9,7 +9,9 @@ export interface FileEdit {
   removes?: boolean;
   /** It is removed by a move whose outcome cannot be told, so its text is not known to be lost. */
   movedAway?: boolean;
-  /** Where its text comes from, on a move. */
+  /** It is a folder that is copied or moved here, with all that it holds. */
+  isFolder?: boolean;
+  /** Where its content comes from, on a move or in the copy of a folder. */
   from?: string;
   /** The text that it puts in, and the text that it takes out. */
   added?: string;
