@@ -52,8 +52,10 @@ function faultsOf(issue: Issue, parent: KeyPath): Fault[] {
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => {
       const known = issue.message.split(" ");
-      const inOptions = known.includes("options") ? " A validator's own settings go under `options`." : "";
-      const hint = didYouMean(clip(key, 100), known) || inOptions;
+      const others = known.includes("options")
+        ? " A validator's own settings go under `options`."
+        : ` The keys here are ${known.join(", ")}.`;
+      const hint = didYouMean(clip(key, 100), known) || others;
       return { path: [...path, key], message: `Unknown key ${shown(key)}${path.length ? ` in ${name}` : ""}.${hint}` };
     });
   }

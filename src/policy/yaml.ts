@@ -5,6 +5,10 @@ import { type Place, policyError } from "./errors.js";
 
 const MAX_ALIASES = 2000;
 const QUOTE_IT = "Put quotes around a value that starts with *, !, &, @, % or {, or that holds a colon and a space.";
+const CAUSES: Partial<Record<YAMLError["code"], string>> = {
+  MULTIPLE_DOCS: "it holds more than one document",
+  RESOURCE_EXHAUSTION: "its values nest too deeply",
+};
 const FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_DQ_ESCAPE: "Use single quotes around a value with backslashes.",
@@ -28,7 +32,7 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
   // An unquoted `!src/**` is only a warning about a tag, and would be read as an empty string.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (fault) {
-    const cause = fault.code === "MULTIPLE_DOCS" ? "it holds more than one document" : fault.message;
+    const cause = CAUSES[fault.code] ?? fault.message;
     throw refuse(fault.pos[0], cause, FIXES[fault.code] ?? `Check the indentation and brackets. ${QUOTE_IT}`);
   }
 

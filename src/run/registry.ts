@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { GateError, type Problem, problemOf } from "../model/errors.js";
 import { splitId } from "../model/ids.js";
 import { lazy } from "../model/memoize.js";
+import type { Notice } from "../model/report.js";
 import type { SourceFile } from "../model/source.js";
 import { didYouMean } from "../model/suggest.js";
 import { type JsonSchema, type PluginHost, type Rank, rankOf } from "../plugins/host.js";
@@ -82,6 +83,18 @@ export class Registry {
     const builtin = await this.builtin(wanted);
     if (builtin) return builtin;
     throw await this.#unknown(entry, wanted);
+  }
+
+  /** Says so where a plugin or an executable would have replaced a validator, had that not been managed. */
+  async ignoredDefinitions(entry: Entry): Promise<Notice[]> {
+    if (!entry.managed) return [];
+    const [sealed, open] = await Promise.all(
+      [entry, { ...entry, managed: false }].map((asked) => this.resolve(asked, notRunning).catch(() => undefined)),
+    );
+    if (open?.definedIn === undefined || open.definedIn === sealed?.definedIn) return [];
+    const { managedBy = entry.place, policyMessage = "" } = this.policy.stamp;
+    const message = `The ${open.origin} ${open.definedIn} does not replace ${entry.id}: it is locked by ${managedBy}. ${policyMessage}`;
+    return [{ code: "ignored-override", message: message.trim() }];
   }
 
   async builtin(id: string): Promise<Definition | undefined> {

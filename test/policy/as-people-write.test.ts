@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { serve } from "../plugins/support.js";
 import { Scenario } from "../support/action.js";
-import { POLICY, policyOf, runGate } from "../support/gate.js";
+import { binary, POLICY, policyOf, runGate } from "../support/gate.js";
 import { startGitHub } from "../support/github/index.js";
 import { TestRepo } from "../support/repo.js";
 import { load, noticesOf, refusal } from "./load.js";
@@ -22,6 +22,7 @@ test("a fault is named once, and a misplaced option is pointed home", async () =
   const { message } = await refusal({ policy: "validators:\n  boundary:size: { timeout: 1h30m, maxFiles: 1 }" });
   expect(message.split("\n")).toHaveLength(2);
   expect(message).toContain("go under `options`");
+  expect((await refusal({ policy: "agents: { claude: { attempts: 1 } }" })).message).toContain("maxAttempts");
 });
 
 test("an org may except, or turn off, a validator that this repository does not define", async () => {
@@ -65,4 +66,15 @@ test("the manual's frontmatter does what it says", async () => {
   const [shared = "", profile = ""] = readFileSync("docs/policy.md", "utf8").match(/(?<=```markdown\n)[^`]+/g) ?? [];
   const { entries, agents } = await load({ files: { "AGENTS.md": shared, ".steergate/claude.md": profile } });
   expect([entries.get("boundary:size")?.level.agent, agents.claude?.maxAttempts]).toEqual(["warn", 5]);
+});
+
+test("a definition that a lock keeps out is reported, with the admin's message", async () => {
+  const repo = TestRepo.create({
+    [POLICY]: "extends: ../org\npreset: none",
+    "org/managed.yml": "policyMessage: Ask us.\nvalidators: { boundary:no-empty-changes: fail }",
+    ".steergate/validators/boundary/no-empty-changes": binary({ passed: true }),
+  });
+  const { report } = await runGate(repo);
+  expect(report.verdict).toBe("fail");
+  expect(report.notices).toMatchObject([{ message: expect.stringMatching(/does not replace .* Ask us\.$/) }]);
 });
