@@ -173,6 +173,11 @@ describe("with no token", () => {
     expect(existsSync(trace)).toBe(true);
   });
 
+  test("a workflow that does not parse is named", async () => {
+    const { text } = await doctor(adopted({ [GATE]: ONE_STEP.replace("  gate:", "\tgate:") }));
+    expect(text).toMatch(/^\.github\/workflows\/steergate.yml is not valid YAML: .* at line \d+/);
+  });
+
   test("an edit to a merged gate is pointed out, and the base is examined", async () => {
     const found = await doctor(adopted().write({ [GATE]: "" }));
     expect([found.from, found.remarks[0]]).toEqual(["base", "warning merged"]);

@@ -29,7 +29,11 @@ const envFor = (prefix: string, more = {}) =>
     ...more,
   });
 
-const sources = { tarball: "", git: "" };
+const fileIn = (path: string) => parse(readFileSync(join(ROOT, path), "utf8"));
+const {
+  script: [INSTALL, ...RECIPE],
+  variables,
+} = fileIn("examples/gitlab-ci.yml").steergate;
 const prefixes = { tarball: tempFolder("prefix"), git: tempFolder("prefix") };
 
 beforeAll(() => {
@@ -42,9 +46,9 @@ beforeAll(() => {
   const copy = freshRepo({});
   for (const { path } of files) cpSync(join(ROOT, path), join(copy.dir, path));
   const commit = copy.commit();
-  Object.assign(sources, { tarball: join(into, filename), git: `git+${pathToFileURL(copy.dir)}#${commit}` });
+  const sources = { tarball: join(into, filename), git: `git+${pathToFileURL(copy.dir)}#${commit}` };
   for (const [kind, source] of Object.entries(sources)) {
-    execSync(`npm install --global --install-links "${source}"`, { ...options, env: envFor(prefixes[kind]) });
+    execSync(INSTALL.replace("$STEERGATE_SOURCE", source), { ...options, env: envFor(prefixes[kind]) });
   }
 }, 180_000);
 
@@ -88,7 +92,6 @@ test.each(["tarball", "git"])("installed from a %s source, every interface runs"
 });
 
 const MARKERS = ["<", "=", ">"].map((mark) => mark.repeat(7) + (mark === "=" ? "\n" : " side\n")).join("text\n");
-const fileIn = (path: string) => parse(readFileSync(join(ROOT, path), "utf8"));
 
 test.skipIf(onWindows)("the GitLab recipe judges a shallow clone under the target's policy", () => {
   const origin = TestRepo.create();
@@ -101,16 +104,14 @@ test.skipIf(onWindows)("the GitLab recipe judges a shallow clone under the targe
   clone.git("fetch", "-q", "--depth=1", "origin", `+${head}:refs/pipelines/1`);
   clone.git("checkout", "-q", head);
 
-  const { script, variables } = fileIn("examples/gitlab-ci.yml").steergate;
   const job = {
     ...variables,
-    STEERGATE_SOURCE: sources.tarball,
     CI_COMMIT_SHA: head,
     CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main",
   };
-  const run = spawnSync("sh", ["-ec", script.join("\n")], {
+  const run = spawnSync("sh", ["-ec", RECIPE.join("\n")], {
     cwd: clone.dir,
-    env: envFor(tempFolder(), job),
+    env: envFor(prefixes.git, job),
     encoding: "utf8",
   });
   expect([run.status, run.stdout]).toEqual([

@@ -24,7 +24,7 @@ export const PROJECTS = {
   yarn: { ...TESTED, "yarn.lock": "# yarn lockfile v1\n" },
   berry: { ...TESTED, "yarn.lock": "__metadata:\n  version: 8\n" },
   bun: { ...TESTED, "bun.lock": "{}" },
-  requirements: { "requirements.txt": "flask\n", "requirements-dev.txt": "PyTest>=8  # tests\nflake8==7\n" },
+  requirements: { "requirements.txt": "flask\n", "requirements-dev.txt": "PyTest>=8  # tests\rflake8==7\n" },
   extras: { "pyproject.toml": '[project]\nname = "x"\n[project.optional-dependencies]\ntest = ["pytest"]\n' },
   uv: {
     "pyproject.toml": '[dependency-groups]\nold = ["pytest<7"]\ntests = ["pytest", "ruff", "mypy"]\n',

@@ -80,12 +80,11 @@ async function workflows(patient: Patient, byRuleset: GateJob[] | undefined): Pr
   // The repository's own files bind nothing where a ruleset does.
   const own = [...merged(setUp), ...workflowMistakes({ jobs, rules, mergeQueue, required: false })];
   const found = [
-    ...broken,
     ...(ruled ? own.map(({ binds: _, ...diagnosis }) => diagnosis) : own),
     ...workflowMistakes({ jobs: byRuleset ?? [], rules, mergeQueue, required: true }),
   ];
   const gates = [...(byRuleset ?? []), ...jobs].filter(decides);
-  if (gates.length > 0) return [...gates.map((gate) => ok(id, `${placeOf(gate)} runs the gate.`)), ...found];
+  if (gates.length > 0) return [...broken, ...gates.map((gate) => ok(id, `${placeOf(gate)} runs the gate.`)), ...found];
 
   const [message, fix] = jobs.some(({ mode }) => mode === "execute")
     ? ["The gate runs only with `mode: execute`, which gives no verdict.", "Add a job with `mode: judge`."]
@@ -97,7 +96,7 @@ async function workflows(patient: Patient, byRuleset: GateJob[] | undefined): Pr
         `${message} A ruleset or another repository's action may, and they could not be read.`,
         `${fix} Or set GH_TOKEN to a token that can read them.`,
       );
-  return [binding(absent), ...found];
+  return [...broken, binding(absent), ...found];
 }
 
 function merged({ from, edited }: SetUp): Diagnosis[] {

@@ -1,5 +1,4 @@
 import { entriesOf, type Table, textsOf, valueAt } from "../../../../validators/shared/documents/values.js";
-import { splitLines } from "../../../model/text.js";
 import type { Project } from "../project.js";
 
 /** A list of dependencies that can be installed on its own. */
@@ -26,7 +25,7 @@ export async function packageLists(project: Project, pyproject: Table): Promise<
   const at = (path: string): unknown => valueAt(pyproject, ...path.split("."));
   const files = project.files
     .filter((path) => REQUIREMENTS.test(path))
-    .map(async (path) => list("file", path, splitLines(await project.text(path))));
+    .map(async (path) => list("file", path, (await project.text(path)).split(/[\r\n]/)));
   const lists = [
     list("main", "main", at("project.dependencies")),
     list("main", "main", at("tool.poetry.dependencies")),
