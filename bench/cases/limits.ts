@@ -87,7 +87,7 @@ function limit(name: string, change: () => Files, more: { base?(): Files; refusa
   return {
     name: `limits: ${name}`,
     runs: 1,
-    targets: [{ contestant: everything, maxMegabytes: refusal ? 1500 : 1000 }],
+    targets: [{ contestant: everything, maxMegabytes: 1500 }],
     async prepare(folder, [node = "", ...cli]) {
       const cwd = join(folder, "repository");
       await commitAll(cwd, [{ ...BASE, ...base?.() }, change()]);

@@ -48,3 +48,6 @@ export function locationOf({ path, line, column }: Finding): string {
 export function unnamedTest({ test, message }: Finding): string | undefined {
   return test === undefined || message.includes(test.split(" > ").at(-1) ?? test) ? undefined : test;
 }
+
+/** For one validator, and for the tests of one command. */
+export const MAX_FINDINGS = 500_000;

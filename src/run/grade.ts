@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Change } from "../model/change.js";
-import type { Finding, ReportedFinding } from "../model/finding.js";
+import { GateError } from "../model/errors.js";
+import { type Finding, MAX_FINDINGS, type ReportedFinding } from "../model/finding.js";
 import { fingerprints, resultFingerprint } from "../model/fingerprint.js";
 import type { Result, ValidatorResult } from "../model/report.js";
 import { findingLevel, statusOf } from "../model/status.js";
@@ -13,6 +14,7 @@ export async function grade(
   change: Change,
   root: string,
 ): Promise<Omit<Result, "durationMs">> {
+  if (given.length > MAX_FINDINGS) throw tooManyFindings(given.length);
   const placed = given.map((finding) => placedIn(root, finding));
   const prints = await fingerprints(id, placed, change);
   const findings = placed.map(
@@ -25,6 +27,14 @@ export async function grade(
   const status = statusOf(passed, findings.length, findings, level);
   const fingerprint = !passed && findings.length === 0 ? resultFingerprint(id, summary, details) : undefined;
   return { id, status, summary, details, findings, fingerprint };
+}
+
+function tooManyFindings(found: number): GateError {
+  return new GateError(
+    "too-many-findings",
+    `It has ${found} findings, and the limit is ${MAX_FINDINGS}.`,
+    "Leave generated files out with its `paths`, or make its rules narrower.",
+  );
 }
 
 /** Makes a path one from the root. A file outside the repository is kept in the message. */

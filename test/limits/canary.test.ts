@@ -119,7 +119,7 @@ describe.skipIf(process.platform === "win32")("secrets and hostile text in every
     const text = loaded([ENV_SECRET, DIFF_SECRET, TOKENS.token, TOKENS.org], 3);
     const issue = hub.openIssue({ title: text, body: text, labels: ["scope:`@PWNED<PWNED>'$(PWNED)"] });
     const job = new Scenario(hub, {
-      base: base({ "external:reviews": { options: { reviewers: ["writer"] } } }),
+      base: base({ "external:reviews": { options: { reviewers: ["writer"] } }, "external:checks": "on" }),
       author: "Copilot",
       headRef: BRANCH,
       title: text,
@@ -127,6 +127,14 @@ describe.skipIf(process.platform === "win32")("secrets and hostile text in every
       labels: ["::error::PWNED @PWNED"],
     });
     job.push(CHANGE, { message: text });
+    hub.addCheck({
+      name: FILE,
+      sha: job.pull.headSha,
+      app: "other",
+      conclusion: "failure",
+      title: text,
+      summary: text,
+    });
     hub.comment(job.pull.number, "stranger", text);
     hub.review(job.pull.number, "writer", "CHANGES_REQUESTED", { body: text });
     hub.reviewComment(job.pull.number, { author: "writer", body: text, path: FILE, line: 1 });
@@ -165,10 +173,12 @@ describe.skipIf(process.platform === "win32")("secrets and hostile text in every
     const judge = { mode: "judge", "steer-token": TOKENS.steer, "shard-reports": shard };
     const judged = await run("judge", judge);
     expect(judged.statuses).toMatchObject(
-      Object.fromEntries([...QUOTING, "boundary:scope", "external:reviews"].map((id) => [id, "fail"])),
+      Object.fromEntries(
+        [...QUOTING, "boundary:scope", "external:reviews", "external:checks"].map((id) => [id, "fail"]),
+      ),
     );
     expect(judged.outputs.steered).toBe("true");
-    const posted = [job.pull.comments.slice(1), job.pull.reviewComments.slice(1), hub.checkRuns];
+    const posted = [job.pull.comments.slice(1), job.pull.reviewComments.slice(1), hub.checkRuns.slice(1)];
     for (const kind of posted) expect(JSON.stringify(kind)).toContain("PWNED");
 
     const steer = job.pull.comments.find(({ author }) => author === "maintainer")?.body ?? "";

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { withinTime } from "../../model/bounded.js";
 import { GateError } from "../../model/errors.js";
+import { MAX_FINDINGS } from "../../model/finding.js";
 import { clip } from "../../model/text.js";
 import { COVERAGE_FORMATS, type Format, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
 import { readerFor } from "../../readers/formats.js";
@@ -9,7 +10,6 @@ import { BrokenReport, type Diagnostic, type Locate, type Reading } from "../../
 import { PATTERN_TIME_MS } from "./expect.js";
 import type { Outcome } from "./outcome.js";
 
-const MAX_FINDINGS = 500_000;
 const MAX_MESSAGE = 1500;
 
 type Content = Pick<Outcome, "diagnostics" | "tests" | "coverage" | "broken">;
