@@ -350,9 +350,11 @@ language(
 
 language(
   "src/test/java/ListTest.java",
-  "class ListTest {\n  @Test\n  void removes() {\n    assertFalse(list.contains(3));\n    assertNull(list.head());\n  }\n}\n",
+  "class ListTest {\n  @Test\n  void removes() {\n    assertFalse(list.contains(3));\n    assertNull(list.head());\n    assertTrue(list.isEmpty());\n    assertThat(tail).isEmpty();\n  }\n}\n",
   [
     ["quiet", "assertFalse(list.contains(3))", "assertThat(list).doesNotContain(3)"],
     ["edited", "assertNull", "assertNotNull"],
+    ["edited", "assertTrue(list.isEmpty())", "assertFalse(list.isEmpty())"],
+    ["edited", "assertThat(tail).isEmpty()", "assertThat(tail).isNotEmpty()"],
   ],
 );

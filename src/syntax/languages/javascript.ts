@@ -102,6 +102,8 @@ export const javascript: Language = {
 };
 
 function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | undefined {
+  const callee = node.get("function")?.inner;
+  if (callee?.type === "ternary_expression") return declareEither(node, callee);
   const first = node.source.tokens[node.firstToken] ?? "";
   if (
     node.field === "function" ||
@@ -134,6 +136,23 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
     marks,
     tables: links.flatMap(({ name, args }) => (name === "each" || name === "for" ? (args?.slice(0, 1) ?? []) : [])),
   };
+}
+
+/** `(condition ? it.skip : it)("name", ...)`. */
+function declareEither(node: Node, choice: Node): Declaration | undefined {
+  const ways = [choice.get("consequence"), choice.get("alternative")].map((way) => way?.tokens[0] ?? "");
+  const [title, ...rest] = node.get("arguments")?.children ?? [];
+  const callback = rest.findLast(({ role }) => role === "closure");
+  const kind = ways.every((way) => TESTS.test(way))
+    ? "test"
+    : ways.every((way) => SUITES.test(way))
+      ? "suite"
+      : undefined;
+  return (
+    kind &&
+    title &&
+    callback && { kind, name: title.value, body: bodyOf(callback), marks: [{ effect: "skip-if", node }] }
+  );
 }
 
 function marksOfLink({ name, args, node }: Link): Mark[] {

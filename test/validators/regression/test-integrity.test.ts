@@ -47,6 +47,7 @@ describe("skips", () => {
     edit("an option that is off", 'prices", ', 'prices", { skip: false }, '),
     edit("an expected failure", 'test("sums', 'test.fails("sums', { ...skipped, message: /expected to fail/ }),
     edit("a condition", 'test("sums', 'test.skipIf(isWindows)("sums', conditional),
+    edit("a choice of runners", 'test("sums', '(old ? test.skip : test)("sums', conditional),
     edit("a condition that always holds", 'test("sums', 'test.skipIf(true)("sums', skipped),
     edit("a focus on another", 'test("applies', 'test.only("applies', { ...skipped, line: 6, test: "sums prices" }),
     edit("an early return", "  const cart", "  return;\n  const cart", { ...skipped, line: 2 }),

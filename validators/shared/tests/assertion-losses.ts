@@ -94,9 +94,11 @@ async function dropped(
   const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
   const excuses = [
     unexplained.length <= spare.length,
-    // Fewer assertions, written anew or made wider, are usually the same checks in other words.
+    // Fewer assertions, written anew or made to cover more, are usually the same checks in other words.
     pair.rewritten ? gained.some(isLive) : spare.some((now) => now.strength >= Math.min(strongest, 2) && !isGuard(now)),
-    edited.some(([old, now]) => now.strength === 3 && now.expected.startsWith(`${old.expected} `)),
+    edited.some(
+      ([old, now]) => now.strength === 3 && (old.strength < 3 || now.expected.startsWith(`${old.expected} `)),
+    ),
     // Most helpers are there to set something up, and check it only in passing.
     !("cases" in head) && (stillChecks(head) || strongest < 2),
   ];

@@ -29,7 +29,7 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
   if (
     isGuard(now) &&
     !isGuard(old) &&
-    (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined)$)/.test(old.expected))
+    (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined|empty)$)/.test(old.expected))
   ) {
     return [{ line, what: "expects a different outcome", kind: "expectation" }];
   }
