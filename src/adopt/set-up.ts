@@ -12,7 +12,7 @@ import type { FileSource } from "../model/source.js";
 import { folderSource } from "../policy/folder-source.js";
 import type { Scratch } from "../process/scratch.js";
 import { readCodeOwners } from "./codeowners.js";
-import { POLICY_PATHS, type Rules, rulesWithoutPlugins } from "./rules.js";
+import { POLICY_PATHS, type Rules, rulesOf, rulesWithoutPlugins } from "./rules.js";
 import { decides, gateJobs } from "./workflows.js";
 
 export interface SetUpOptions extends Pick<LocalOptions, "env" | "base" | "policyFrom" | "policy" | "log"> {
@@ -67,7 +67,7 @@ export async function readSetUp(repository: Repository, options: SetUpOptions, s
       log: options.log,
     });
     try {
-      return { policy: gate.policy, catalog: await gate.catalog(), partial: false };
+      return await rulesOf(gate.policy, gate.plugins);
     } finally {
       await gate.close();
     }

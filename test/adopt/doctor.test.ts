@@ -173,6 +173,15 @@ describe("with no token", () => {
     expect(existsSync(trace)).toBe(true);
   });
 
+  test("a plugin that cannot start, and options that are refused, are problems", async () => {
+    const policy = "validators: { boundary:size: { options: { maxFileByte: 1 } } }";
+    const { remarks, text } = await doctor(
+      adopted({ [POLICY]: policy, ".steergate/plugins/a.mjs": "export default {" }),
+    );
+    expect(remarks.filter((remark) => remark === "problem policy")).toHaveLength(2);
+    expect(text).toMatch(/a\.mjs.*maxFileByte/s);
+  });
+
   test("a workflow that does not parse is named", async () => {
     const { text } = await doctor(adopted({ [GATE]: ONE_STEP.replace("  gate:", "\tgate:") }));
     expect(text).toMatch(/^\.github\/workflows\/steergate.yml is not valid YAML: .* at line \d+/);

@@ -1,10 +1,9 @@
 import { unlessStatus } from "../../github/client.js";
 import { labelNames } from "../../github/labels.js";
 import { readBranch, repositoryFacts } from "../../github/settings.js";
-import { GateError, problemOf } from "../../model/errors.js";
+import { GateError } from "../../model/errors.js";
 import { didYouMean } from "../../model/suggest.js";
 import { count } from "../../model/text.js";
-import { checkOptions } from "../../sdk/checked.js";
 import { parseLabel } from "../../task/labels.js";
 import { labelKey, labelsFor, MAX_LABEL } from "../labels.js";
 import type { Rules } from "../rules.js";
@@ -25,15 +24,7 @@ export async function policyLoads(patient: Patient): Promise<Diagnosis[]> {
   if (rules.partial)
     return [unknown(id, "The policy loads. Its plugins are not merged, so they were not started.", START_PLUGINS)];
   const on = rules.catalog.filter(({ entry }) => entry.enabled);
-  const faults = on.flatMap(({ problem: fault, origin, validator, entry }) => {
-    try {
-      if (origin === "built-in" && validator) checkOptions(validator, entry.options);
-      return fault ?? [];
-    } catch (thrown) {
-      return problemOf(thrown);
-    }
-  });
-  if (faults.length > 0) return faults.map(({ message, fix }) => problem(id, message, fix));
+  if (rules.faults.length > 0) return rules.faults.map(({ message, fix }) => problem(id, message, fix));
   return [
     on.length > 0
       ? ok(id, `The policy loads, with ${count(on.length, "validator")} on.`)
