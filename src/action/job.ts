@@ -6,6 +6,7 @@ import { decode } from "../model/text.js";
 /** The parts of the events' payloads that the Action reads. */
 export interface Payload {
   action?: string;
+  number?: number;
   sender?: RawUser;
   repository?: { default_branch?: string };
   pull_request?: { number: number; body?: string | null; head: { sha: string }; base?: { ref: string } };
@@ -51,7 +52,7 @@ export function readJob(env: NodeJS.ProcessEnv): Job {
     return value;
   };
   const repository = required("GITHUB_REPOSITORY");
-  const serverUrl = required("GITHUB_SERVER_URL").replace(/\/+$/, "");
+  const serverUrl = (env.GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "");
   const [, source, path] = /^([^/]+\/[^/]+)\/(.+?\.ya?ml)@/.exec(env.GITHUB_WORKFLOW_REF ?? "") ?? [];
   return {
     event: required("GITHUB_EVENT_NAME"),
@@ -61,7 +62,7 @@ export function readJob(env: NodeJS.ProcessEnv): Job {
     apiUrl: required("GITHUB_API_URL"),
     graphqlUrl: env.GITHUB_GRAPHQL_URL || undefined,
     workspace: env.GITHUB_WORKSPACE || process.cwd(),
-    sha: env.GITHUB_SHA,
+    sha: env.GITHUB_SHA || undefined,
     key: env.GITHUB_JOB ?? "",
     runId: Number(env.GITHUB_RUN_ID ?? 0),
     runUrl: `${serverUrl}/${repository}/actions${env.GITHUB_RUN_ID ? `/runs/${env.GITHUB_RUN_ID}` : ""}`,

@@ -26,8 +26,10 @@ export function isGateEvent({ event }: Job): boolean {
 
 export async function subjectOf(job: Job, forge: Forge): Promise<Subject> {
   if (job.event.startsWith("pull_request")) {
-    const { number, head } = fromEvent(job, "pull_request", job.payload.pull_request);
-    return ofPull(await forge.pull(number), fromEvent(job, "head commit", head?.sha));
+    const { number = job.payload.number, head, base } = fromEvent(job, "pull_request", job.payload.pull_request);
+    const pull = await forge.pull(fromEvent(job, "pull request number", number));
+    const { refs } = ofPull(job, pull, fromEvent(job, "head commit", head?.sha));
+    return { pull, refs: { ...refs, testMerge: base?.ref === pull.baseRef ? job.sha : undefined } };
   }
   if (job.event === "merge_group") return ofMergeGroup(job, forge);
   if (job.event === "push") return ofPush(job, forge);
@@ -39,8 +41,12 @@ export async function subjectOf(job: Job, forge: Forge): Promise<Subject> {
   );
 }
 
-function ofPull(pull: PullRequest, head: string): Subject {
-  return { pull, refs: { head, targetBranch: pull.baseRef, defaultBranch: pull.defaultBranch } };
+function ofPull(job: Job, pull: PullRequest, head: string): Subject {
+  return { pull, refs: { head, targetBranch: pull.baseRef, defaultBranch: defaultBranchOf(job, pull) } };
+}
+
+function defaultBranchOf(job: Job, pull?: PullRequest): string {
+  return fromEvent(job, "repository.default_branch", pull?.defaultBranch || job.payload.repository?.default_branch);
 }
 
 async function ofMergeGroup(job: Job, forge: Forge): Promise<Subject> {
@@ -48,7 +54,7 @@ async function ofMergeGroup(job: Job, forge: Forge): Promise<Subject> {
   const number = /\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1];
   const pull = await forge.pull(Number(fromEvent(job, `pull request number in ${group.head_ref}`, number)));
   const refs = { head: group.head_sha, base: group.base_sha, targetBranch: branchOf(group.base_ref) };
-  return { pull, borrowed: true, refs: { ...refs, defaultBranch: pull.defaultBranch } };
+  return { pull, borrowed: true, refs: { ...refs, defaultBranch: defaultBranchOf(job, pull) } };
 }
 
 /**
@@ -56,15 +62,15 @@ async function ofMergeGroup(job: Job, forge: Forge): Promise<Subject> {
  * whole, with its pull request's task, and never just by what the last push added.
  */
 async function ofPush(job: Job, forge: Forge): Promise<Subject> {
-  const { ref, before = "", after, repository } = job.payload;
+  const { ref, before = "", after } = job.payload;
   const head = fromEvent(job, "commit", job.sha ?? after);
-  const defaultBranch = fromEvent(job, "default branch", repository?.default_branch);
+  const defaultBranch = defaultBranchOf(job);
   const branch = branchOf(fromEvent(job, "ref", ref));
   const existed = /[^0]/.test(before);
   const pushed = { head, targetBranch: branch, defaultBranch, base: existed ? before : head };
   if (branch === defaultBranch) return { refs: pushed };
   const pull = (await forge.openPulls()).find(({ fork, headRef }) => !fork && headRef === branch);
-  if (pull) return { ...ofPull(pull, head), borrowed: true };
+  if (pull) return { ...ofPull(job, pull, head), borrowed: true };
   const onTrustedBranch = ref?.startsWith("refs/heads/") && existed ? pushed : undefined;
   return { refs: { head, targetBranch: defaultBranch, defaultBranch }, onTrustedBranch };
 }
@@ -76,7 +82,7 @@ async function ofWorkflowRun(job: Job, forge: Forge): Promise<Subject> {
   const listed = ({ number }: PullRequest): boolean =>
     run.pull_requests?.some((pull) => pull?.number === number) ?? false;
   const pull = pulls.find(({ head }) => head === run.head_sha) ?? pulls.find(listed);
-  if (pull) return ofPull(pull, run.head_sha);
+  if (pull) return ofPull(job, pull, run.head_sha);
   throw new GateError(
     "no-pull-request",
     `No open pull request has the head ${run.head_sha.slice(0, 12)}.`,

@@ -16,7 +16,7 @@ export class GitError extends GateError {
     super(
       "git-failed",
       `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"))} failed: ${stderr || `exit code ${exitCode}`}`,
-      "Check that git is 2.31 or later and that the repository is whole (`git fsck`).",
+      "Mend what git reports. The gate needs git 2.31 or later, and a repository in which `git status` and `git diff` work.",
     );
   }
 }
@@ -33,6 +33,20 @@ export function gitEnvironment(env: NodeJS.ProcessEnv): GitPlace["env"] {
     GIT_TERMINAL_PROMPT: "0",
     LC_ALL: "C",
   };
+}
+
+export type GitSettings = readonly (readonly [key: string, value: string])[];
+
+/** Configuration in the environment, where no process listing shows it. */
+export function withSettings(given: GitPlace["env"], settings: GitSettings): GitPlace["env"] {
+  const env = { ...given };
+  let index = Number(env.GIT_CONFIG_COUNT ?? 0);
+  for (const [key, value] of settings) {
+    env[`GIT_CONFIG_KEY_${index}`] = key;
+    env[`GIT_CONFIG_VALUE_${index}`] = value;
+    env.GIT_CONFIG_COUNT = String(++index);
+  }
+  return env;
 }
 
 export interface RunningGit {

@@ -9,6 +9,8 @@ export interface EventRefs {
   defaultBranch: string;
   /** Given when the event knows it exactly: a merge group's parent, or what a push moved the branch from. */
   base?: string;
+  /** The test merge that the event names, unless the pull request has had another target since. */
+  testMerge?: string;
 }
 
 /** The commits of a CI event, whatever was checked out and however shallowly. */
@@ -26,7 +28,9 @@ export async function eventRange(repository: Repository, origin: Origin, event: 
   const [mergedBase, mergedHead] = checkedOut === undefined ? [] : await repository.parents(checkedOut);
   if (checkedOut && mergedBase && mergedHead === event.head && event.base === undefined && checkedOut !== tip) {
     await origin.fetchMissing([trusted, tip, mergedBase, mergedHead]);
-    return { ...sources, base: mergedBase, head: checkedOut, pullHead: mergedHead };
+    // Anyone can push a merge of that shape, and its first parent would hide whatever it holds.
+    const isTestMerge = checkedOut === event.testMerge || (await origin.mergeBase(mergedBase, tip)) === mergedBase;
+    if (isTestMerge) return { ...sources, base: mergedBase, head: checkedOut, pullHead: mergedHead };
   }
 
   const from = event.base ?? tip;

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { GateError } from "../model/errors.js";
 import { memoize } from "../model/memoize.js";
 import { GitError } from "./command.js";
+import { type GitCredentials, remoteSettings } from "./credentials.js";
 import { mergeBase } from "./range.js";
-import type { GitCredentials } from "./remote.js";
 import type { Repository } from "./repository.js";
 
 const QUIET_FETCH = [
@@ -22,7 +22,12 @@ export class Origin {
   constructor(
     private readonly repository: Repository,
     private readonly credentials?: GitCredentials,
-  ) {}
+  ) {
+    // In a partial clone, which a sparse checkout is too, any git command may fetch a file.
+    const packs = join(repository.layout.commonDir, "objects", "pack");
+    const isPartial = existsSync(packs) && readdirSync(packs).some((name) => name.endsWith(".promisor"));
+    if (isPartial) repository.configure(remoteSettings(credentials));
+  }
 
   /** By the branches' names, which hold no space. */
   readonly #listing = memoize((branches: string): Promise<string | Error> => {
@@ -45,7 +50,7 @@ export class Origin {
               .split("\n")
               .find((row) => row.endsWith(`\trefs/heads/${branch}`))
               ?.split("\t")[0]
-          : await this.repository.commit(`refs/remotes/origin/${branch}`);
+          : await this.#lastSeen(branch);
       if (tip !== undefined) return tip;
       if (listing instanceof Error) throw listing;
       throw new GateError(
@@ -55,6 +60,12 @@ export class Origin {
       );
     };
     return Promise.all(branches.map(tipOf));
+  }
+
+  /** A checkout's own branches may be the change's, so they count only in a repository that is no clone. */
+  async #lastSeen(branch: string): Promise<string | undefined> {
+    const isClone = (await this.repository.git(["remote"])).length > 0;
+    return this.repository.commit(`${isClone ? "refs/remotes/origin" : "refs/heads"}/${branch}`);
   }
 
   async fetchMissing(commits: readonly string[]): Promise<void> {

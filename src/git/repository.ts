@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { GateError } from "../model/errors.js";
-import { GitError, type GitPlace, gitEnvironment, runGit } from "./command.js";
+import { GitError, type GitPlace, type GitSettings, gitEnvironment, runGit, withSettings } from "./command.js";
 import { type GitObject, ObjectReader } from "./objects.js";
 
 export interface RepositoryLayout {
@@ -63,7 +63,15 @@ export class Repository {
 
   /** A branch wins over a tag of the same name, since anyone who can push a tag could shadow the base with it. */
   async commit(revision: string): Promise<string | undefined> {
-    const names = /^([0-9a-f]{40,64}|HEAD\b.*|refs\/.*)$/.test(revision)
+    // Git ends its whole session over an upstream or a reflog entry that is not there, so these get a process of their own.
+    if (revision.includes("@{")) {
+      const asked = this.git(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
+      return asked.then(
+        (output) => output.toString().trim(),
+        () => undefined,
+      );
+    }
+    const names = /^([0-9a-f]{40,64}|HEAD(?![\w-]).*|refs\/.*)$/.test(revision)
       ? [revision]
       : [`refs/remotes/${revision}`, `refs/heads/${revision}`, revision];
     const found = await Promise.all(names.map((name) => this.read(`${name}^{commit}`)));
@@ -86,6 +94,12 @@ export class Repository {
       GIT_OBJECT_DIRECTORY: folder,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.join(delimiter),
     };
+    this.close();
+  }
+
+  /** For every later git process. */
+  configure(settings: GitSettings): void {
+    this.#env = withSettings(this.#env, settings);
     this.close();
   }
 

@@ -9,6 +9,7 @@ const SETTINGS = [
   "core.fsmonitor=",
   "core.ignoreStat=false",
   "core.splitIndex=false",
+  "core.sparseCheckout=false",
   "core.safecrlf=false",
   "core.checkStat=default",
   "core.trustctime=true",

@@ -49,6 +49,10 @@ export function githubForge(client: GitHubClient): Forge {
   const writers = new Map<string, Promise<boolean>>();
   let login: Promise<string> | undefined;
 
+  /** For a list of something that was just read, where 404 can only mean that the host keeps no such list. */
+  const listIfKept = async <Item>(path: string): Promise<Item[]> =>
+    (await unlessStatus([404], client.list<Item>(path))) ?? [];
+
   const readPermission = async (account: string): Promise<boolean> => {
     try {
       const found = await client.find<{ permission: string }>(
@@ -73,7 +77,7 @@ export function githubForge(client: GitHubClient): Forge {
     pull: async (number) => pullOf(await client.get<RawPull>(`pulls/${number}`)),
     openPulls: async () => (await client.list<RawPull>("pulls", { state: "open" })).map(pullOf).reverse(),
     async commits(number) {
-      return (await client.list<RawCommit>(`pulls/${number}/commits`)).map(({ sha, author, commit }) => ({
+      return (await listIfKept<RawCommit>(`pulls/${number}/commits`)).map(({ sha, author, commit }) => ({
         id: sha,
         message: commit.message,
         author: author?.login ? accountOf(author) : undefined,
@@ -82,7 +86,7 @@ export function githubForge(client: GitHubClient): Forge {
       }));
     },
     async reviews(number) {
-      return (await client.list<RawReview>(`pulls/${number}/reviews`))
+      return (await listIfKept<RawReview>(`pulls/${number}/reviews`))
         .filter(({ state }) => DECISIONS.has(state))
         .map(({ user, state, dismissed, commit_id }) => ({
           author: accountOf(user),
@@ -97,7 +101,7 @@ export function githubForge(client: GitHubClient): Forge {
       const labels = found.labels.map((label) => (typeof label === "string" ? label : label.name));
       return { title: found.title, labels, isPullRequest: Boolean(found.pull_request) };
     },
-    timeline: async (issue) => (await client.list<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
+    timeline: async (issue) => (await listIfKept<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
     canWrite(account) {
       const known = writers.get(account) ?? readPermission(account);
       writers.set(account, known);

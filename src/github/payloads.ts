@@ -20,7 +20,7 @@ export interface RawPull {
   draft?: boolean;
   comments?: number;
   head: { sha: string; ref: string; repo: { full_name: string } | null };
-  base: { ref: string; repo: { full_name: string; default_branch: string } };
+  base: { ref: string; repo?: { full_name?: string; default_branch?: string } };
 }
 
 export interface RawComment {
@@ -62,17 +62,17 @@ export function accountOf(user: RawUser): Account {
 export function pullOf(raw: RawPull): PullRequest {
   return {
     number: raw.number,
-    title: raw.title,
+    title: raw.title ?? "",
     body: raw.body ?? "",
     author: accountOf(raw.user),
     labels: (raw.labels ?? []).map(({ name }) => name),
-    open: raw.state === "open",
+    open: raw.state !== "closed",
     draft: raw.draft ?? false,
-    fork: raw.head.repo?.full_name !== raw.base.repo.full_name,
+    fork: raw.head.repo?.full_name !== raw.base.repo?.full_name,
     head: raw.head.sha,
-    headRef: raw.head.ref,
+    headRef: raw.head.ref ?? "",
     baseRef: raw.base.ref,
-    defaultBranch: raw.base.repo.default_branch,
+    defaultBranch: raw.base.repo?.default_branch ?? "",
     commentCount: raw.comments,
   };
 }
@@ -83,7 +83,7 @@ export function commentOf(raw: RawComment): Comment {
     nodeId: raw.node_id,
     author: accountOf(raw.user),
     body: raw.body ?? "",
-    createdAt: Date.parse(raw.created_at),
+    createdAt: Date.parse(raw.created_at) || 0,
     edited: raw.updated_at !== raw.created_at,
     eyes: raw.reactions?.eyes ?? 0,
   };

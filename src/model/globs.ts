@@ -10,14 +10,21 @@ function anyOf(patterns: readonly string[], withFolders: boolean): PathMatcher {
   if (cleaned.some((pattern) => pattern === "" || pattern === ".")) return () => true;
   // A pattern is also tried as the plain path that it spells, for folders such as app/[id] and app/(shop).
   const folders = cleaned.map((pattern) => `${pattern}/`);
-  const globs = cleaned.filter((pattern) => /[*?[{(]/.test(pattern)).map((glob) => picomatch.makeRe(glob, OPTIONS));
+  const globs = cleaned.flatMap((glob, index) => {
+    if (!/[*?[{(]/.test(glob)) return [];
+    // `src/*` and `*.ts` name files, while a glob that ends in a slash or a plain name may name folders.
+    const below = `${glob}/**/*`;
+    const isFolder = /\/\s*$/.test(patterns[index] as string);
+    const forms = !withFolders ? [glob] : isFolder ? [below] : /[*?][^/]*$/.test(glob) ? [glob] : [glob, below];
+    return forms.map((form) => picomatch.makeRe(form, OPTIONS));
+  });
   const spells = (path: string): boolean =>
     withFolders ? folders.some((folder) => `${path}/`.startsWith(folder)) : cleaned.includes(path);
   return (path) => globs.some((glob) => glob.test(path)) || spells(path);
 }
 
 /**
- * Globs from the repository root. Dotfiles match, a plain folder means all below it, and `!` takes paths out.
+ * Globs from the repository root. Dotfiles match, a folder means all below it, and `!` takes paths out.
  * A list of negations alone starts from everything; an empty list matches nothing.
  */
 export function pathMatcher(patterns: readonly string[]): PathMatcher {

@@ -161,7 +161,7 @@ function footer({ head, base, policy, changedFiles }: Report): string {
   const managed = managedLine(policy);
   const link = policy?.policyUrl?.match(/^https?:\/\/[\w./~%#?=&+:-]+$/)?.[0];
   const facts = [
-    head && `${code(head.slice(0, 7))} against ${code(base.slice(0, 7))}`,
+    [head, base].flatMap((commit) => (commit ? code(commit.slice(0, 7)) : [])).join(" against "),
     changedFiles !== undefined && `${count(changedFiles, "file")} changed`,
     managed && (link ? `[${inline(clip(managed, 300))}](${link})` : inline(clip(managed, 300))),
   ].filter(Boolean);

@@ -1,6 +1,9 @@
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { WORKFLOW } from "../support/action.js";
+import { tempFolder } from "../support/environment.js";
 import { JOB_TOKEN } from "../support/github/index.js";
+import { TestRepo } from "../support/repo.js";
 import { NO_TODO, POLICY, scenario, tracer, writes } from "./scenarios.js";
 
 test("a moved base brings its policy but not its changes, and lines are those of the head", async () => {
@@ -89,4 +92,22 @@ test("a token that the checkout persisted is not sent twice", async () => {
     `AUTHORIZATION: basic ${btoa(`x-access-token:${JOB_TOKEN}`)}`,
   );
   expect((await job.run({ workspace: clone.dir })).outputs.verdict).toBe("fail");
+});
+
+test("a partial clone gets the files that it lacks, though the checkout kept no token", async () => {
+  const job = await scenario({ base: { [POLICY]: NO_TODO, "src/a.ts": "old\n" } });
+  job.repo.git("config", "uploadpack.allowFilter", "true");
+  const clone = new TestRepo(tempFolder("workspace"));
+  clone.git("clone", "-q", "--depth=1", "--filter=blob:none", "--sparse", pathToFileURL(job.repo.dir).href, ".");
+  clone.git("remote", "set-url", "origin", `${job.hub.url}/${job.hub.fullName}`);
+  expect((await job.run({ workspace: clone.dir })).annotations).toMatchObject([{ file: "src/a.ts" }]);
+});
+
+test("a pushed merge that only looks like the test merge hides nothing", async () => {
+  const job = await scenario();
+  const twin = job.repo.git("commit-tree", "-p", "main", "-m", "Twin", "work^{tree}");
+  const merge = job.repo.git("commit-tree", "-p", twin, "-p", job.pull.headSha, "-m", "Merge", "work^{tree}");
+  job.repo.git("update-ref", "refs/heads/later", merge);
+  const run = await job.run({ workspace: job.checkOut("later").dir });
+  expect(run.annotations).toMatchObject([{ file: "src/a.ts" }]);
 });

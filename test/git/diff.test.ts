@@ -148,6 +148,30 @@ describe("the worktree", () => {
     expect(state()).toEqual(before);
   });
 
+  test("leaves out what the base brings to a merge in progress, and knows the base as an upstream", async () => {
+    const repo = TestRepo.create(undefined, { "own.ts": "a\n" });
+    repo.git("checkout", "-q", "main");
+    repo.commit({ "theirs.ts": "b\n" });
+    repo.git("checkout", "-q", "work");
+    repo.git("merge", "-q", "--no-commit", "main");
+    await expect(read(repo.dir, { base: "@{u}" })).rejects.toMatchObject({ code: "missing-base" });
+    repo.git("branch", "-q", "-u", "main");
+    expect(Object.keys(await read(repo.dir, { base: "@{u}" }))).toEqual(["own.ts"]);
+  });
+
+  test("of a sparse checkout has what was written outside it, and no deletions", async () => {
+    const repo = TestRepo.create({ "in/a.ts": "a\n", "out/b.ts": "b\n", "far/c.ts": "c\n" });
+    repo.git("sparse-checkout", "set", "--sparse-index", "in");
+    repo.write({ "out/b.ts": "edited\n", "new/d.ts": "d\n" });
+    expect(Object.keys(await read(repo.dir, {}))).toEqual(["new/d.ts", "out/b.ts"]);
+  });
+
+  test("of a branch with no commit is refused with that cause", async () => {
+    const repo = TestRepo.create();
+    repo.git("checkout", "-q", "--orphan", "fresh");
+    await expect(read(repo.dir, {})).rejects.toThrow("no commit yet");
+  });
+
   test("is read beside a nested repository that has no commit", async () => {
     const repo = TestRepo.create().write({ "a.ts": "a\n", "nested/b.ts": "b\n" });
     repo.git("init", "-q", "nested");

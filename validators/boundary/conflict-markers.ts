@@ -6,8 +6,10 @@ const CLOSING = ">".repeat(7);
 const ANCESTOR = "|".repeat(7);
 const DIVIDER = "=".repeat(7);
 
-/** In these, a run of one character may underline a title, and a fence may quote a conflict on purpose. */
-const PROSE = /(\.(md|mdx|markdown|rst|rest|txt|text|adoc|asciidoc|org|rdoc)|(^|\/)[A-Z_-]+)$/;
+/** In these, a run of one character may underline a title. */
+const PROSE = /\.([rq]?md|md[cx]|mkd|mdown|markdown|re?st|te?xt|adoc|asciidoc|org|rdoc)(\.(in|j2|jinja|tmpl|tpl))?$/i;
+/** Such as README and CHANGES. */
+const BARE_DOCUMENT = /(^|\/)[A-Z_-]+$/;
 
 export default defineValidator({
   id: "boundary:conflict-markers",
@@ -30,7 +32,7 @@ export default defineValidator({
 /** One finding for each conflict, at its first added marker. */
 async function markersIn(file: ChangedFile): Promise<Finding[]> {
   const lines = splitLines((await file.read("head")) ?? "");
-  const prose = PROSE.test(file.path);
+  const prose = PROSE.test(file.path) || BARE_DOCUMENT.test(file.path);
   const findings: Finding[] = [];
   let open = false;
   for (const { line, text } of await file.addedLines()) {
@@ -58,5 +60,6 @@ function isDecoration(marker: string, lines: readonly string[], index: number, p
 }
 
 function isTitle(text = ""): boolean {
-  return /^\s*\p{L}[\p{L}\p{N} '?!:/&.-]{0,60}$/u.test(text);
+  const fitsItsUnderline = text.trim().length <= DIVIDER.length && /[\p{L}\p{N}][^;{}]*$/u.test(text);
+  return fitsItsUnderline || /^\s*\p{L}[\p{L}\p{N} '?!:/&.-]{0,60}$/u.test(text);
 }

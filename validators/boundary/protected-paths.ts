@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import {
   AGENT_PATHS,
+  type Change,
   type ChangedFile,
   count,
   defineValidator,
@@ -17,6 +18,13 @@ const CI_FILE =
   /^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)|\.gitlab-ci|\.pre-commit-config)\.ya?ml$/;
 /** The name covers the Action and the CLI; the inputs cover a fork or a wrapper under another name. */
 const RUNS_THE_GATE = /^[^#\n]*(steergate|steer-token|org-policy|shard-reports)/im;
+/** Often symbolic links, or inside a folder that is one. Finding every link would take a listing of the whole tree. */
+const OFTEN_LINKED = [
+  ...["yml", "yaml", "json", "jsonc"].map((extension) => `.steergate/policy.${extension}`),
+  ...["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"],
+  ...[".claude/settings.json", ".mcp.json"],
+];
+const BYTE_ORDER_MARK_BYTES = 3;
 
 export default defineValidator({
   id: "boundary:protected-paths",
@@ -31,16 +39,20 @@ export default defineValidator({
       { rule: "code-owners", what: "decides who must review", matches: pathMatcher(OWNER_PATHS) },
       { rule: "listed", what: "is protected by the policy", matches: pathMatcher(options.paths) },
     ];
+    const links = await changedThroughLinks(change);
     const findings: Finding[] = [];
     for (const file of change.files) {
-      const paths = pathsOf(file);
+      const link = links.get(file);
+      const paths = link === undefined ? pathsOf(file) : [...pathsOf(file), link];
       const kind =
         kinds.find(({ matches }) => paths.some(matches)) ??
         (paths.some((path) => CI_FILE.test(path)) && (await runsTheGate(file))
-          ? { rule: "gate-workflow", what: "runs the gate" }
+          ? { rule: "gate-workflow", what: "runs the gate", matches: undefined }
           : undefined);
       if (kind === undefined) continue;
-      const subject = file.oldPath === undefined ? "This file" : `This file, moved from ${file.oldPath},`;
+      const moved = file.oldPath === undefined ? "This file" : `This file, moved from ${file.oldPath},`;
+      const subject =
+        link && !pathsOf(file).some((path) => kind.matches?.(path)) ? `This file, linked with ${link},` : moved;
       const message = `${subject} ${kind.what}. Undo the change unless the task asks for it; if it does, a maintainer must accept it.`;
       findings.push({ path: file.path, rule: kind.rule, message });
     }
@@ -50,6 +62,26 @@ export default defineValidator({
     });
   },
 });
+
+/** The changed files that alter what one of those paths reads as, each with that path. */
+async function changedThroughLinks({ files, read }: Change): Promise<Map<ChangedFile, string>> {
+  const links = new Map<ChangedFile, string>();
+  const changed = new Set(files.flatMap(pathsOf));
+  const follow = async (link: string): Promise<void> => {
+    if (changed.has(link)) return;
+    const [before, after] = await Promise.all([read("base", link), read("head", link)]);
+    if (before === after) return;
+    const [side, text] = after === undefined ? (["base", before] as const) : (["head", after] as const);
+    const bytes = Buffer.byteLength(text ?? "");
+    for (const file of files) {
+      const couldHoldIt = Math.abs((side === "head" ? file.size : file.oldSize) - bytes) <= BYTE_ORDER_MARK_BYTES;
+      const isTarget = couldHoldIt && (await file.read(side)) === text;
+      if (isTarget || link.startsWith(`${file.path}/`)) links.set(file, link);
+    }
+  };
+  await Promise.all(OFTEN_LINKED.map(follow));
+  return links;
+}
 
 async function runsTheGate(file: ChangedFile): Promise<boolean> {
   const sides = await Promise.all([file.read("base"), file.read("head")]);

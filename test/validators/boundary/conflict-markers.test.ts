@@ -34,6 +34,13 @@ testValidator(test, conflictMarkers, [
     after: { "a.md": `Install\n${divider}\n`, "a.rst": `${divider}\nInstall\n${divider}\n` },
     findings: [],
   },
+  {
+    name: "passes underlines in any kind of document, and under a short title of any spelling",
+    after: Object.fromEntries(
+      ["R.MD", "a.Rmd", "a.rst.in", "a.py"].map((path) => [path, `${path}\n\n\`\`foo\`\`\n${divider}\n`]),
+    ),
+    findings: [],
+  },
   { name: "passes an underline in a docstring", after: { "a.py": `"""\nExample\n${divider}\n"""\n` }, findings: [] },
   {
     name: "passes longer rules and indented markers",
