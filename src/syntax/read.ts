@@ -50,7 +50,9 @@ async function parse(path: string, given: string, grammar: Grammar): Promise<Syn
   const language = LANGUAGES[grammar];
   // The parser would take a NUL for the end of a token, and lose what follows.
   const text = given.replaceAll("\0", " ").replaceAll("\r\n", "\n");
-  const parsed = text.length > MAX_PARSED_CHARACTERS ? null : (await parserFor(grammar)).parse(text);
+  // A lone carriage return ends a line for the language, though not for git, whose numbering `text` keeps.
+  const parsed =
+    text.length > MAX_PARSED_CHARACTERS ? null : (await parserFor(grammar)).parse(text.replaceAll("\r", "\n"));
   try {
     const tree = parsed && copyTree(parsed, text, language);
     if (tree) return { language: grammar, hasError: parsed.rootNode.hasError, ...factsOf({ ...tree, path, language }) };

@@ -52,6 +52,7 @@ class TestRefund:
     ["skip", "def test_total", "@pytest.mark.skip(reason='later')\ndef test_total"],
     ["skip", "def test_total", "@pytest.mark.xfail(reason='later')\ndef test_total"],
     ["skip", "def test_total", "@pytest.mark.skipif(True, reason='x')\ndef test_total"],
+    ["skip", "def test_total", "# Sums.\r@pytest.mark.skip\ndef test_total"],
     ["skip", "class Test", "@unittest.skip('later')\nclass Test"],
     ["skip", "import pytest", "import pytest\npytestmark = pytest.mark.skip"],
     ["skip", "    cart =", "    pytest.skip('later')\n    cart ="],
