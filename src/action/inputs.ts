@@ -2,7 +2,7 @@ import { getInput } from "@actions/core";
 import { GateError } from "../model/errors.js";
 import type { Shard } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
-import { splitLines } from "../model/text.js";
+import { splitCommas, splitLines } from "../model/text.js";
 
 const MODES = ["all", "execute", "judge", "refresh"] as const;
 export type Mode = (typeof MODES)[number];
@@ -64,9 +64,7 @@ export function ruleInputs(textOf: (name: keyof RuleInputs) => string): RuleInpu
 
 /** Items one a line or separated by commas, other than the commas of a glob's `{a,b}`. */
 export function listOf(text: string): string[] {
-  return linesOf(text).flatMap((line) =>
-    linesOf(line.replace(/\{[^{}]*\}|,/g, (part) => (part === "," ? "\n" : part))),
-  );
+  return linesOf(text).flatMap(splitCommas).flatMap(linesOf);
 }
 
 /** People also write these as a YAML list inside the block of text, and with comments. */

@@ -1,5 +1,6 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { LocalOptions } from "../local.js";
+import { splitCommas } from "../model/text.js";
 import type { PolicyInputs } from "../policy/inputs.js";
 import { terminalLog } from "./terminal.js";
 
@@ -63,4 +64,11 @@ export function authorOption(): Option {
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** The same, where one value may also hold several, as the Action's inputs do. */
+export function collectList(value: string, earlier: string[] = []): string[] {
+  const items = splitCommas(value);
+  if (items.length === 0) throw new InvalidArgumentError("It is empty.");
+  return [...earlier, ...items];
 }

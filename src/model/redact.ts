@@ -6,11 +6,11 @@ export interface Redactor {
 }
 
 const MASK = "***";
-/** Shorter values, such as "true" or "test", would blank ordinary words. */
-const SHORTEST_SECRET = 8;
+/** Short values, such as "true" or "test", would blank ordinary words, unless they mix letters and digits. */
+const DISTINCTIVE = /^(.{8}|(?=.*\d)(?=.*[a-z])\S{6,7}$)/is;
 
 const SECRET_NAME =
-  /TOKEN$|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|[_-])(TOKENS?|KEY|PAT|PASS|AUTH|AUTHORIZATION|COOKIE|DSN|WEBHOOK)([_-]|$)|_PWD$/i;
+  /TOKEN$|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE|SIGNING)KEY|(^|[_-])(TOKENS?|JWT|KEY|PAT|PASS|AUTH|AUTHORIZATION|COOKIE|DSN|WEBHOOK)([_-]|$)|_PWD$/i;
 const HARMLESS_NAME =
   /_(FILE|PATH|DIR|SOCK|SOURCE|USER|USERNAME|NAME|TYPE|MODE)$|^GIT_CONFIG_KEY_|(CACHE|PUBLIC|PROJECT)_KEY$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
@@ -35,14 +35,14 @@ function formsOf(secret: string): string[] {
     new URLSearchParams({ "": secret }).toString().slice(1),
     base64(secret),
     base64(`x-access-token:${secret}`),
-  ].filter((form) => form.length >= SHORTEST_SECRET);
+  ].filter((form) => DISTINCTIVE.test(form));
 }
 
 export function createRedactor(secrets: readonly string[]): Redactor {
   const forms = new Set<string>();
   let known: RegExp | undefined;
   const add = (secret: string): void => {
-    if (secret.trim().length < SHORTEST_SECRET) return;
+    if (!DISTINCTIVE.test(secret.trim())) return;
     for (const form of formsOf(secret.trim())) forms.add(form);
     known = undefined;
   };

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { type PathMatcher, pathMatcher } from "./globs.js";
 import { LOCKFILE_MANIFESTS } from "./manifests.js";
+import { splitCommas } from "./text.js";
 
-/** Replaces each name of a policy scope, in any case, with its globs. */
+/** Replaces each name of a policy scope, in any case, with its globs. One label may list several. */
 export function expandScope(typed: readonly string[], named: Readonly<Record<string, readonly string[]>>): string[] {
   const byName = new Map(Object.entries(named).map(([name, globs]) => [name.toLowerCase(), globs]));
-  return [...new Set(typed.flatMap((text) => byName.get(text.trim().toLowerCase()) ?? text.trim()))];
+  return [...new Set(typed.flatMap(splitCommas).flatMap((text) => byName.get(text.toLowerCase()) ?? text))];
 }
 
 /**

@@ -9,6 +9,11 @@ export function splitLines(text: string): string[] {
   return text.split(/\r?\n/);
 }
 
+/** A list as people type one. The commas of a glob's `{a,b}` do not divide it. */
+export function splitCommas(text: string): string[] {
+  return (text.match(/(\{[^{}]*\}|[^,])+/g) ?? []).map((item) => item.trim()).filter((item) => item !== "");
+}
+
 /** "1 file", "2 files". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount} ${amount === 1 ? singular : plural}`;

@@ -18,10 +18,18 @@ export function killGroup(pid: number): void {
   if (process.platform !== "win32") signal(-pid);
 }
 
-/** Ends a running child and all that it started, including those that left its process group. */
-export function killTree(pid: number): void {
+/**
+ * Ends a running child and all that it started, including those that left its process group.
+ * A daemon has left its parent too, and on Linux is known by `mark`, a variable that it inherited.
+ */
+export function killTree(pid: number, mark: string): void {
   if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/T", "/F"], { stdio: "ignore" });
-  else killAll([pid, ...withDescendants([pid])]);
+  else killAll([pid, ...withDescendants([pid, ...bearersOf(mark)])]);
+}
+
+function bearersOf(mark: string): number[] {
+  if (process.platform !== "linux") return [];
+  return procFiles("environ").flatMap(([pid, variables]) => (variables.includes(`${mark}=`) ? pid : []));
 }
 
 /** Ends all that this process started, whoever started it: git, a library or a plugin. On Windows, Node does that. */
@@ -65,12 +73,18 @@ function runningProcesses(): [number, number][] {
       .map(([, pid, parent]): [number, number] => [Number(pid), Number(parent)])
       .filter(([pid]) => pid !== ps.pid);
   }
-  return readdirSync("/proc").flatMap((name): [number, number][] => {
+  return procFiles("stat").flatMap(([pid, stat]): [number, number][] => {
+    const [, state, parent] = stat.slice(stat.lastIndexOf(")")).split(" ");
+    return state === "Z" ? [] : [[pid, Number(parent)]];
+  });
+}
+
+/** One file of each process, less those that have ended or are another user's. */
+function procFiles(file: string): [number, string][] {
+  return readdirSync("/proc").flatMap((name): [number, string][] => {
     if (!/^\d+$/.test(name)) return [];
     try {
-      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
-      const [, state, parent] = stat.slice(stat.lastIndexOf(")")).split(" ");
-      return state === "Z" ? [] : [[Number(name), Number(parent)]];
+      return [[Number(name), readFileSync(`/proc/${name}/${file}`, "latin1")]];
     } catch {
       return [];
     }

@@ -34,10 +34,13 @@ export function runProcess(request: ProcessRequest): Promise<ProcessOutput> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const detached = process.platform !== "win32";
-    const child = spawn(command, args ?? [], { cwd, env, shell: args === undefined, detached, windowsHide: true });
+    // The name is what is unique, so that a gate inside a gate adds its mark and keeps this one.
+    const mark = `_STEERGATE_${process.pid}_${Math.random().toString(36).slice(2)}`;
+    const place = { cwd, env: { ...env, [mark]: "1" } };
+    const child = spawn(command, args ?? [], { ...place, shell: args === undefined, detached, windowsHide: true });
     let running = child.pid;
     const kill = (): void => {
-      if (running !== undefined) killTree(running);
+      if (running !== undefined) killTree(running, mark);
     };
     const forget = atExit(kill);
     const closePipes = (): void => {

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { ChangedFile } from "../model/change.js";
 import { GateError } from "../model/errors.js";
 import type { ValidatorResult } from "../model/report.js";
@@ -15,6 +15,9 @@ import type { RunServices } from "./services.js";
 const MAX_RESULT_BYTES = 64 * 1024 ** 2;
 const PROTOCOL =
   'Print one JSON result, { "passed": …, "summary": "…" }, on stdout and exit 0 (pass), 1 (fail) or 2 (error). Logs go to stderr.';
+/** Of Node, the JVM and .NET, and all but Python's last. What is left names the error, and mostly its place. */
+const STACK_FRAMES =
+  /^([ \t]+at .*\n?|Traceback \(most recent call last\):\n| {2}File .*\n( {4}.*\n){0,4}(?= {2}File ))/gm;
 
 /** Runs an executable of the trusted commit in the checkout. */
 export async function runBinary(
@@ -38,15 +41,20 @@ export async function runBinary(
     RIG_TASK_WORKSPACE: workspaceRoot,
     STEERGATE_CONTEXT: contextFile,
   };
+  const unpacked = await folder.source.unpack([folder.path]);
+  // People know the file by its path in the repository.
+  const asCommitted = (text: string): string => text.replaceAll(unpacked + sep, "");
   const output = await runProcess({
-    command: join(await folder.source.unpack([folder.path]), path),
+    command: join(unpacked, path),
     args: [],
     cwd: workspaceRoot,
     env: { ...(await environmentFor(entry, services)), ...variables },
     signal,
     maxOutputBytes: MAX_RESULT_BYTES,
+  }).catch((thrown: unknown) => {
+    throw thrown instanceof GateError ? new GateError(thrown.code, asCommitted(thrown.message), thrown.fix) : thrown;
   });
-  return resultFrom(path, output, services.redact);
+  return resultFrom(path, output, (text) => asCommitted(services.redact(text)).replace(STACK_FRAMES, ""));
 }
 
 async function contextData(id: string, context: ValidatorContext): Promise<object> {
@@ -87,9 +95,9 @@ async function fileData(file: ChangedFile): Promise<object> {
 function resultFrom(
   path: string,
   { exitCode, stdout, stderr }: ProcessOutput,
-  redact: (text: string) => string,
+  shown: (text: string) => string,
 ): ValidatorResult {
-  const said = (text: string): string => (text.trim() === "" ? "" : ` It said: ${failureExcerpt(redact(text), 1000)}`);
+  const said = (text: string): string => (text.trim() === "" ? "" : ` It said: ${failureExcerpt(shown(text), 1000)}`);
   const printed = parsed(stdout);
   if (exitCode > 1) {
     const cause = typeof printed?.summary === "string" ? printed.summary : `${stdout}\n${stderr}`;

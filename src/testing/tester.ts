@@ -68,7 +68,9 @@ export async function runValidator<Options>(
       : undefined,
   };
   try {
-    return await runChecked(validator, Object.assign(context, scenario.context));
+    // Assigning would fail on the getters.
+    Object.defineProperties(context, Object.getOwnPropertyDescriptors(scenario.context ?? {}));
+    return await runChecked(validator, context);
   } finally {
     scratch.remove();
   }

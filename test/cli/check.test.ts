@@ -78,3 +78,10 @@ test.skipIf(process.platform === "win32").each(["SIGINT", "SIGTERM"] as const)(
     await expect.poll(() => isAlive(Number(readFileSync(join(out, "pid"), "utf8")))).toBe(false);
   },
 );
+
+test("a flag takes a list with commas, and refuses an empty value, which would lift the scope", async () => {
+  const repo = TestRepo.create(undefined, { "src/a.ts": "a\n", "lib/b.js": "b\n" });
+  const listed = await check(repo, ["--scope", "src, lib/*.{js,ts}", "--only", "boundary:scope,boundary:size"]);
+  expect(listed.statuses).toEqual({ "boundary:scope": "pass", "boundary:size": "pass" });
+  expect(await steergate(["check", "--scope", ""], { cwd: repo.dir })).toMatchObject({ code: 2 });
+});

@@ -45,6 +45,7 @@ describe.skipIf(process.platform === "win32")("a binary", () => {
 
   test("that misbehaves is an error with its cause, and the others still show", async () => {
     const pids = join(tempFolder(), "pids");
+    const daemon = process.platform === "linux" ? "setsid" : "";
     const scripts = {
       fine: binary({ passed: true }),
       silent: "#!/bin/sh\necho hello\n",
@@ -53,7 +54,8 @@ describe.skipIf(process.platform === "win32")("a binary", () => {
       shapeless: '#!/bin/sh\necho \'{"passed":"yes"}\'\n',
       floods: "#!/bin/sh\nyes\n",
       crlf: "#!/bin/sh\r\nexit 0\r\n",
-      hangs: `#!/bin/sh\nsleep 300 &\necho $! > ${pids}\nwait\n`,
+      throws: '#!/usr/bin/env node\nthrow new Error("boom");\n',
+      hangs: `#!/bin/sh\n(${daemon} sleep 300 & echo $! > ${pids})\nsleep 300\n`,
     };
     const entries = Object.fromEntries(
       [...Object.keys(scripts), "plain"].map((name) => [`custom:${name}`, name === "hangs" ? { timeout: "1s" } : "on"]),
@@ -73,10 +75,13 @@ describe.skipIf(process.platform === "win32")("a binary", () => {
       shapeless: "bad-result",
       floods: "output-too-large",
       crlf: "not-started",
+      throws: "no-json",
       hangs: "timeout",
       plain: "not-executable",
     });
     expect(result("custom:breaks").summary).toContain("no database");
+    expect(result("custom:throws").summary).toMatch(/validators\/throws:2.*Error: boom/s);
+    expect(JSON.stringify(report)).not.toMatch(/ {4}at |trusted-/);
     await expect.poll(() => isAlive(Number(readFileSync(pids, "utf8")))).toBe(false);
   });
 

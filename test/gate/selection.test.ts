@@ -143,3 +143,9 @@ test("a validator that repeats a suite waits for what the suite needs", async ()
   );
   expect(result("regression:base-tests").heldUpBy).toBe("custom:build");
 });
+
+test("one scope label may list several places", async () => {
+  const repo = TestRepo.create(undefined, { "src/a.ts": "a\n", "test/b.ts": "b\n", "c.ts": "c\n" });
+  const { result } = await runGate(repo, { only: ["boundary:scope"], task: { scope: ["src/**, test"] } });
+  expect(result("boundary:scope").findings).toMatchObject([{ path: "c.ts" }]);
+});

@@ -26,6 +26,9 @@ test("redacts a secret however a tool prints it, and leaves short values be", ()
   ];
   for (const form of forms) expect(redact(form)).toMatch(/^("|q=)?\*\*\*("|=*)$/);
   expect(redact("true")).toBe("true");
+  expect(
+    createRedactor(secretsIn({ JWT: "hunter2", privateKey: "pem-body", A_KEY: "shorter" }))("hunter2 pem-body shorter"),
+  ).toBe("*** *** shorter");
   expect(redact(`ghp_${"a".repeat(36)}`)).toBe("***");
 });
 

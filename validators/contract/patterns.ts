@@ -8,7 +8,7 @@ import {
   resultOf,
   withinTime,
 } from "../../src/sdk/builtin.js";
-import { expression } from "../shared/documents/options.js";
+import { expression, regexOf } from "../shared/documents/options.js";
 
 /** For each batch, so that the limit grows with the change while one bad line is stopped soon. */
 const BATCH = { milliseconds: 2000, lines: 100_000, charactersASecond: 4_000_000 };
@@ -39,7 +39,7 @@ export default defineValidator({
   async run({ change, options }) {
     const compile = (given: z.infer<typeof rule>): Rule => {
       const named = typeof given === "string" ? { pattern: given } : given;
-      return { ...named, regex: new RegExp(named.pattern, options.ignoreCase ? "i" : "") };
+      return { ...named, regex: regexOf(named.pattern, options.ignoreCase ? "i" : "") };
     };
     const forbidden = options.forbid.map(compile);
     const missing = new Set(options.require.map(compile));

@@ -8,7 +8,7 @@ import {
   splitLines,
   withinTime,
 } from "../../src/sdk/builtin.js";
-import { expression, text } from "../shared/documents/options.js";
+import { expression, regexOf, text } from "../shared/documents/options.js";
 
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/;
 
@@ -40,7 +40,7 @@ export default defineValidator({
     const matches = (pattern: string, subject: string): boolean =>
       withinTime(
         2000,
-        () => new RegExp(pattern, "m").test(subject),
+        () => regexOf(pattern, "m").test(subject),
         () => `Matching /${pattern}/`,
       );
     const findings: Finding[] = [];

@@ -12,7 +12,7 @@ import {
   splitLines,
   withinTime,
 } from "../../src/sdk/builtin.js";
-import { expression, globs, text } from "../shared/documents/options.js";
+import { expression, globs, regexOf, text } from "../shared/documents/options.js";
 import { quoter } from "../shared/documents/quote.js";
 
 const claim = z.strictObject({
@@ -88,7 +88,7 @@ async function measure(
 ): Promise<{ actual: number; statements: Statement[] }> {
   const counted = (await change.list(side)).filter(pathMatcher([files].flat()));
   const lines = splitLines((await change.read(side, statedIn)) ?? "");
-  const regex = new RegExp(pattern, "dg");
+  const regex = regexOf(pattern, "dg");
   const find = (): Statement[] =>
     lines.flatMap((content, index) =>
       [...content.matchAll(regex)].flatMap(({ 1: stated = "", indices }) => {

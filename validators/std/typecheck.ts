@@ -35,11 +35,11 @@ export default defineValidator({
   requires: ["exec"],
   options: z.strictObject({
     script: described(z._default(z.string().check(z.regex(/^\w[\w:.-]*$/)), "typecheck"), "The script to run."),
-    directory: described(z.optional(z.string()), "The package's folder. Default: where the gate was pointed."),
+    directory: described(z.optional(z.string()), "The package's folder. Default: the package in which the gate runs."),
   }),
   async run({ change, options: { script, directory }, exec, monorepoRoot, workspaceRoot }) {
     const pointedAt = monorepoRoot?.slice(workspaceRoot.length + 1).replaceAll("\\", "/");
-    const folder = posix.normalize(directory ?? pointedAt ?? ".");
+    const folder = directory === undefined ? await packageAround(change, pointedAt ?? ".") : posix.normalize(directory);
     const path = posix.join(folder, "package.json");
     if (!(await manifestAt(change, "head", path))?.scripts?.[script]) {
       const hadIt = (await manifestAt(change, "base", path))?.scripts?.[script] !== undefined;
@@ -78,6 +78,16 @@ export default defineValidator({
       : { passed: false, summary: `${command} exited with ${exitCode}.`, details: failureExcerpt(output, MAX_DETAILS) };
   },
 });
+
+/** The nearest package. It goes up by the base, so that deleting a manifest does not lead to another one. */
+async function packageAround(change: Change, start: string): Promise<string> {
+  if ((await manifestAt(change, "head", posix.join(start, "package.json"))) !== undefined) return start;
+  let folder = start;
+  while (folder !== "." && (await change.read("base", posix.join(folder, "package.json"))) === undefined) {
+    folder = posix.dirname(folder);
+  }
+  return folder;
+}
 
 async function manifestAt(change: Change, side: "base" | "head", path: string): Promise<Manifest | undefined> {
   const text = await change.read(side, path);

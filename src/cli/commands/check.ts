@@ -4,7 +4,7 @@ import { EXIT_CODES, type Report } from "../../model/report.js";
 import type { Author, Task } from "../../model/task.js";
 import { plain } from "../../render/safe-text.js";
 import { renderText } from "../../render/text.js";
-import { authorOption, collect, type GateFlags, localOptions, withGateOptions } from "../options.js";
+import { authorOption, collectList, type GateFlags, localOptions, withGateOptions } from "../options.js";
 import { startProgress } from "../progress.js";
 import { wantsColor } from "../terminal.js";
 
@@ -31,9 +31,9 @@ export function register(program: Command): void {
     .option("--head <ref>", "the commit to judge (default: the worktree, with uncommitted and untracked files)")
     .addOption(authorOption())
     .option("--agent <name>", "the agent's profile; implies --author agent")
-    .option("--validator <id>", "also run this validator, as a label would (repeatable)", collect)
-    .option("--only <id>", "run just this validator, on or not (repeatable)", collect)
-    .option("--scope <glob>", "where the change may write: a glob, a folder or a named scope (repeatable)", collect)
+    .option("--validator <id>", "also run this validator, as a label would (repeatable)", collectList)
+    .option("--only <id>", "run just this validator, on or not (repeatable)", collectList)
+    .option("--scope <glob>", "where the change may write: a glob, a folder or a named scope (repeatable)", collectList)
     .addOption(new Option("--format <format>", "how to print the report").choices(Object.keys(FORMATS)).default("text"))
     .addHelpText("after", "\nExits with 0 on pass, 1 on fail or review, and 2 when the gate could not tell.")
     .action(check);

@@ -5,7 +5,7 @@ import type { Author } from "../../model/task.js";
 import { renderJson } from "../../render/json.js";
 import { renderReplay } from "../../render/replay.js";
 import { replayRepository } from "../../replay.js";
-import { authorOption, collect, localOptions, type PolicyFlags, withPolicyOptions } from "../options.js";
+import { authorOption, collect, collectList, localOptions, type PolicyFlags, withPolicyOptions } from "../options.js";
 import { startProgress } from "../progress.js";
 import { wantsColor } from "../terminal.js";
 
@@ -30,7 +30,7 @@ export function register(program: Command): void {
     .option("--head <ref>", "the newest commit, whose policy applies to all (default: HEAD)")
     .option("--first-parent", "judge each merge as a whole, in place of the commits inside it")
     .addOption(authorOption())
-    .option("--only <id>", "run just this validator, on or not (repeatable)", collect)
+    .option("--only <id>", "run just this validator, on or not (repeatable)", collectList)
     .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"));
   withPolicyOptions(command).action(replay);
 }

@@ -31,6 +31,12 @@ testValidator(test, patterns, [
     findings: [{ line: 1 }],
   },
   {
+    name: "reads (?i) and Unicode classes",
+    options: { forbid: ["(?i)todo", "^\\p{Lu}$", "/components/ui"] },
+    after: { a: "ToDo\nÉ\né\n" },
+    findings: [{ line: 1 }, { line: 2 }],
+  },
+  {
     name: "finds a required pattern in any file",
     options: { require: ["^## "] },
     after: { a: "x\n", b: "## New\n" },
@@ -53,4 +59,13 @@ test("stops a runaway pattern and names it", async () => {
 
 test.each([{ forbid: ["("] }, {}, { forbidden: ["x"] }])("refuses the options %j", async (options) => {
   await expect(runValidator(patterns, { options })).rejects.toMatchObject({ code: "bad-options" });
+});
+
+test.each([
+  ["(", "Unterminated group"],
+  ["/todo/i", "without slashes"],
+  ["[[:digit:]]+", "no classes"],
+])("says what is wrong with the pattern %s", async (pattern, cause) => {
+  for (const rule of [pattern, { pattern }])
+    await expect(runValidator(patterns, { options: { forbid: [rule] } })).rejects.toThrow(cause);
 });

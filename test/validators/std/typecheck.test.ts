@@ -32,3 +32,10 @@ test("fails a change that removes the script, and errs where there never was one
   });
   await expect(runValidator(typecheck, { after })).rejects.toMatchObject({ code: "no-script" });
 });
+
+test("finds the package from a folder inside it", async () => {
+  const files = { "web/package.json": manifest("tsc") };
+  const exec = async (_: string, { cwd } = {}) => ({ exitCode: cwd === "web" ? 0 : 1, stdout: "", stderr: "" });
+  const context = { exec, workspaceRoot: "/repo", monorepoRoot: "/repo/web/src" };
+  expect(await runValidator(typecheck, { before: files, after: files, context })).toMatchObject({ passed: true });
+});
