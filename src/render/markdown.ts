@@ -13,6 +13,7 @@ export interface MarkdownOptions {
   sections?: readonly string[];
   /** The address of a file of the head, less its path: `https://host/owner/repo/blob/SHA`. */
   blobUrl?: string;
+  runUrl?: string;
   /** Shows each blocking finding's fingerprint, by which a maintainer can waive it. */
   fingerprints?: boolean;
 }
@@ -67,7 +68,6 @@ function document(report: Report, options: MarkdownOptions, budget: Budget): str
       .slice(0, budget.findings)
       .map((notice) => `> ℹ️ ${notice.path ? `${code(locationOf(notice))} ` : ""}${short(notice.message)}`),
     leftOut(notices.length - budget.findings, "notice"),
-    ...sections,
     quiet.length > 0 && quiet.length <= budget.results
       ? folded(
           tally({ ...report, results: quiet }),
@@ -77,7 +77,8 @@ function document(report: Report, options: MarkdownOptions, budget: Budget): str
           ]),
         )
       : "",
-    footer(report),
+    ...sections,
+    footer(report, options),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
@@ -157,13 +158,14 @@ export function folded(title: string, body: string): string {
   return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
 
-function footer({ head, base, policy, changedFiles }: Report): string {
+function footer({ head, base, policy, changedFiles }: Report, { runUrl }: MarkdownOptions): string {
   const managed = managedLine(policy);
   const link = policy?.policyUrl?.match(/^https?:\/\/[\w./~%#?=&+:-]+$/)?.[0];
   const facts = [
     [head, base].flatMap((commit) => (commit ? code(commit.slice(0, 7)) : [])).join(" against "),
     changedFiles !== undefined && `${count(changedFiles, "file")} changed`,
     managed && (link ? `[${inline(clip(managed, 300))}](${link})` : inline(clip(managed, 300))),
+    runUrl && `[Run log](${runUrl})`,
   ].filter(Boolean);
   return facts.length > 0 ? `<sub>${facts.join(" · ")}</sub>` : "";
 }

@@ -28,17 +28,12 @@ const SHOWN_ATTEMPTS = 6;
 /** The part of the status comment that people read. */
 export function renderStatus(view: StatusView): string {
   const { report, history, next, blobUrl, runUrl, maxBytes } = view;
-  const sections = [
-    attemptsTable(history),
-    budgetLine(view),
-    decisions(history),
-    commandHelp(view),
-    runUrl && `[Run log](${runUrl})`,
-  ];
+  const sections = [attemptsTable(history), budgetLine(view), decisions(history), commandHelp(view)];
   return renderMarkdown(report, {
     maxBytes,
     next,
     blobUrl,
+    runUrl,
     fingerprints: true,
     sections: sections.flatMap((section) => section || []),
   });
@@ -58,12 +53,12 @@ function attemptsTable({ attempts, steers }: History): string | undefined {
       numbers.join(", ") || "–",
       code(head.slice(0, 7)),
       VERDICT_WORDS[verdict],
-      blocking.map((id) => code(clip(id, 60))).join(" "),
+      blocking.map((id) => code(clip(id, 60))).join("<br>"),
       changes.filter(Boolean).join(", "),
     ];
   };
   const header = ["Attempt", "Commit", "Verdict", "Blocked by", "Earlier failures"];
-  return table([header, ...attempts.slice(-SHOWN_ATTEMPTS).map(row)]);
+  return `### Attempts\n\n${table([header, ...attempts.slice(-SHOWN_ATTEMPTS).map(row)])}`;
 }
 
 function budgetLine({ history, budget }: StatusView): string | undefined {
