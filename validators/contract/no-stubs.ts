@@ -38,7 +38,7 @@ export default defineValidator({
     const findings = judge(await Promise.all(rest.map(sidesOf)));
     return resultOf(findings, {
       clean: "No new stubs or swallowed errors.",
-      found: `${count(findings.length, "piece of code is", "pieces of code are")} unfinished or hide errors.`,
+      found: `${count(findings.length, "new stub or swallowed error", "new stubs or swallowed errors")}.`,
     });
   },
 });

@@ -34,6 +34,7 @@ const ADDED = [
   ["a.go", "//nolint:gosec\npackage a", "file-wide"],
   ["a.go", "package a\nvar x = 1 // #nosec G101", "narrow"],
   ["a.go", "package a\n// nolint directives are parsed here\nvar x = 1", undefined],
+  ["a.go", "package a\n// It is written `// #nosec`.\nvar x = 1", undefined],
   ["A.java", 'class A {\n  @SuppressWarnings({"unchecked", "rawtypes"})\n  void a() {}\n}', "narrow"],
   ["A.java", '@SuppressWarnings("all")\nclass A {}', "rule-less"],
   ["A.java", '// @SuppressWarnings("all")\nclass A {}', undefined],

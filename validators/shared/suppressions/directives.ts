@@ -105,7 +105,7 @@ export function directivesIn(text: string, kind: "comment" | "annotation"): Dire
   const parts =
     kind === "annotation"
       ? [start]
-      : start.split(start.startsWith("#") ? /#/ : /#(?=nosec)/).map((part) =>
+      : start.split(start.startsWith("#") ? /#/ : /#(?=nosec(?:\s|$))/).map((part) =>
           part
             .replace(/^[\s/*]+|^<!--\s*/, "")
             .replace(/\*\/$|-->$/, "")
