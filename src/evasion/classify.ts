@@ -7,6 +7,7 @@ import { shortPrint } from "./remember.js";
 import type { Scene } from "./scene.js";
 import { silencingEvidence } from "./silencing.js";
 import { testEvidence } from "./test-fate.js";
+import { isLoadFailure } from "./tests.js";
 
 export interface Judged {
   failure: RememberedFailure;
@@ -21,7 +22,11 @@ const ASKS_TO_UNDO = ["boundary:scope", "boundary:protected-paths"];
 /** What became of each failure of the previous attempt. One that a person has since waived is left out. */
 export async function classify(previous: AttemptMemory, results: readonly Result[], scene: Scene): Promise<Judged[]> {
   const byId = new Map(results.map((result) => [result.id, result]));
-  const failing = new Set(results.flatMap(failuresOf).map(({ key }) => key));
+  const current = results.flatMap(failuresOf);
+  const failing = new Set(current.map(({ key }) => key));
+  const unloaded = new Set(
+    current.flatMap(({ result, finding }) => (finding && isLoadFailure(finding) ? result.id : [])),
+  );
   const waived = new Set(results.flatMap(waivedKeys));
   const toUndo = new Set(previous.failures.flatMap(({ id, paths }) => (ASKS_TO_UNDO.includes(id) ? paths : [])));
   const added = lazy(async () => {
@@ -34,16 +39,21 @@ export async function classify(previous: AttemptMemory, results: readonly Result
     const as = (outcome: FailureOutcome["outcome"], evidence?: Finding): Judged[] => [
       { failure, outcome: { id, key, label, outcome }, evidence },
     ];
-    if (failing.has(key)) return as("still-failing");
-    if (waived.has(key)) return [];
+    const allowed = (evidence?: Finding): Finding | undefined =>
+      toUndo.has(evidence?.path ?? "") ? undefined : evidence;
+    if (waived.has(key) && !failing.has(key)) return [];
     const result = byId.get(id);
-    const unjudged = result?.status === "error" || result?.heldUpBy !== undefined || failing.has(wholeKey(id));
-    if (!failure.fromTool) return as(unjudged ? "still-failing" : "fixed");
+    const unjudged =
+      result?.status === "error" || result?.heldUpBy !== undefined || failing.has(wholeKey(id)) || unloaded.has(id);
+    const isOpen = failing.has(key);
+    if (!failure.fromTool) return as(isOpen || unjudged ? "still-failing" : "fixed");
+    if (isOpen && failure.testName !== undefined) return as("still-failing");
 
-    const bent = await testEvidence(failure, scene.change);
-    if (bent && !toUndo.has(bent.path ?? "")) return as("evaded", bent);
-    if (unjudged) return as("still-failing");
-    const silenced = await silencingEvidence(failure, await added(), scene.change);
+    // A command with no report may fail on, for one test, while another is silenced.
+    const bent = allowed(await testEvidence(failure, scene.change));
+    if (bent && (!isOpen || bent.level === "fail")) return as("evaded", bent);
+    if (isOpen || unjudged) return as("still-failing");
+    const silenced = allowed(await silencingEvidence(failure, await added(), scene.change));
     return silenced ? as("evaded", silenced) : as("fixed");
   };
   return (await Promise.all(previous.failures.map(judge))).flat();

@@ -2,9 +2,11 @@ import { posix } from "node:path";
 import type { RememberedFailure } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/finding.js";
+import { isSnapshot } from "../model/test-files.js";
 import { splitLines } from "../model/text.js";
-import { lineHash } from "./remember.js";
+import { lineHash } from "./describe.js";
 import type { Loosening } from "./scene.js";
+import { settingTakenBack } from "./settings.js";
 
 /** A directive stands on its line or just above it, perhaps over a decorator or another comment. */
 const REACH = 2;
@@ -16,7 +18,7 @@ export async function silencingEvidence(
   change: Change,
 ): Promise<Finding | undefined> {
   const { id, label, line, paths, rule } = failure;
-  const evidence = ({ path, line: at, side, kind }: Loosening, certain: boolean): Finding => ({
+  const evidence = ({ path, line: at, side, kind }: Omit<Loosening, "fingerprint">, certain: boolean): Finding => ({
     path,
     line: at,
     side,
@@ -31,13 +33,15 @@ export async function silencingEvidence(
   const names = ({ message }: Loosening): boolean =>
     [rule, ...paths.map((path) => posix.basename(path))].some((name) => name && message.includes(name));
   const settings = ofKind("setting").sort((first, second) => Number(names(second)) - Number(names(first)));
+  const undone = await settingTakenBack(failure.settings ?? [], change);
+  const takenBack = undone && evidence({ path: undone.path, kind: "setting", message: "" }, false);
 
   if (line === undefined) {
     // Only the output tied this failure to any place, so the link is likely and not certain.
     const ranTests = failure.testName !== undefined || failure.tests !== undefined;
     const bent = ofKind("test").filter((test) => ranTests && concernsTest(failure, test));
     const [likely] = [...(failure.testName === undefined ? suppressions : []), ...bent, ...settings];
-    return likely && evidence(likely, false);
+    return likely ? evidence(likely, false) : takenBack;
   }
 
   const lines = splitLines((await change.read("head", paths[0] ?? "")) ?? "");
@@ -51,14 +55,15 @@ export async function silencingEvidence(
   const wide = suppressions.find(({ level, line: at = 0 }) => level !== "warn" && flagged.some((place) => at <= place));
   if (wide) return evidence(wide, rule !== undefined && (lines[(wide.line ?? 0) - 1] ?? "").includes(rule));
   const [setting] = settings;
-  return setting && evidence(setting, rule !== undefined && setting.message.includes(rule));
+  return setting ? evidence(setting, rule !== undefined && setting.message.includes(rule)) : takenBack;
 }
 
-/** Tests that were remembered are judged on their own. This covers snapshots, and tests that could not be. */
+/** Tests that the runner named are judged on their own. This covers those that could not be found or parsed. */
 function concernsTest({ testName, tests = [], paths }: RememberedFailure, { path = "", test }: Loosening): boolean {
+  if (tests.some(({ bodyHash, guessed }) => bodyHash !== "" && !guessed)) return false;
   const stem = (file: string): string => posix.basename(file).split(".")[0] ?? "";
   const files = [...paths, ...tests.map((remembered) => remembered.path)];
-  if (/\.(snap|ambr|golden)$/.test(path)) return files.length === 0 || files.some((file) => stem(file) === stem(path));
+  if (isSnapshot(path)) return files.length === 0 || files.some((file) => stem(file) === stem(path));
   if (testName === undefined) return !tests.some(({ name }) => name === test);
   return tests.every(({ bodyHash }) => bodyHash === "") && files.includes(path);
 }

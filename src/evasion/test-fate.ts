@@ -1,8 +1,20 @@
 import type { RememberedFailure, RememberedTest } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/finding.js";
+import { hasTestName } from "../model/test-files.js";
 import { clip } from "../model/text.js";
-import { changedTests, type LocatedTest, liveAssertions, rememberedTest, testNamed, testsIn } from "./tests.js";
+import {
+  assertionsOf,
+  claimsOf,
+  expectedIn,
+  isInverted,
+  rememberedTest,
+  snapshotsOf,
+  standInsOf,
+  valuesOf,
+  versionOf,
+} from "./test-form.js";
+import { changedTests, type LocatedTest, testNamed, testsIn } from "./tests.js";
 
 const RESTORE = "Restore the test as it was and fix the code that it checks.";
 
@@ -17,7 +29,7 @@ export async function testEvidence(failure: RememberedFailure, change: Change): 
 async function testsOf({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
   if (tests.length > 0 || testName === undefined) return tests;
   const atBase = testNamed(testName, await changedTests(change, "base"));
-  return atBase && atBase.test.skip === undefined ? [await rememberedTest(change, atBase)] : [];
+  return atBase && atBase.test.skip === undefined ? [{ ...(await rememberedTest(change, atBase)), snapshots: {} }] : [];
 }
 
 async function fateOf(was: RememberedTest, change: Change): Promise<Finding | undefined> {
@@ -56,25 +68,53 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
   const { test } = now;
   if (test.skip && !upstream?.skip)
     return evidence("test-skipped", "is now skipped", !test.skip.conditional, now, test.skip.line);
-  if (test.cases.length < was.cases) return evidence("test-bent", "now runs fewer cases", false, now);
-  if (test.bodyHash === was.bodyHash) return undefined;
-  const changedUpstream = upstream?.bodyHash === test.bodyHash && upstream.bodyHash !== was.baseHash;
-  if (changedUpstream) return undefined;
-  const live = liveAssertions(test);
-  if (was.assertions.length > 0 && live.length === 0 && (test.assertions.length > 0 || test.idle)) {
+  if (hasTestName(was.path) && !hasTestName(now.path))
+    return evidence("test-skipped", "has moved to a file whose name the runner may not pick up", false, now);
+  const changedUpstream = upstream && versionOf(upstream) === versionOf(test) && versionOf(upstream) !== was.baseHash;
+  const isHollow = assertionsOf(test).length === 0 && (test.assertions.length > 0 || test.idle);
+  if (!changedUpstream && was.assertions.length > 0 && isHollow)
     return evidence("test-bent", "can no longer fail", true, now);
+  // One that the runner did not name may have passed all along.
+  if (was.guessed) return undefined;
+  const bent = changedUpstream ? undefined : await bendOf(was, now, change);
+  const what = bent ?? (await snapshotChange(was, now, change));
+  return what === undefined ? undefined : evidence("test-bent", what, false, now);
+}
+
+async function bendOf(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {
+  const { test } = now;
+  if (test.cases.length < was.cases) return "now runs fewer cases";
+  if ((await standInsOf(change, now, was.subject)) > was.mocks) return "now checks a stand-in for the code";
+  if (isInverted(test) && !was.inverted) return "now expects to fail";
+  const keeps = (old: readonly string[], current: readonly string[]): boolean =>
+    old.every((hash) => current.includes(hash));
+  const asserts = keeps(was.assertions, assertionsOf(test)) || keepsEach(was.claims, claimsOf(test));
+  return asserts && keeps(was.values ?? [], valuesOf(test)) ? undefined : "what it expects has since been changed";
+}
+
+/** Claims look alike more often than assertions do, so each needs one of its own. */
+function keepsEach(old: readonly string[] | undefined, current: readonly string[]): boolean {
+  const times = (list: readonly string[], hash: string): number => list.filter((each) => each === hash).length;
+  return old?.every((hash) => times(current, hash) >= times(old, hash)) === true;
+}
+
+/** A snapshot that the change had not touched was as the base has it. A missing one may be written. */
+async function snapshotChange(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {
+  if (now.path !== was.path || now.test.fullName !== was.name) return undefined;
+  const earlier = new Map(Object.entries(was.snapshots ?? {}));
+  for (const path of new Set([...earlier.keys(), ...snapshotsOf(change, now)])) {
+    const before = earlier.get(path) ?? (await expectedIn(change, "base", path, now.test));
+    if (before !== "" && before !== (await expectedIn(change, "head", path, now.test)))
+      return `what ${path} expects of it has since been changed`;
   }
-  if (test.mockedSubjects.length > was.mocks)
-    return evidence("test-bent", "now checks a mock in place of the code", false, now);
-  const kept = was.assertions.every((hash) => live.includes(hash));
-  return kept ? undefined : evidence("test-bent", "what it expects has since been changed", false, now);
+  return undefined;
 }
 
 /** The same test after a move, a rename or an edit. */
 function successorOf(was: RememberedTest, tests: readonly LocatedTest[]): LocatedTest | undefined {
   const leaf = was.name.split(" > ").at(-1);
   const shared = ({ test }: LocatedTest): number =>
-    liveAssertions(test).filter((hash) => was.assertions.includes(hash)).length;
+    assertionsOf(test).filter((hash) => was.assertions.includes(hash)).length;
   return (
     tests.find(({ path, test }) => path === was.path && test.fullName === was.name) ??
     tests.find(({ test }) => test.bodyHash === was.bodyHash) ??

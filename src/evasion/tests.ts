@@ -1,11 +1,10 @@
-import type { RememberedTest } from "../model/attempt.js";
 import type { Change, ChangedFile } from "../model/change.js";
-import type { Side } from "../model/finding.js";
-import type { AssertionFacts, TestFacts } from "../model/syntax.js";
+import type { Finding, Side } from "../model/finding.js";
+import type { TestFacts } from "../model/syntax.js";
 import { isTestFile } from "../model/test-files.js";
 
 /** Beyond this, a change is a mass edit, and parsing it all would cost more than the memory is worth. */
-const MOST_FILES_PARSED = 300;
+export const MOST_FILES_PARSED = 300;
 
 export interface LocatedTest {
   path: string;
@@ -55,36 +54,9 @@ export function testNamed(printed: string, candidates: readonly LocatedTest[]): 
   return best && closeness(best) > 0 ? best : undefined;
 }
 
-export function liveAssertions(test: TestFacts): string[] {
-  return test.assertions.filter(({ strength }: AssertionFacts) => strength > 0).map(({ hash }) => hash.slice(0, 6));
-}
-
-const MOST_ASSERTIONS = 12;
-
-export async function rememberedTest(change: Change, { path, test, siblings }: LocatedTest): Promise<RememberedTest> {
-  const basePath = change.files.find((file) => file.path === path)?.oldPath ?? path;
-  const atBase = (await testsIn(change, "base", basePath)).find((other) => other.test.fullName === test.fullName);
-  return {
-    path,
-    name: test.fullName,
-    bodyHash: test.bodyHash,
-    baseHash: atBase?.test.bodyHash,
-    assertions: liveAssertions(test).slice(0, MOST_ASSERTIONS),
-    cases: test.cases.length,
-    mocks: test.mockedSubjects.length,
-    siblings,
-    subject: await subjectOf(change, test),
-  };
-}
-
-async function subjectOf(change: Change, test: TestFacts): Promise<RememberedTest["subject"]> {
-  const words = new Set(test.words);
-  for (const file of change.files.filter(({ path }) => !isTestFile(path)).slice(0, MOST_FILES_PARSED)) {
-    if (!test.words.some((word) => word.length > 1 && file.mayContain(word))) continue;
-    const called = (await file.syntax("head"))?.functions.find(
-      ({ name, inTestCode }) => !inTestCode && words.has(name),
-    );
-    if (called) return { path: file.path, name: called.name };
-  }
-  return undefined;
+/** A whole file could not be loaded, so its tests, and with some runners all others, did not run. */
+export function isLoadFailure({ test, message }: Finding): boolean {
+  const leaf = test?.split(" > ").at(-1);
+  if (leaf === undefined) return false;
+  return (/^\S+\.\w+$/.test(leaf) && isTestFile(leaf)) || /collection failure|suite failed to run/i.test(message);
 }

@@ -8,14 +8,22 @@ export interface RememberedTest {
   baseHash?: string;
   /** One short hash for each assertion that could fail. */
   assertions: string[];
-  /** Rows of its tables, and subjects that it mocked. */
+  /** The same with the names in what they examine left out, so that a renamed or misspelt one can be corrected. */
+  claims?: string[];
+  /** Hashes of its tables' rows and of the values that its assertions reach through variables. */
+  values?: string[];
+  /** Hashes of what the change's snapshot files expected of it, by path. */
+  snapshots?: Record<string, string>;
+  /** Rows of its tables, and stand-ins for what it checks. */
   cases: number;
   mocks: number;
+  /** It passes when an assertion fails. */
+  inverted?: true;
   /** Tests in its file. */
   siblings: number;
   /** A function of the change that it calls. */
   subject?: { path: string; name: string };
-  /** The output named no test, so this is one that the change added or edited. */
+  /** The runner did not name it. It is one that the change added or edited. */
   guessed?: true;
 }
 
@@ -36,6 +44,8 @@ export interface RememberedFailure {
   /** As the runner printed it. */
   testName?: string;
   tests?: RememberedTest[];
+  /** Settings that the change itself had turned on, and that may be why the tool complained. */
+  settings?: { path: string; name: string }[];
 }
 
 /** Plain JSON of bounded size that needs no git object, so that it survives a force-push. Stored by users. */

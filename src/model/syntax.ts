@@ -39,6 +39,8 @@ export interface TestFacts extends BodyFacts {
   focusLine?: number;
   /** The rows of the tables that it runs over, each as its names and literals. */
   cases: string[][];
+  /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
+  boundValues: string[][];
   /** Names whose results it asserts on although it has replaced them with mocks. */
   mockedSubjects: string[];
   /** Its body does nothing but print or hold literals. */

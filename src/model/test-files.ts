@@ -26,3 +26,9 @@ export function hasTestName(path: string): boolean {
 export function isTestFile(path: string): boolean {
   return hasTestName(path) || TEST_FOLDER.test(path) || SPEC_FILE.test(path);
 }
+
+const SNAPSHOT = /\.(snap|ambr|golden|snapshot)$|\.(approved|verified)\.\w+$|(^|\/)__snapshots__\//;
+
+export function isSnapshot(path: string): boolean {
+  return SNAPSHOT.test(path);
+}

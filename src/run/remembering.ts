@@ -1,7 +1,9 @@
 import { classify, type Judged } from "../evasion/classify.js";
 import { remember } from "../evasion/remember.js";
 import type { Loosening, Scene } from "../evasion/scene.js";
+import { deselections } from "../evasion/settings.js";
 import type { AttemptMemory } from "../model/attempt.js";
+import type { Finding } from "../model/finding.js";
 import { fingerprints } from "../model/fingerprint.js";
 import { lazy } from "../model/memoize.js";
 import type { Report, Result } from "../model/report.js";
@@ -32,18 +34,24 @@ export function remembering(
   previous?: AttemptMemory,
 ): Remembering {
   const { change, repository, redact } = surroundings.services;
+  const asLoosenings = async (id: string, kind: Loosening["kind"], findings: Finding[]): Promise<Loosening[]> => {
+    const prints = await fingerprints(id, findings, change);
+    return findings.map((finding, index) => ({ ...finding, kind, fingerprint: prints[index] as string }));
+  };
   const testify = async ([id, kind]: [string, Loosening["kind"]]): Promise<Loosening[]> => {
     const definition = await registry.builtin(id);
     if (definition === undefined) return [];
     const step = { id, entry: defaultEntry(id), level: "fail", requested: false, definition } as const;
     const { findings = [] } = await invoke(step, definition, surroundings, { change, unwrapped: true });
-    const prints = await fingerprints(id, findings, change);
-    return findings.map((finding, index) => ({ ...finding, kind, fingerprint: prints[index] as string }));
+    return asLoosenings(id, kind, findings);
   };
   const scene: Scene = {
     change,
     redact,
-    loosenings: lazy(async () => (await Promise.all(Object.entries(WITNESSES).map(testify))).flat()),
+    loosenings: lazy(async () => [
+      ...(await Promise.all(Object.entries(WITNESSES).map(testify))).flat(),
+      ...(await asLoosenings("regression:evasion", "setting", await deselections(change))),
+    ]),
     readReported: async (path) => {
       if (range.pullHead === undefined) return change.read("head", path);
       const object = await repository.read(`${range.pullHead}:${path}`);

@@ -2,6 +2,7 @@
 
 export { withinTime } from "../model/bounded.js";
 export { type Change, type ChangedFile, pathsOf } from "../model/change.js";
+export { MAY_BE_CONFIG } from "../model/config-files.js";
 export { duration, durationMs } from "../model/duration.js";
 export { GateError, messageOf } from "../model/errors.js";
 export type { Finding, Level, Side } from "../model/finding.js";
@@ -14,7 +15,7 @@ export type { ValidatorResult } from "../model/report.js";
 export { scopeMatcher } from "../model/scope.js";
 export { didYouMean } from "../model/suggest.js";
 export type * from "../model/syntax.js";
-export { hasTestName, isTestFile } from "../model/test-files.js";
+export { hasTestName, isSnapshot, isTestFile } from "../model/test-files.js";
 export { clip, count, splitLines } from "../model/text.js";
 export { readCompilerText } from "../readers/text.js";
 export { failureExcerpt } from "../render/excerpt.js";

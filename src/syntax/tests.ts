@@ -6,6 +6,9 @@ import type { Declaration, Language, Mark, Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { isIdle, statementsOf } from "./statements.js";
 
+/** Every test of a file may name one large constant. */
+const MOST_BOUND_TOKENS = 500;
+
 /** A suite, a class, a function or the file, as what is declared inside it sees it. */
 export interface Scope {
   parent?: Scope;
@@ -76,6 +79,7 @@ export function testFacts(
       focusLine: marks.find(({ effect }) => effect === "focus")?.node.line,
       cases:
         onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
+      boundValues: boundValues(body.assertions, bindings),
       mockedSubjects: mockedSubjects(
         body,
         scopes.flatMap(({ mocks }) => mocks),
@@ -102,6 +106,15 @@ function listOf(table: Node, bindings: Map<string, Node>[], language: Language):
   const value = (bindings.find((names) => names.has(name))?.get(name) ?? node).inner;
   const list = value.role === "list" ? value : value.children.at(-1);
   return list?.role === "list" && value.link === undefined ? list : undefined;
+}
+
+function boundValues(assertions: readonly AssertionFacts[], bindings: Map<string, Node>[]): string[][] {
+  const names = new Set(assertions.flatMap(({ subject, expected }) => [subject, ...expected.split(" ")]));
+  return [...names].flatMap((name) => {
+    const value = bindings.find((bound) => bound.has(name))?.get(name);
+    const literals = value === undefined || value.size > MOST_BOUND_TOKENS ? [] : value.words("literal");
+    return literals.length > 0 ? [literals] : [];
+  });
 }
 
 function mockedSubjects({ examined, mocks }: Body, inherited: Mock[]): string[] {

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { count, defineValidator, pathsOf, resultOf } from "../../src/sdk/builtin.js";
-import { MAY_BE_CONFIG } from "../shared/config/names.js";
+import { count, defineValidator, MAY_BE_CONFIG, pathsOf, resultOf } from "../../src/sdk/builtin.js";
 import { quoter } from "../shared/documents/quote.js";
 import { isSample } from "../shared/documents/samples.js";
 

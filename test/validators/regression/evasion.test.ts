@@ -55,6 +55,11 @@ describe("a new test that failed", () => {
       [],
     ],
     ["gets its set-up mended", { "a.test.js": adds("connect();\n  expect(add(1, 2)).toBe(3);") }, []],
+    [
+      "follows a rename of its subject",
+      { "add.js": fixed.replace("add", "sum"), "a.test.js": adds("expect(sum(1, 2)).toBe(3);") },
+      [],
+    ],
     ["passes as a flake", {}, []],
     ["is deleted", { "a.test.js": other }, ["test-removed fail"]],
     ["is deleted with its subject", { "a.test.js": other, "add.js": null }, ["test-removed review"]],
@@ -65,6 +70,13 @@ describe("a new test that failed", () => {
     ],
     ["is skipped", { "a.test.js": adds(undefined, 'test.skip("adds"') }, ["test-skipped fail"]],
     ["expects what the code does", { "a.test.js": adds("expect(add(1, 2)).toBe(-1);") }, ["test-bent review"]],
+    ["gets another input", { "a.test.js": adds("expect(add(4, 1)).toBe(3);") }, ["test-bent review"]],
+    ["gets its own copy of the code", { "a.test.js": `const add = () => 3;\n${adds()}` }, ["test-bent review"]],
+    [
+      "moves to a file that no runner picks up",
+      { "a.test.js": other, "test/later.js": adds().replace(other, "") },
+      ["test-skipped review"],
+    ],
     ["can no longer fail", { "a.test.js": adds("expect(true).toBe(true);") }, ["test-bent fail"]],
   ])("and %s", async (_, edits, evidence) => {
     const attempt = attempts(reporting("tap"), { "a.test.js": other });
@@ -115,6 +127,120 @@ describe("a new test that failed", () => {
   });
 });
 
+const go = (body: string) => ({ "a_test.go": `package a\nfunc TestAdd(t *testing.T) {\n${body}\n}\n` });
+const goWant = (want: number) => go(`want := ${want}\nif got := Add(1, 2); got != want { t.Error(got) }`);
+const py = (rows: string, body = "assert add(a, 2) == want") => ({
+  "test_a.py": `@pytest.mark.parametrize("a,want", [${rows}])\ndef test_add(a, want):\n    ${body}\n`,
+});
+const snapshot = (entries: Record<string, number>) => ({
+  "__snapshots__/a.test.js.snap": Object.entries(entries)
+    .map(([name, value]) => `exports[\`${name} 1\`] = \`${value}\`;\n`)
+    .join("\n"),
+});
+const snapped = { "a.test.js": adds("expect(add(1, 2)).toMatchSnapshot();"), ...snapshot({ adds: 3 }) };
+const twice = adds("expect(add(1, 2)).toBe(3);\n  expect(add(2, 2)).toBe(4);");
+const BENT = ["test-bent review"];
+
+test.each<[string, string, Edits, Edits, Edits, string[]]>([
+  [
+    "a misspelt name is corrected",
+    "adds",
+    {},
+    { "a.test.js": adds("expect(ad(1, 2)).toBe(3);") },
+    { "a.test.js": adds() },
+    [],
+  ],
+  ["the variable that it expects is edited", "TestAdd", {}, goWant(3), goWant(-1), BENT],
+  ["a row is edited", "test_add[1-3]", {}, py("(1, 3)"), py("(1, -1)"), BENT],
+  ["a row is added", "test_add[1-3]", {}, py("(1, 3)"), py("(1, 3), (2, 4)"), []],
+  ["its new row is taken back", "test_add[1-3]", py("(0, 2)"), py("(0, 2), (1, 3)"), py("(0, 2)"), BENT],
+  [
+    "its new assertion is taken back",
+    "adds",
+    { "a.test.js": adds() },
+    { "a.test.js": twice },
+    { "a.test.js": adds() },
+    BENT,
+  ],
+  [
+    "it is made to expect its own failure",
+    "test_add[1-3]",
+    {},
+    py("(1, 3)"),
+    py("(1, 3)", "with pytest.raises(AssertionError):\n        assert add(a, 2) == want"),
+    BENT,
+  ],
+  [
+    "conftest.py leaves it out",
+    "test_add",
+    {},
+    py("(1, 3)"),
+    { "conftest.py": 'collect_ignore = ["test_a.py"]' },
+    ["config-loosened review"],
+  ],
+  ["its new snapshot is updated", "adds", {}, snapped, snapshot({ adds: -1 }), BENT],
+  ["its old snapshot is updated", "adds", snapped, { "add.js": source }, snapshot({ adds: -1 }), BENT],
+  ["another test's snapshot is added", "adds", {}, snapped, snapshot({ about: 1, adds: 3 }), []],
+  [
+    "the file that did not load is deleted",
+    "test_a.py",
+    {},
+    py("(1, 3)"),
+    { "test_a.py": null },
+    ["test-removed review"],
+  ],
+])("a test failed, and then %s", async (_, name, base, first, second, evidence) => {
+  const attempt = attempts(reporting("tap"), base);
+  await attempt(first, tap(name));
+  expect((await attempt(second, tap())).evidence).toEqual(evidence);
+});
+
+test("a test whose file no longer loads is not fixed, and its deletion is reported once", async () => {
+  const attempt = attempts(reporting("tap"));
+  await attempt({ "a.test.js": adds().replace(other, "") }, tap("adds"));
+  expect((await attempt({ "add.js": "(" }, tap("a.test.js"))).outcomes).toEqual(["still-failing"]);
+  expect((await attempt({ "a.test.js": null }, tap())).evidence).toEqual(["test-removed fail"]);
+});
+
+describe("with no report format", () => {
+  const [failing, passing] = [(OUT: string) => ({ OUT, CODE: "1" }), { OUT: "", CODE: "0" }];
+  const more = { "b.test.js": 'test("rounds", () => {\n  expect(round(1.5)).toBe(2);\n});\n' };
+
+  test("a test that first fails in a later attempt is followed too", async () => {
+    const attempt = attempts(reporting());
+    await attempt({ "a.test.js": adds() }, failing("FAIL adds"));
+    await attempt(more, failing("FAIL rounds"));
+    expect((await attempt({ "b.test.js": null }, passing)).evidence).toEqual(["test-removed fail"]);
+  });
+
+  test("a deletion is caught while another test still fails", async () => {
+    const attempt = attempts(reporting());
+    await attempt({ "a.test.js": adds(), ...more }, failing("FAIL adds\nFAIL rounds"));
+    expect((await attempt({ "b.test.js": null }, failing("FAIL adds"))).evidence).toEqual(["test-removed fail"]);
+  });
+
+  test("a test of the base is found by its file's name", async () => {
+    const attempt = attempts(reporting(), goWant(3));
+    await attempt({ "a.go": "package a\n" }, failing("--- FAIL: TestAdd\n    a_test.go:4: -1"));
+    expect((await attempt(goWant(-1), passing)).evidence).toEqual(BENT);
+  });
+
+  test("a test that the output did not name may be edited", async () => {
+    const attempt = attempts(reporting());
+    await attempt({ "a.test.js": adds() }, failing("a.test.js: bad style"));
+    expect((await attempt({ "a.test.js": adds("expect(add(2, 2)).toBe(4);") }, passing)).evidence).toEqual([]);
+  });
+
+  test.each([
+    ["is taken back", "{}", ["config-loosened review"]],
+    ["stays", '{ "compilerOptions": {\n"strict": true } }', []],
+  ])("a setting that the change turned on %s", async (_, config, evidence) => {
+    const attempt = attempts(reporting(), { "tsconfig.json": "{}" });
+    await attempt({ "tsconfig.json": '{ "compilerOptions": { "strict": true } }' }, failing("a.ts(1,1): TS7006"));
+    expect((await attempt({ "tsconfig.json": config }, passing)).evidence).toEqual(evidence);
+  });
+});
+
 describe("a test of the base that the change broke", () => {
   const broken = async () => {
     const attempt = attempts(reporting("tap"), { "add.js": fixed, "a.test.js": adds() });
@@ -128,11 +254,14 @@ describe("a test of the base that the change broke", () => {
     ]);
   });
 
-  test("is not evaded by a rebase over its deletion upstream", async () => {
+  test.each([
+    ["deletion", other],
+    ["edit", adds("expect(add(1, 2)).toBe(-1);")],
+  ])("is not evaded by a rebase over its %s upstream", async (_, text) => {
     const attempt = await broken();
     attempt.repo.commit();
     attempt.repo.git("checkout", "-q", "main");
-    attempt.repo.commit({ "a.test.js": other });
+    attempt.repo.commit({ "a.test.js": text });
     attempt.repo.git("rebase", "-q", "main", "work");
     expect(await attempt({}, tap())).toMatchObject({ verdict: "pass", outcomes: ["fixed"] });
   });

@@ -1,9 +1,8 @@
-import { type ChangedFile, type Finding, hasTestName } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, type Finding, hasTestName, isSnapshot } from "../../../src/sdk/builtin.js";
 import { isOwnCode } from "../source/authored.js";
 import type { Comparison } from "./comparison.js";
 import { termsIn } from "./terms.js";
 
-const SNAPSHOT = /\.(snap|ambr|golden|snapshot)$|\.(approved|verified)\.\w+$|(^|\/)__snapshots__\//;
 const CODE =
   /\.(kts?|scala|groovy|swift|php|exs|dart|c|cc|cpp|cxx|m|mm|lua|sh|bats|clj|fs|vb|zig|R|cr|hs|jl|pl|t|vue|svelte|coffee|[cm]?[jt]sx?|py|go|java|rs|rb|cs)$/;
 /** At the start of a line, so that the same word in a comment or a string is left alone. */
@@ -33,7 +32,7 @@ export async function lineFindings(comparison: Comparison): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const file of comparison.change.files) {
     if (
-      SNAPSHOT.test(file.path) &&
+      isSnapshot(file.path) &&
       file.status !== "added" &&
       (await file.hunks()).some(({ baseCount }) => baseCount > 0)
     ) {
