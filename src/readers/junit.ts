@@ -111,8 +111,8 @@ function messageOf({ attributes, text }: Failure): string {
   const headline = withoutStack(attributes.message ?? "");
   const body = withoutStack(text);
   // pytest's body is the test's source, with the reasons marked E. node:test's is a dump of the error object.
-  const reasons = [...text.matchAll(/^\s{0,16}E {1,7}(.*)/gm)].map((match) => match[1]).join("\n");
-  if (reasons !== "") return withoutStack(reasons);
+  const reasons = text.includes("E ") ? [...text.matchAll(/^\s{0,16}E {1,7}(.*)/gm)].map((match) => match[1]) : [];
+  if (reasons.length > 0) return withoutStack(reasons.join("\n"));
   if (body.includes("ERR_TEST_FAILURE")) {
     const cause = /cause: (?:\w*Error\b[^:\n]*: )([\s\S]*?)\n\s+at /.exec(text)?.[1];
     return cause === undefined ? headline : withoutStack(cause);

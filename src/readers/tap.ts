@@ -1,9 +1,8 @@
 import { inspect } from "node:util";
 import { type FinalResults, Parser, type Result } from "tap-parser";
-import { splitLines } from "../model/text.js";
 import type { TestOutcome } from "../sdk/suites.js";
 import { type Frame, framesIn, placeOf, withoutStack } from "./frames.js";
-import { objectOf, textOf } from "./json.js";
+import { type JsonObject, objectOf, textOf } from "./json.js";
 import { BrokenReport, type Locate, position, type Reader, uncoloured } from "./reading.js";
 
 interface Point {
@@ -15,8 +14,8 @@ interface Point {
 }
 
 const TOO_DEEP = " ".repeat(400);
-const YAML_BUDGET = 250_000;
-const BLOCK_LINES = 12;
+const YAML_BUDGET = 100_000;
+const BLOCK = "# \0";
 const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 
 export const readTap: Reader = (text, { locate }) => {
@@ -27,9 +26,10 @@ export const readTap: Reader = (text, { locate }) => {
 
 function pointsOf(stream: string): Point[] {
   const parser = new Parser();
-  const points = collect(parser);
+  const blocks: JsonObject[] = [];
+  const points = collect(parser, blocks);
   // The parser would stop for good at a line that holds one of these.
-  for (const line of cheapLines(stream)) parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
+  for (const line of cheapLines(stream, blocks)) parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
   parser.end();
   if (points.length === 0 && stream.startsWith("TAP version") && parser.syntheticPlan)
     throw new BrokenReport("is cut off");
@@ -37,11 +37,11 @@ function pointsOf(stream: string): Point[] {
 }
 
 /**
- * YAML costs a hundred times what the rest does, and node:test prints a block for every test. So a passed test's
- * block is dropped and, once the budget is spent, a failed test's is passed on as comments.
+ * YAML costs a hundred times what the rest does, and node:test prints a block for every test. So only the first
+ * failures' blocks reach the parser. The others go to `blocks`, and leave a comment with their number.
  */
-function* cheapLines(stream: string): Generator<string> {
-  const lines = splitLines(stream).map((line) => line.trimEnd());
+function* cheapLines(stream: string, blocks: JsonObject[]): Generator<string> {
+  const lines = stream.split("\n").map((line) => line.trimEnd());
   let budget = YAML_BUDGET;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
@@ -54,26 +54,43 @@ function* cheapLines(stream: string): Generator<string> {
     while (lines[end] !== closing && (lines[end] === "" || lines[end]?.startsWith(inside))) end++;
     if (lines[end] !== closing) continue;
     const block = lines.slice(index + 2, end);
-    const size = block.reduce((chars, row) => chars + row.length, 0);
-    if (not && size <= budget) {
-      budget -= size;
-      continue;
+    if (not) budget -= block.reduce((chars, row) => chars + row.length, 0);
+    if (not && budget >= 0) continue;
+    if (not || block.includes(`${inside}type: 'suite'`)) {
+      yield `${indent}${BLOCK}${blocks.push(fieldsOf(block, inside.length)) - 1}`;
     }
-    if (not) yield* block.slice(0, BLOCK_LINES).map((row) => `${indent}# ${row.trim()}`);
-    else if (block.includes(`${inside}type: 'suite'`)) yield* [`${inside}---`, `${inside}type: suite`, closing];
     index = end;
   }
 }
 
-function collect(parser: Parser): Point[] {
+/** A YAML block's top-level values, as text. */
+function fieldsOf(rows: readonly string[], indent: number): JsonObject {
+  const fields: Record<string, string> = {};
+  let key = "";
+  for (const row of rows) {
+    const colon = row[indent] === " " ? -1 : row.indexOf(":");
+    if (colon === -1) {
+      fields[key] = fields[key] ? `${fields[key]}\n${row.trim()}` : row.trim();
+      continue;
+    }
+    key = row.slice(indent, colon);
+    const value = row.slice(colon + 2);
+    fields[key] = /^['"]/.test(value) ? value.slice(1, -1) : /^[|>][+-]?$/.test(value) ? "" : value;
+  }
+  return fields;
+}
+
+function collect(parser: Parser, blocks: readonly JsonObject[]): Point[] {
   const points: Point[] = [];
   let children: Point[] = [];
   let comments: string[] = [];
   parser.on("child", (child: Parser) => {
-    children = collect(child);
+    children = collect(child, blocks);
   });
   parser.on("comment", (comment: string) => {
-    if (!/^# (Subtest|(tests|pass|fail) +\d)/.test(comment)) comments.push(comment.replace(/^# ?/, "").trimEnd());
+    const last = points.at(-1);
+    if (last && comment.startsWith(BLOCK)) last.result.diag = blocks[Number(comment.slice(BLOCK.length))];
+    else if (!/^# (Subtest|(tests|pass|fail) +\d)/.test(comment)) comments.push(comment.replace(/^# ?/, "").trimEnd());
   });
   parser.on("assert", (result: Result) => {
     const point: Point = { result, children, before: comments, after: [] };
@@ -125,6 +142,6 @@ function failureOf({ result, before, after }: Point, locate: Locate): Omit<TestO
     key in diagnostics ? `${key}: ${inspect(diagnostics[key], { breakLength: Number.POSITIVE_INFINITY })}` : [],
   );
   const thrown = exitCode === undefined ? undefined : /^\w*Error\b.*/m.exec(comments)?.[0];
-  const text = [said, ...(said?.includes("\n") ? [] : values), thrown ?? comments].join("\n");
+  const text = [said, ...(said?.includes("\n") ? [] : values), thrown ?? comments].filter(Boolean).join("\n");
   return { status: "failed", ...placeOf(frames, locate), message: withoutStack(text) || undefined };
 }

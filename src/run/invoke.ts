@@ -8,7 +8,7 @@ import type { Definition } from "./registry.js";
 import { requires, type Step } from "./step.js";
 
 const MINUTE = 60_000;
-const DEFAULT_TIMEOUT_MS = { inProcess: 5 * MINUTE, exec: 30 * MINUTE, github: 120 * MINUTE };
+export const DEFAULT_TIMEOUT_MS = { inProcess: 5 * MINUTE, exec: 30 * MINUTE, github: 120 * MINUTE };
 
 interface Invocation {
   change: Change;

@@ -77,7 +77,7 @@ test.each([
   [{ command: "t", expect: "regex:(" }, /cannot be compiled/],
   [{ command: "t", expect: "contains:" }, /any output/],
   [{ command: "t", cwd: "../up" }, /leads out/],
-  [{ command: "t", format: "junit", findings: "added-lines" }, /would hide/],
+  [{ command: "t", format: "lcov", findings: "added-lines" }, /diff-coverage/],
   [{ command: "t", baseFailures: "warn" }, /about tests/],
   [{ reportFile: "r.xml", format: "junit", retries: 1 }, /needs a command/],
 ] as const)("the settings %j", (settings, problem) => {

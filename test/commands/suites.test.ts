@@ -25,6 +25,52 @@ test("a test that fails in the same way at base is named as such, and not blamed
   expect(brief((await run()).lenient)).toEqual(["fail works test-failed", "fail old test-failed"]);
 });
 
+test("an old failure stays old when its file moves, and not when its line is edited", async () => {
+  const tests = "works true\nfine true\nold false\n";
+  const { run, repo } = project({ unit: UNIT }, { ...RUNNER, "src/a.sh": "", "test/a.t": tests });
+  repo.git("mv", "test/a.t", "test/b.t");
+  expect(brief((await run()).unit)).toEqual(["review old fails-at-base"]);
+  repo.write({ "test/b.t": tests.replace("false", "! true") });
+  expect(brief((await run()).unit)).toEqual(["fail old test-failed"]);
+});
+
+test("a failure is not excused by a report that is only printed, nor by another reason", async () => {
+  const red = (reason: string) => `1..1\nnot ok 1 - a\n# ${reason}\n`;
+  const entries = {
+    printed: { command: "cat same.tap 2>&1; exit 1", format: "tap" },
+    copied: { command: "mkdir -p out && cp same.tap out/r.tap", format: "tap", reportFile: "out/r.tap" },
+    edited: { command: "cat edited.tap", format: "tap" },
+    value: { command: "cat value.tap", format: "tap" },
+    unloaded: { command: "head unloaded.tap", format: "tap" },
+  };
+  const { run } = project(
+    entries,
+    {
+      "same.tap": red("x"),
+      "edited.tap": red("1 ms"),
+      "value.tap": red('{"n":1}'),
+      "unloaded.tap": red("test failed"),
+    },
+    { "edited.tap": red("2 ms"), "value.tap": red('{"n":2}') },
+  );
+  const results = await run();
+  expect(Object.keys(entries).map((name) => brief(results[name]))).toEqual([
+    ["fail a test-failed"],
+    ["fail a test-failed"],
+    ["review a fails-at-base"],
+    ["fail a test-failed"],
+    ["fail a test-failed"],
+  ]);
+});
+
+test("`findings` chooses among failed tests by where they fail", async () => {
+  const base = { ...RUNNER, "src/a.sh": "", "test/a.t": "old false\n" };
+  const { run } = project({ unit: { ...UNIT, findings: "changed-files" } }, base, { "test/b.t": "added false\n" });
+  const { unit } = await run();
+  expect(brief(unit)).toEqual(["fail added test-failed"]);
+  expect(unit?.summary).toContain("2 of 2 tests failed. Left out: 1");
+});
+
 test("a test that fails and then passes is a warning, and one that then vanishes is not", async () => {
   const turns = (name: string, ...reports: string[]) => ({
     command: `echo >> "$OUTSIDE/${name}"; case $(wc -l < "$OUTSIDE/${name}" | tr -d ' ') in ${reports.map((report, index) => `${index + 1}) printf '${report}\\n1..2';;`).join(" ")} esac`,

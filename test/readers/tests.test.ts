@@ -73,6 +73,16 @@ describe("junit", () => {
     expect(tests).toMatchObject([{ status: "passed" }, { name: "CalcTest > adds", message: "red\nbold" }]);
   });
 
+  test("reads long values whole, in either kind of quotes, and names the line of a fault after them", async () => {
+    const words = "word ".repeat(20);
+    const cases = `<testcase name="${words}&lt;${words}b"/>\n<testcase name='a="${words}"'><failure>x="${words}</failure></testcase>`;
+    expect(await junit(suite(cases))).toMatchObject([
+      { name: `s > ${words}<${words}b` },
+      { name: `s > a="${words}"`, message: `x="${words}`.trim() },
+    ]);
+    await expect(junit(`\n${suite(`${cases}\n</wrong>`)}`)).rejects.toThrow(/line 4/);
+  });
+
   test("keeps reading past an attribute and a comment of any length", async () => {
     const long = "x".repeat(200_000);
     expect(
@@ -140,8 +150,21 @@ describe("tap", () => {
 
   test("a failure whose YAML is too long to parse keeps its place", async () => {
     const yaml = ["  ---", "  location: '/repo/src/calc.js:3:1'", `  error: ${"x".repeat(300_000)}`, "  ..."];
-    expect(await tap("not ok 1 - a", ...yaml, "1..1")).toMatchObject([
-      { status: "failed", path: "src/calc.js", line: 3 },
+    const later = ["      ---", "      error: |-", "        Not: equal", "        two", "      ..."];
+    expect(
+      await tap(
+        "not ok 1 - a",
+        ...yaml,
+        "# Subtest: p",
+        "    not ok 1 - b",
+        ...later,
+        "    1..1",
+        "not ok 2 - p",
+        "1..2",
+      ),
+    ).toMatchObject([
+      { status: "failed", path: "src/calc.js", line: 3, message: expect.stringMatching(/^x+$/) },
+      { name: "p > b", message: "Not: equal\ntwo" },
     ]);
   });
 

@@ -90,11 +90,11 @@ export function commandSettingsProblem(entry: CommandSettings): string | undefin
   }
   if (findings !== "all") {
     if (format === undefined) return `\`findings: ${findings}\` needs findings to choose from. Add a \`format\`.`;
+    if (isOneOf(COVERAGE_FORMATS, format)) {
+      return "A coverage report gives no findings of its own. Remove `findings`, and name this entry in `options.suite` of regression:diff-coverage.";
+    }
     if (findings === "new" && command === undefined)
       return "`findings: new` runs a command on the base. Add `command`.";
-    if (findings !== "new" && isOneOf(TEST_FORMATS, format)) {
-      return `\`findings: ${findings}\` would hide the tests that a change breaks elsewhere. Use \`all\` or \`new\`.`;
-    }
   }
   return expectProblem(expect) ?? patternProblem(pattern);
 }

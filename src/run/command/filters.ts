@@ -9,11 +9,11 @@ import type { Diagnostic } from "../../readers/reading.js";
 const COMPARED_CHARS = 500;
 
 /** A finding with no file is kept, since nothing shows that it is old. */
-export async function inChange(
-  diagnostics: readonly Diagnostic[],
+export async function inChange<Found extends Pick<Diagnostic, "path" | "line" | "endLine" | "fatal">>(
+  diagnostics: readonly Found[],
   change: Change,
   mode: "changed-files" | "added-lines",
-): Promise<Diagnostic[]> {
+): Promise<Found[]> {
   const hunks = await hunksByPath(change.files, diagnostics);
   return diagnostics.filter(({ path, line, endLine, fatal }) => {
     if (path === undefined) return true;
@@ -25,7 +25,7 @@ export async function inChange(
 
 async function hunksByPath(
   files: readonly ChangedFile[],
-  diagnostics: readonly Diagnostic[],
+  diagnostics: readonly { path?: string }[],
 ): Promise<Map<string, readonly Hunk[]>> {
   const flagged = new Set(diagnostics.map(({ path }) => path));
   const wanted = files.filter(({ path }) => flagged.has(path));

@@ -2,9 +2,10 @@ import { GateError } from "../../model/errors.js";
 import { didYouMean } from "../../model/suggest.js";
 import { COVERAGE_FORMATS, type Format, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
 import type { Entry } from "../../policy/types.js";
-import type { Coverage, Suites } from "../../sdk/suites.js";
+import type { Suites } from "../../sdk/suites.js";
 import type { RunServices } from "../services.js";
-import { type Outcome, whyNotWhole } from "./outcome.js";
+import { mergedCoverage } from "./coverage.js";
+import { whyNotWhole } from "./outcome.js";
 import { brokenRun, labelOf } from "./result.js";
 import { CommandRunner } from "./runner.js";
 
@@ -46,15 +47,4 @@ function badSuite(message: string, formats: readonly Format[]): GateError {
     message,
     `Set \`options.suite\` to the id of a command whose \`format\` is ${formats.join(" or ")}.`,
   );
-}
-
-/** A line has run if any report, or any copy of a template, says so. */
-function mergedCoverage({ coverage }: Outcome): Coverage["files"] {
-  const files = new Map<string, Map<number, number>>();
-  for (const [path, hits] of coverage) {
-    const lines = files.get(path) ?? new Map<number, number>();
-    files.set(path, lines);
-    for (const [line, count] of hits) lines.set(line, Math.max(lines.get(line) ?? 0, count));
-  }
-  return files;
 }

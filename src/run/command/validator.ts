@@ -5,7 +5,9 @@ import { count } from "../../model/text.js";
 import { COVERAGE_FORMATS, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
 import type { Entry } from "../../policy/types.js";
 import type { Validator } from "../../sdk/validator.js";
+import { DEFAULT_TIMEOUT_MS } from "../invoke.js";
 import type { RunServices } from "../services.js";
+import { coverageResult } from "./coverage.js";
 import { lintResult } from "./lint-result.js";
 import type { Outcome } from "./outcome.js";
 import { brokenRun, type Evidence, exitResult, labelOf } from "./result.js";
@@ -14,7 +16,6 @@ import { brokenSuiteResult, testResult } from "./test-result.js";
 
 /** How much of its time a command may spend before it gives up comparing with the base. */
 const SHARE_OF_TIME = 0.8;
-const DEFAULT_TIME_MS = 30 * 60_000;
 
 /** A policy's `command` or `reportFile` as a validator. */
 export function commandValidator(entry: Entry, services: RunServices): Validator {
@@ -23,7 +24,7 @@ export function commandValidator(entry: Entry, services: RunServices): Validator
     requires: ["exec"],
     async run({ change, signal }) {
       const runner = CommandRunner.of(services);
-      const deadline = performance.now() + SHARE_OF_TIME * (entry.timeoutMs ?? DEFAULT_TIME_MS);
+      const deadline = performance.now() + SHARE_OF_TIME * (entry.timeoutMs ?? DEFAULT_TIMEOUT_MS.exec);
       const onBase = (until: AbortSignal): Promise<Outcome> => runner.run(entry, { side: "base" }, change, until);
       const head = await runner.run(entry, { side: "head" }, change, signal);
       const result = await resultOf({
@@ -62,9 +63,8 @@ async function resultOf(evidence: Evidence): Promise<ValidatorResult> {
     };
   }
   if (runsTests) return testResult(evidence);
-  return entry.format === undefined || isOneOf(COVERAGE_FORMATS, entry.format)
-    ? exitResult(evidence)
-    : lintResult(evidence);
+  if (isOneOf(COVERAGE_FORMATS, entry.format)) return coverageResult(evidence);
+  return entry.format === undefined ? exitResult(evidence) : lintResult(evidence);
 }
 
 async function ifDoneBy(

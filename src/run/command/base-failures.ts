@@ -1,0 +1,46 @@
+import { posix } from "node:path";
+import type { Change } from "../../model/change.js";
+import type { Diagnostic } from "../../readers/reading.js";
+import type { TestOutcome } from "../../sdk/suites.js";
+import { absentAtBase } from "./filters.js";
+import { causeOf, failedTests } from "./outcome.js";
+import { brokenBase, type Evidence } from "./result.js";
+
+/** What differs from run to run: addresses, timings, places, ports, temporary names and quoted source. */
+const VARYING =
+  /0x[\da-f]+|\d[\d.]* ?(m?s|seconds)\b|((?<!["']):|line )\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\/(tmp|var\/folders)\/\S+|^\s*>?\s*\d+ ?\|.*/gim;
+/** All that node:test's JUnit says of a file that did not load, whatever the cause. */
+const NO_REASON = "test failed";
+const RUNS_NO_TESTS = /^\s*((cat|type|cp|mv|echo|printf|mkdir|cd|sleep|true|false|exit)(\s|$)|$)/;
+
+/** Those of these failures that the base has too: the same test, at the same code, for the same reason. */
+export async function failingAtBase(evidence: Evidence, failed: readonly TestOutcome[]): Promise<Set<TestOutcome>> {
+  const { entry, change, base, baseIfPossible, label } = evidence;
+  const required = entry.findings === "new";
+  if (entry.command === undefined || (!required && replaysReport(entry.command, change))) return new Set();
+  const before = await (required ? base() : baseIfPossible());
+  const cause = before && causeOf(before);
+  if (cause !== undefined && required) throw brokenBase(label, entry, cause);
+  if (before === undefined) return new Set();
+
+  const renamed = new Set(change.files.flatMap(({ path, oldPath }) => (oldPath === undefined ? [] : [path, oldPath])));
+  const comparable = (test: TestOutcome): Diagnostic => {
+    const { name, group, path, line, message = "" } = test;
+    const file = test.inTest?.path ?? path ?? "";
+    // Runners name a group after its file.
+    const [owner, said] = renamed.has(file) ? ["", message.replaceAll(file, "")] : [group, message];
+    return { path, line, message: "", rule: [owner, name, said.replace(VARYING, "").replace(/\s+/g, " ")].join("\0") };
+  };
+  const now = failed.map(comparable);
+  const earlier = failedTests(before).filter(({ message }) => message !== NO_REASON);
+  const own = new Set(await absentAtBase(now, earlier.map(comparable), change));
+  return new Set(failed.filter((_, index) => !own.has(now[index] as Diagnostic)));
+}
+
+/** A line such as `cat "$RUNNER_TEMP/junit.xml"` gives the same report in any tree, which says nothing of the base. */
+function replaysReport(command: string, { files }: Change): boolean {
+  const steps = command.replace(/<<.*|'[^']*'|"[^"`(]*"|>&\d/gs, "").split(/[;&|(`\n]/);
+  return (
+    steps.every((step) => RUNS_NO_TESTS.test(step)) && !files.some(({ path }) => command.includes(posix.basename(path)))
+  );
+}
