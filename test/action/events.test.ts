@@ -83,7 +83,7 @@ test("a checkout of the head itself is deepened until the merge base is found", 
   expect(run.report).toMatchObject({ base: job.pull.baseSha, changedFiles: 1, verdict: "fail" });
 });
 
-test("a token that the checkout persisted is not sent twice", async () => {
+test("a checkout may belong to another user, as in a container, and a token that it persisted is not sent twice", async () => {
   const job = await scenario();
   const clone = job.checkOut(job.testMerge());
   clone.git(
@@ -91,7 +91,8 @@ test("a token that the checkout persisted is not sent twice", async () => {
     `http.${job.hub.url}/.extraheader`,
     `AUTHORIZATION: basic ${btoa(`x-access-token:${JOB_TOKEN}`)}`,
   );
-  expect((await job.run({ workspace: clone.dir })).outputs.verdict).toBe("fail");
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
+  expect((await job.run({ workspace: clone.dir, env })).outputs.verdict).toBe("fail");
 });
 
 test("a partial clone gets the files that it lacks, though the checkout kept no token", async () => {

@@ -12,10 +12,10 @@ import {
   pathMatcher,
   pathsOf,
   resultOf,
+  withLocalUses,
 } from "../../src/sdk/builtin.js";
 
-const CI_FILE =
-  /^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)|\.gitlab-ci|\.pre-commit-config)\.ya?ml$/;
+const CI_FILE = /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|.+\/action|\.gitlab-ci|\.pre-commit-config)\.ya?ml$/;
 /** The name covers the Action and the CLI; the inputs cover a fork or a wrapper under another name. */
 const RUNS_THE_GATE = /^[^#\n]*(steergate|steer-token|org-policy|shard-reports)/im;
 /** Often symbolic links, or inside a folder that is one. Finding every link would take a listing of the whole tree. */
@@ -46,7 +46,7 @@ export default defineValidator({
       const paths = link === undefined ? pathsOf(file) : [...pathsOf(file), link];
       const kind =
         kinds.find(({ matches }) => paths.some(matches)) ??
-        (paths.some((path) => CI_FILE.test(path)) && (await runsTheGate(file))
+        (paths.some((path) => CI_FILE.test(path)) && (await runsTheGate(file, change))
           ? { rule: "gate-workflow", what: "runs the gate", matches: undefined }
           : undefined);
       if (kind === undefined) continue;
@@ -83,7 +83,11 @@ async function changedThroughLinks({ files, read }: Change): Promise<Map<Changed
   return links;
 }
 
-async function runsTheGate(file: ChangedFile): Promise<boolean> {
-  const sides = await Promise.all([file.read("base"), file.read("head")]);
-  return sides.some((text) => text !== undefined && RUNS_THE_GATE.test(text));
+/** Itself, or through an action or a workflow of this repository. */
+async function runsTheGate({ path, oldPath = path }: ChangedFile, { read }: Change): Promise<boolean> {
+  const sides = await Promise.all([
+    withLocalUses([oldPath], (used) => read("base", used)),
+    withLocalUses([path], (used) => read("head", used)),
+  ]);
+  return sides.some((files) => [...files.values()].some((text) => RUNS_THE_GATE.test(text)));
 }

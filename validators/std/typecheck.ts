@@ -7,6 +7,7 @@ import {
   described,
   failureExcerpt,
   GateError,
+  messageOf,
   readCompilerText,
 } from "../../src/sdk/builtin.js";
 
@@ -43,7 +44,7 @@ export default defineValidator({
     const path = posix.join(folder, "package.json");
     if (!(await manifestAt(change, "head", path))?.scripts?.[script]) {
       const hadIt = (await manifestAt(change, "base", path))?.scripts?.[script] !== undefined;
-      const message = `${path} has no ${script} script that can be read.`;
+      const message = `${path} ${await whyNoScript(change, path, script)}.`;
       if (hadIt) return { passed: false, summary: message, findings: [{ path, message: `${message} Restore it.` }] };
       throw new GateError(
         "no-script",
@@ -87,6 +88,17 @@ async function packageAround(change: Change, start: string): Promise<string> {
     folder = posix.dirname(folder);
   }
   return folder;
+}
+
+async function whyNoScript(change: Change, path: string, script: string): Promise<string> {
+  const text = await change.read("head", path);
+  if (text === undefined) return "does not exist";
+  try {
+    JSON.parse(text);
+    return `has no ${script} script`;
+  } catch (thrown) {
+    return `is not valid JSON (${messageOf(thrown)})`;
+  }
 }
 
 async function manifestAt(change: Change, side: "base" | "head", path: string): Promise<Manifest | undefined> {

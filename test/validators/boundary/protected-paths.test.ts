@@ -35,6 +35,12 @@ testValidator(test, protectedPaths, [
     findings: [{ rule: "gate-workflow" }],
   },
   {
+    name: "reports a workflow that ran the gate through the repository's own action",
+    before: { [workflow]: "steps:\n  - uses: ./ci/check\n", "ci/check/action.yml": gateStep },
+    after: { [workflow]: "steps: []\n", "ci/check/action.yml": `${gateStep}    if: false\n` },
+    findings: [{ path: workflow }, { path: "ci/check/action.yml" }],
+  },
+  {
     name: "reports the deletion of that workflow",
     before: { [workflow]: gateStep },
     findings: [{ rule: "gate-workflow" }],

@@ -31,6 +31,7 @@ test("fails a change that removes the script, and errs where there never was one
     passed: false,
   });
   await expect(runValidator(typecheck, { after })).rejects.toMatchObject({ code: "no-script" });
+  await expect(runValidator(typecheck, { after: { "package.json": "{,}" } })).rejects.toThrow("not valid JSON");
 });
 
 test("finds the package from a folder inside it", async () => {
