@@ -51,6 +51,7 @@ export async function runBinary(
     env: { ...(await environmentFor(entry, services)), ...variables },
     signal,
     maxOutputBytes: MAX_RESULT_BYTES,
+    stdoutFile: join(services.scratch.folder("result"), "result.json"),
   }).catch((thrown: unknown) => {
     throw thrown instanceof GateError ? new GateError(thrown.code, asCommitted(thrown.message), thrown.fix) : thrown;
   });

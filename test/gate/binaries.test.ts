@@ -85,6 +85,16 @@ describe.skipIf(process.platform === "win32")("a binary", () => {
     await expect.poll(() => isAlive(Number(readFileSync(pids, "utf8")))).toBe(false);
   });
 
+  test("may print a large result and exit at once, and any child may open its streams by name", async () => {
+    const large = `console.log(JSON.stringify({ passed: false, summary: "Big.", details: "x".repeat(1e6) }));`;
+    const named = { command: "echo log > /dev/stderr && cat /dev/stdin && echo hi > /dev/stdout", expect: "equals:hi" };
+    const repo = TestRepo.create({
+      [POLICY]: policyOf({ "custom:large": "on", "custom:named": named }),
+      [`${FOLDER}/large`]: `#!/usr/bin/env node\n${large}\nprocess.exit(1);\n`,
+    });
+    expect((await runGate(repo)).statuses).toEqual({ "custom:large": "fail", "custom:named": "pass" });
+  });
+
   test("replaces a built-in only under its full id, and has levels capped by its entry", async () => {
     const findings = [
       { message: "Lowered.", level: "warn" },

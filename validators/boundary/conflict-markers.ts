@@ -35,16 +35,40 @@ async function markersIn(file: ChangedFile): Promise<Finding[]> {
   const prose = PROSE.test(file.path) || BARE_DOCUMENT.test(file.path);
   const findings: Finding[] = [];
   let open = false;
-  for (const { line, text } of await file.addedLines()) {
+  const added = await file.addedLines();
+  const quoted = prose ? newlyFenced(lines, new Set(added.map(({ line }) => line))) : undefined;
+  for (const { line, text } of added) {
     const marker = markerOf(text);
     if (marker === undefined) continue;
     if (!open && !isDecoration(marker, lines, line - 1, prose)) {
       const message = "This is a merge conflict marker. Keep the right lines from each side and delete the markers.";
-      findings.push({ path: file.path, line, rule: "conflict-marker", message });
+      findings.push({
+        path: file.path,
+        line,
+        rule: "conflict-marker",
+        message,
+        level: quoted?.has(line) ? "warn" : undefined,
+      });
       open = marker === OPENING;
     } else if (marker === CLOSING) open = false;
   }
   return findings;
+}
+
+/** The lines of the code blocks that the change adds. A real conflict arises in a block that was already there. */
+function newlyFenced(lines: readonly string[], added: ReadonlySet<number>): Set<number> {
+  const inside = new Set<number>();
+  let block: { fence: string; start: number } | undefined;
+  for (const [index, text] of lines.entries()) {
+    const fence = /^ {0,3}(`{3,}|~{3,})/.exec(text)?.[1];
+    if (block === undefined) block = fence === undefined ? undefined : { fence, start: index + 1 };
+    else if (fence?.startsWith(block.fence) && text.trim() === fence) {
+      if (added.has(block.start) && added.has(index + 1))
+        for (let line = block.start; line <= index; line++) inside.add(line);
+      block = undefined;
+    }
+  }
+  return inside;
 }
 
 function markerOf(text: string): string | undefined {

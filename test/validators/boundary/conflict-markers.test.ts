@@ -17,6 +17,16 @@ testValidator(test, conflictMarkers, [
     after: { "a.cs": `\uFEFF${conflict.replaceAll("\n", "\r\n")}` },
     findings: [{ line: 1 }],
   },
+  {
+    name: "only warns of one that a document quotes in a new code block",
+    before: { "old.md": "```\nours\n```\n" },
+    after: { "new.md": `\`\`\`text\n${conflict}\`\`\`\n${conflict}`, "old.md": `\`\`\`\n${conflict}\`\`\`\n` },
+    findings: [
+      { line: 2, level: "warn" },
+      { line: 8, level: undefined },
+      { path: "old.md", level: undefined },
+    ],
+  },
   { name: "is not blinded by a NUL", after: { "a.ts": `\0\n${conflict}` }, findings: [{ line: 2 }] },
   {
     name: "reports a marker left behind alone",
