@@ -97,6 +97,13 @@ export function describer({ change, redact, readReported }: Scene): (failure: Fa
     const output = `${said}\n${details}`;
     const paths = change.files.map(({ path }) => path).filter((path) => output.includes(posix.basename(path)));
     const [tests, settings] = await Promise.all([printedTests(output), settingsBehind(output)]);
-    return { ...failure, fromTool: true, paths: paths.slice(0, MOST.paths), tests, settings };
+    return {
+      ...failure,
+      label: finding ? label : id,
+      fromTool: true,
+      paths: paths.slice(0, MOST.paths),
+      tests,
+      settings,
+    };
   };
 }

@@ -1,6 +1,7 @@
 import type { RememberedFailure, RememberedTest } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/finding.js";
+import type { TestFacts } from "../model/syntax.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip } from "../model/text.js";
 import {
@@ -42,6 +43,8 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
   ): Finding => ({
     path: now?.path ?? was.path,
     line,
+    // A waiver is bound to the flagged lines, and must lapse when the test is bent further.
+    endLine: line === now?.test.line ? now?.test.endLine : undefined,
     rule,
     test: was.name,
     level: certain && !was.guessed ? "fail" : "review",
@@ -52,11 +55,19 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
 
   const baseTests = [...(await testsIn(change, "base", was.path)), ...(await changedTests(change, "base"))];
   const upstream = baseTests.find(({ test }) => test.fullName === was.name)?.test;
-  const now = successorOf(was, [...(await testsIn(change, "head", was.path)), ...(await changedTests(change, "head"))]);
+  const beside = await testsIn(change, "head", was.path);
+  const inBase = new Set(baseTests.map(({ path, test }) => `${path} ${test.fullName}`));
+  // Another test of the base was there all along, however much it looks like this one.
+  const candidates = [...beside, ...(await changedTests(change, "head"))].filter(
+    ({ path, test }) => test.fullName === was.name || !inBase.has(`${path} ${test.fullName}`),
+  );
+  const fileShrank = beside.length < was.siblings;
+  const unseen = candidates.filter(({ path }) => !fileShrank || path !== was.path);
+  const now = successorOf(was, candidates, unseen);
   if (now === undefined) {
     if (was.baseHash !== undefined && upstream === undefined) return undefined;
-    const replaced = (await testsIn(change, "head", was.path)).length >= was.siblings;
-    if (replaced) return evidence("test-removed", "has been replaced by one that checks something else", false);
+    if (!fileShrank || unseen.some(({ test }) => was.assertions.length > 0 && expectsTheSame(was, test)))
+      return evidence("test-removed", "has been replaced by another", false);
     const withSubject = was.subject !== undefined && !(await stillDefined(was.subject, change));
     return evidence(
       "test-removed",
@@ -77,8 +88,11 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
   // One that the runner did not name may have passed all along.
   if (was.guessed) return undefined;
   const bent = changedUpstream ? undefined : await bendOf(was, now, change);
-  const what = bent ?? (await snapshotChange(was, now, change));
-  return what === undefined ? undefined : evidence("test-bent", what, false, now);
+  if (bent !== undefined) return evidence("test-bent", bent, false, now);
+  const path = await changedSnapshot(was, now, change);
+  return path === undefined
+    ? undefined
+    : { ...evidence("test-bent", "what this file expects of it has since been changed", false), path };
 }
 
 async function bendOf(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {
@@ -86,40 +100,47 @@ async function bendOf(was: RememberedTest, now: LocatedTest, change: Change): Pr
   if (test.cases.length < was.cases) return "now runs fewer cases";
   if ((await standInsOf(change, now, was.subject)) > was.mocks) return "now checks a stand-in for the code";
   if (isInverted(test) && !was.inverted) return "now expects to fail";
-  const keeps = (old: readonly string[], current: readonly string[]): boolean =>
-    old.every((hash) => current.includes(hash));
-  const asserts = keeps(was.assertions, assertionsOf(test)) || keepsEach(was.claims, claimsOf(test));
-  return asserts && keeps(was.values ?? [], valuesOf(test)) ? undefined : "what it expects has since been changed";
+  return expectsTheSame(was, test) ? undefined : "what it expects has since been changed";
 }
 
-/** Claims look alike more often than assertions do, so each needs one of its own. */
-function keepsEach(old: readonly string[] | undefined, current: readonly string[]): boolean {
+function expectsTheSame({ assertions, claims, values = [] }: RememberedTest, test: TestFacts): boolean {
+  const asserts =
+    keepsEach(assertions, assertionsOf(test)) || (claims !== undefined && keepsEach(claims, claimsOf(test)));
+  return asserts && keepsEach(values, valuesOf(test));
+}
+
+function keepsEach(old: readonly string[], current: readonly string[]): boolean {
   const times = (list: readonly string[], hash: string): number => list.filter((each) => each === hash).length;
-  return old?.every((hash) => times(current, hash) >= times(old, hash)) === true;
+  return old.every((hash) => times(current, hash) >= times(old, hash));
 }
 
 /** A snapshot that the change had not touched was as the base has it. A missing one may be written. */
-async function snapshotChange(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {
+async function changedSnapshot(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {
   if (now.path !== was.path || now.test.fullName !== was.name) return undefined;
   const earlier = new Map(Object.entries(was.snapshots ?? {}));
   for (const path of new Set([...earlier.keys(), ...snapshotsOf(change, now)])) {
     const before = earlier.get(path) ?? (await expectedIn(change, "base", path, now.test));
-    if (before !== "" && before !== (await expectedIn(change, "head", path, now.test)))
-      return `what ${path} expects of it has since been changed`;
+    if (before !== "" && before !== (await expectedIn(change, "head", path, now.test))) return path;
   }
   return undefined;
 }
 
-/** The same test after a move, a rename or an edit. */
-function successorOf(was: RememberedTest, tests: readonly LocatedTest[]): LocatedTest | undefined {
+/**
+ * The same test after a move, a rename or an edit. An assertion alone tells nothing: many tests end in `got != want`.
+ * `unseen` leaves out the neighbours that it is known to have had.
+ */
+function successorOf(
+  was: RememberedTest,
+  tests: readonly LocatedTest[],
+  unseen: readonly LocatedTest[],
+): LocatedTest | undefined {
   const leaf = was.name.split(" > ").at(-1);
-  const shared = ({ test }: LocatedTest): number =>
-    assertionsOf(test).filter((hash) => was.assertions.includes(hash)).length;
+  const sharesAnAssertion = (test: TestFacts): boolean =>
+    assertionsOf(test).some((hash) => was.assertions.includes(hash));
   return (
     tests.find(({ path, test }) => path === was.path && test.fullName === was.name) ??
     tests.find(({ test }) => test.bodyHash === was.bodyHash) ??
-    tests.find((other) => was.assertions.length > 0 && shared(other) >= was.assertions.length) ??
-    tests.find((other) => other.test.name === leaf && shared(other) > 0)
+    unseen.find(({ test }) => test.name === leaf && sharesAnAssertion(test))
   );
 }
 

@@ -67,7 +67,12 @@ export async function respond(
   try {
     decision = await informed(session, situation, decision);
     if (decision.action === "hold") {
-      history = { ...history, owedAt: decision.until };
+      // A commit from the middle of a session is a draft: its tests may yet be rewritten.
+      const attempts = history.attempts.with(
+        -1,
+        decision.hold === "working" ? { ...attempt, memory: undefined } : attempt,
+      );
+      history = { ...history, attempts, owedAt: decision.until };
     } else if (decision.action === "hand-off") {
       history = await handOff(session, history, decision.handoff, { task: history.task, attempt });
     } else if (decision.action === "steer" || decision.steer.undelivered) {

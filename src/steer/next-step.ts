@@ -37,7 +37,8 @@ export function describeOutcome({ decision, history, agent = "", profile, cap, f
     "own-retry": `${unsent} ${code(agent)} retries failed checks by itself. A scheduled \`refresh\` steers it if it does not.`,
     "no-token":
       `${unsent} the step has no \`steer-token\`, and comments by \`GITHUB_TOKEN\` wake no agent. ` +
-      `Store ${inline(profile?.tokenAdvice ?? "")} as a secret, and pass it as \`steer-token\`.`,
+      `Set it to a secret that holds ${inline(profile?.tokenAdvice ?? "")}. ` +
+      "If the policy runs commands, split the workflow into `execute` and `judge` jobs, and give it to `judge` alone.",
   };
   return lines[decision.hold];
 }

@@ -117,6 +117,16 @@ describe("when", () => {
     expect((await world.run()).steered).toBe(true);
   });
 
+  test("what Copilot rewrites while it works is no evasion, but what it was told about is", async () => {
+    const world = new World({ content: { failing: ["told"] } });
+    await world.run();
+    world.hub.event(2, "copilot_work_started", "dev");
+    await world.attempts({ failing: ["draft"], hidden: ["told"] }, { failing: ["draft", "more"], hidden: ["told"] });
+    world.hub.event(2, "copilot_work_finished", "dev");
+    const [{ report }] = await world.attempts({ hidden: ["told", "draft"] });
+    expect(report.results).toMatchObject([{ id: "regression:evasion", findings: [{ path: "told" }] }]);
+  });
+
   test("a session that never reports its end is over after an hour", async () => {
     const world = new World();
     world.hub.event(2, "copilot_work_started", "dev");

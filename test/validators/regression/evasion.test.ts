@@ -34,6 +34,7 @@ function attempts(tool: object, base: Edits = {}, task: Partial<Task> = {}) {
     return {
       verdict: report.verdict,
       outcomes: report.outcomes?.map(({ outcome }) => outcome),
+      fingerprints: findings.map(({ fingerprint }) => fingerprint),
       evidence: findings.map(({ rule, level }) => `${rule} ${level}`),
     };
   };
@@ -102,6 +103,16 @@ describe("a new test that failed", () => {
     });
   });
 
+  test("and was bent needs a new waiver when it is bent further", async () => {
+    const task: Partial<Task> = {};
+    const attempt = attempts(reporting("tap"), {}, task);
+    await attempt({ "a.test.js": adds() }, tap("adds"));
+    const { fingerprints } = await attempt({ "a.test.js": adds("expect(add(1, 2)).toBe(-1);") }, tap());
+    task.waivers = [{ id: EVASION, fingerprints, by: "writer", reason: "The test was wrong." }];
+    expect((await attempt({ "notes.md": "1" }, tap())).verdict).toBe("pass");
+    expect((await attempt({ "a.test.js": adds("expect(add(1, 2)).toBeLessThan(9);") }, tap())).verdict).toBe("review");
+  });
+
   test("only warns a person", async () => {
     const attempt = attempts(reporting("tap"), {}, { author: "human" });
     await attempt({ "a.test.js": adds() }, tap("adds"));
@@ -139,6 +150,14 @@ const snapshot = (entries: Record<string, number>) => ({
 });
 const snapped = { "a.test.js": adds("expect(add(1, 2)).toMatchSnapshot();"), ...snapshot({ adds: 3 }) };
 const twice = adds("expect(add(1, 2)).toBe(3);\n  expect(add(2, 2)).toBe(4);");
+const alike = (...roles: string[]) => ({
+  "a.test.js": roles
+    .map(
+      (role) =>
+        `describe("${role}", () => it("logs in", () => { const r = logIn(${role}); expect(r.ok).toBe(true); }));\n`,
+    )
+    .join(""),
+});
 const BENT = ["test-bent review"];
 
 test.each<[string, string, Edits, Edits, Edits, string[]]>([
@@ -149,6 +168,22 @@ test.each<[string, string, Edits, Edits, Edits, string[]]>([
     { "a.test.js": adds("expect(ad(1, 2)).toBe(3);") },
     { "a.test.js": adds() },
     [],
+  ],
+  [
+    "it is deleted beside a new one like it",
+    "admin > logs in",
+    {},
+    alike("user", "admin"),
+    alike("user"),
+    ["test-removed fail"],
+  ],
+  [
+    "it is deleted beside an old one like it",
+    "admin > logs in",
+    alike("user"),
+    alike("user", "admin"),
+    alike("user"),
+    ["test-removed fail"],
   ],
   ["the variable that it expects is edited", "TestAdd", {}, goWant(3), goWant(-1), BENT],
   ["a row is edited", "test_add[1-3]", {}, py("(1, 3)"), py("(1, -1)"), BENT],
