@@ -24,6 +24,8 @@ const SILENT_WHEN_CLEAN: readonly Format[] = ["text", "diff", "rdjsonl"];
 export async function readerFor(format: Format): Promise<Reader> {
   const read = await READERS[format]();
   return (text, options) => {
+    // What is left of UTF-16's byte-order mark. `text` and `diff` would find nothing in such a file, and pass.
+    if (text.startsWith("\uFFFD\uFFFD")) throw new BrokenReport("is not UTF-8, but perhaps UTF-16");
     if (/\S/.test(text)) return read(text, options);
     if (SILENT_WHEN_CLEAN.includes(format)) return { diagnostics: [] };
     throw new BrokenReport("is empty");

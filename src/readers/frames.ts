@@ -1,5 +1,4 @@
 import { isTestFile } from "../model/test-files.js";
-import { splitLines } from "../model/text.js";
 import type { TestOutcome } from "../sdk/suites.js";
 import { type Locate, position, uncoloured } from "./reading.js";
 
@@ -65,15 +64,13 @@ export function placeOf(frames: readonly Frame[], locate: Locate): Pick<TestOutc
 /** What a failure says, less its stack and blank lines. */
 export function withoutStack(text: string): string {
   const said = linesOf(text).filter(
-    (row) => row.trim() !== "" && !/^\s*(at \S|❯ |\.\.\. \d+ more|=== (RUN|PAUSE|CONT|NAME) |--- FAIL: )/.test(row),
+    (row) => row !== "" && !/^\s*(at \S|❯ |\.\.\. \d+ more|=== (RUN|PAUSE|CONT|NAME) |--- FAIL: )/.test(row),
   );
-  return said
-    .slice(0, MAX_MESSAGE_LINES)
-    .map((row) => row.trimEnd())
-    .join("\n")
-    .trim();
+  return said.slice(0, MAX_MESSAGE_LINES).join("\n").trim();
 }
 
 function linesOf(text: string): string[] {
-  return splitLines(uncoloured(text));
+  return uncoloured(text)
+    .split("\n")
+    .map((row) => row.trimEnd());
 }

@@ -1,5 +1,5 @@
 import { splitLines } from "../model/text.js";
-import { BrokenReport } from "./reading.js";
+import { BrokenReport, uncoloured } from "./reading.js";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -22,7 +22,7 @@ export function jsonDocuments(text: string): unknown[] {
   const whole = parsed(text);
   if (whole !== undefined) return [whole];
   const documents: unknown[] = [];
-  const lines = splitLines(text);
+  const lines = splitLines(uncoloured(text));
   for (let first = 0; first < lines.length; first++) {
     const line = lines[first] as string;
     if (!OPENING.test(line)) continue;

@@ -28,11 +28,13 @@ export const readJunit: Reader = (text, { locate }) => {
   const tests: TestOutcome[] = [];
   const suites: Attributes[] = [];
   let current: Case | undefined;
+  let ofGo = false;
   let reading: { element: string; failure: Failure; ofSuite: boolean } | undefined;
   visitXml(text, ["testsuites", "testsuite"], {
     open(element, attributes) {
       if (reading) return;
       if (element === "testsuite") suites.push(attributes);
+      else if (element === "property") ofGo ||= attributes.name === "go.version";
       else if (element === "testcase") current = { attributes };
       else if (element === "skipped" && current) current.skip = attributes;
       else if (FAILURES.includes(element) || (current && FLAKES.includes(element))) {
@@ -58,8 +60,22 @@ export const readJunit: Reader = (text, { locate }) => {
       reading = undefined;
     },
   });
-  return { tests };
+  return { tests: ofGo ? withRerunsMerged(tests) : tests };
 };
+
+/** gotestsum lists each run of a test as a case. Go's names are unique, whereas other runners allow namesakes. */
+function withRerunsMerged(runs: readonly TestOutcome[]): TestOutcome[] {
+  const tests = new Map<string, TestOutcome>();
+  for (const run of runs) {
+    const key = `${run.group}\0${run.name}`;
+    const earlier = tests.get(key);
+    if (earlier === undefined || earlier.status === "skipped") tests.set(key, run);
+    else if (run.status !== "skipped" && run.status !== earlier.status) {
+      tests.set(key, { ...(run.status === "failed" ? run : earlier), status: "flaky" });
+    }
+  }
+  return [...tests.values()];
+}
 
 function outcomeOf(testCase: Case, suites: readonly Attributes[], locate: Locate): TestOutcome {
   const { attributes } = testCase;

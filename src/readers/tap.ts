@@ -13,16 +13,33 @@ interface Point {
   after: string[];
 }
 
+const LANDMARK = /^(?:((?:not )?ok)\b|(\d+\.\.\d+)[ \t]*(?:#.*)?$|TAP version \d)/gm;
 const TOO_DEEP = " ".repeat(400);
 const YAML_BUDGET = 100_000;
 const BLOCK = "# \0";
 const FILE_NAME = /^\S+\.([cm]?[jt]sx?|t)$/;
 
-export const readTap: Reader = (text, { locate }) => {
-  // One command may run several producers in turn, as `npm test --workspaces` does.
-  const streams = uncoloured(text).split(/^(?=TAP version \d+\b)/m);
-  return { tests: streams.flatMap((stream) => outcomesOf(pointsOf(stream), [], undefined, locate)) };
-};
+export const readTap: Reader = (text, { locate }) => ({
+  tests: streamsOf(uncoloured(text)).flatMap((stream) => outcomesOf(pointsOf(stream), [], undefined, locate)),
+});
+
+/** One command may run several producers in turn, and the parser ignores whatever follows a closing plan. */
+function streamsOf(text: string): string[] {
+  const cuts = [0];
+  let hasPlan = false;
+  let hasPoints = false;
+  for (const { 0: line, 1: point, 2: plan, index } of text.matchAll(LANDMARK)) {
+    if (point) hasPoints = true;
+    else {
+      const closes = plan !== undefined && hasPoints && !hasPlan;
+      if (closes) cuts.push(index + line.length);
+      else if (plan === undefined || hasPlan) cuts.push(index);
+      hasPlan = plan !== undefined && !closes;
+      hasPoints = false;
+    }
+  }
+  return cuts.map((cut, at) => text.slice(cut, cuts[at + 1]));
+}
 
 function pointsOf(stream: string): Point[] {
   const parser = new Parser();

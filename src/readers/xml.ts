@@ -9,33 +9,30 @@ export interface XmlVisitor {
   close?(name: string): void;
 }
 
-/** Fields of the parser that its types leave out. `q` is the quote that opened the value being read. */
-interface Buffers {
-  state: number;
-  q: string;
-  attribValue: string;
-  comment: string;
-}
+/** Fields of the parser that its types leave out. */
+type Internals = { state: number } & Record<"attribValue" | "textNode" | "cdata" | "comment", string>;
 
-const IN_VALUE = (sax as unknown as { STATE: Record<string, number> }).STATE.ATTRIB_VALUE_QUOTED;
-const LONG_VALUE = /="[^"&]{24}/;
-const PLAIN = /[^"&]*/y;
+const { STATE } = sax as unknown as { STATE: Record<string, number> };
+/** By the parser's state: the buffer that it is filling, and the characters that it would only copy there. */
+const PLAIN = new Map([
+  [STATE.ATTRIB_VALUE_QUOTED, ["attribValue", /[^"'&]*/y] as const],
+  [STATE.TEXT, ["textNode", /[^<&]*/y] as const],
+  [STATE.CDATA, ["cdata", /[^\]]*/y] as const],
+]);
+const LONG_RUN = /="[^"'&]{24}|[>[][^<>&[\]]{100}/;
 const MAX_DEPTH = 200;
 /** Together below the 64 KiB at which sax refuses an attribute or a comment. */
 const CHUNK = 16_384;
 const LONGEST_ATTRIBUTE = 32_768;
 const ROOT_CLOSED = Symbol("root closed");
 
-/** XML forbids references to control characters, but reporters write colour codes so. */
-const CONTROL_REFERENCES = Object.fromEntries(
-  Array.from({ length: 32 }, (_, code) => code).flatMap((code) => {
-    const hex = code.toString(16);
-    return [code, `x${hex}`, `x${hex.padStart(2, "0")}`, `x${hex.padStart(4, "0")}`].map((name) => [
-      `#${name}`,
-      String.fromCharCode(code),
-    ]);
-  }),
-);
+/** XML forbids references to control characters and surrogates, but reporters write colour codes and emoji so. */
+const ENTITIES = new Proxy(sax.parser(true).ENTITIES, {
+  get(named, name: string): string | undefined {
+    const code = name.startsWith("#") ? Number(`0${name.slice(1)}`) : Number.NaN;
+    return code <= 0xffff ? String.fromCharCode(code) : named[name];
+  },
+});
 
 /**
  * Visits each document with one of these roots. What stands around them is never parsed: neither a package
@@ -48,13 +45,13 @@ export function visitXml(text: string, roots: readonly string[], visitor: XmlVis
     end = opening.lastIndex = visitDocument(text, root.index, visitor);
   }
   if (end === 0) throw new BrokenReport(`has no <${roots[0]}> element`);
-  if (text.includes("<?xml", end)) throw new BrokenReport("is cut off");
+  if (/<\?xml|<[\w?]*$/.test(text.slice(end))) throw new BrokenReport("is cut off");
 }
 
 /** Returns where the document ends. */
 function visitDocument(text: string, start: number, visitor: XmlVisitor): number {
-  const parser = sax.parser(true) as sax.SAXParser & Buffers;
-  Object.assign(parser.ENTITIES, CONTROL_REFERENCES);
+  const parser = sax.parser(true) as sax.SAXParser & Internals;
+  parser.ENTITIES = ENTITIES;
   let depth = 0;
   /** How much of the text before the parser's place it was not given. */
   let passedBy = start;
@@ -76,18 +73,25 @@ function visitDocument(text: string, start: number, visitor: XmlVisitor): number
   try {
     for (let at = start; at < text.length; at = passedBy + parser.position) {
       const chunk = text.slice(at, at + CHUNK);
-      const value = chunk.search(LONG_VALUE);
-      parser.write(value === -1 ? chunk : chunk.slice(0, value + 2));
+      const run = chunk.search(LONG_RUN);
+      parser.write(run === -1 ? chunk : chunk.slice(0, run + 2));
+      passedBy += copyPlain(parser, text, passedBy + parser.position);
+      parser.attribValue = parser.attribValue.slice(0, LONGEST_ATTRIBUTE);
       parser.comment = "";
-      // Handing sax the plain part of a long value in one piece is several times as fast.
-      PLAIN.lastIndex = passedBy + parser.position;
-      const plain = parser.state === IN_VALUE && parser.q === '"' ? (PLAIN.exec(text)?.[0] ?? "") : "";
-      parser.attribValue = (parser.attribValue + plain).slice(0, LONGEST_ATTRIBUTE);
-      passedBy += plain.length;
     }
   } catch (thrown) {
     if (thrown === ROOT_CLOSED) return passedBy + parser.position;
     throw thrown;
   }
   throw new BrokenReport("is cut off");
+}
+
+/** sax steps through every character, which makes a large report several times as slow. Returns how many it was spared. */
+function copyPlain(parser: Internals, text: string, at: number): number {
+  const [buffer, plain] = PLAIN.get(parser.state) ?? [];
+  if (buffer === undefined || plain === undefined) return 0;
+  plain.lastIndex = at;
+  const run = plain.exec(text)?.[0] ?? "";
+  parser[buffer] += run;
+  return run.length;
 }

@@ -63,6 +63,13 @@ test("a failure is not excused by a report that is only printed, nor by another 
   ]);
 });
 
+test("the base is not run for failures in files that it lacks", async () => {
+  const unit = { ...UNIT, setup: 'echo ran > "$OUTSIDE/base"' };
+  const { run, logged } = project({ unit }, { ...RUNNER, "src/a.sh": "" }, { "test/a.t": "added false\n" });
+  expect(brief((await run()).unit)).toEqual(["fail added test-failed"]);
+  expect(logged("base")).toEqual([]);
+});
+
 test("`findings` chooses among failed tests by where they fail", async () => {
   const base = { ...RUNNER, "src/a.sh": "", "test/a.t": "old false\n" };
   const { run } = project({ unit: { ...UNIT, findings: "changed-files" } }, base, { "test/b.t": "added false\n" });
@@ -89,13 +96,19 @@ test("a test that fails and then passes is a warning, and one that then vanishes
 });
 
 test("a suite that the change keeps from starting fails, and one that never ran is an error", async () => {
-  const entries = { unit: UNIT, never: { command: "echo 'No database' >&2; exit 1", format: "tap" } };
+  const entries = {
+    unit: UNIT,
+    strict: { ...UNIT, baseFailures: "fail" },
+    coverage: { command: "./run-tests >&2 && printf 'SF:src/a.sh\\nDA:1,1\\nend_of_record'", format: "lcov" },
+    never: { command: "echo 'No database' >&2; exit 1", format: "tap" },
+  };
   const results = await project(
     entries,
     { ...RUNNER, "src/a.sh": "", "test/a.t": "works true\n" },
     { "src/a.sh": "if (\n" },
   ).run();
   expect(results.unit).toMatchObject({ status: "fail", details: expect.stringMatching(/syntax error/i) });
+  expect(statusesOf(results)).toMatchObject({ strict: "fail", coverage: "fail" });
   expect(results.never).toMatchObject({
     status: "error",
     problem: { message: expect.stringContaining("No database") },

@@ -233,3 +233,12 @@ test("cobertura finds a file below its sources", async () => {
     '<coverage><sources><source>/ci/a</source><source>/ci/b</source></sources><class filename="m.py"><line number="2" hits="0"/></class></coverage>';
   expect((await read("cobertura", report, ["b/m.py", "m.py"])).coverage).toEqual([["/ci/b/m.py", [[2, 0]]]]);
 });
+
+test("a coloured line of JSON is a finding, not chatter", async () => {
+  const { diagnostics } = await read("rdjsonl", '{"message":"a"}\n\u001B[1m{"message":"b"}\u001B[0m\n');
+  expect(diagnostics).toMatchObject([{ message: "a" }, { message: "b" }]);
+});
+
+test("a report in UTF-16 is refused, not read as clean", async () => {
+  await expect(read("text", Buffer.from("\uFEFFa.c:1: error: Bad", "utf16le").toString())).rejects.toThrow(/UTF-16/);
+});

@@ -73,6 +73,21 @@ describe("junit", () => {
     expect(tests).toMatchObject([{ status: "passed" }, { name: "CalcTest > adds", message: "red\nbold" }]);
   });
 
+  test("a Go test that is listed as failed and as passed is flaky, and another runner's namesakes are two tests", async () => {
+    const failed = (name: string) => `<testcase classname="m/calc" name="${name}"><failure/></testcase>`;
+    const runs = `${failed("TestA")}${failed("TestB")}${failed("TestB")}<testcase classname="m/calc" name="TestA"/>`;
+    const go = '<properties><property name="go.version" value="go1.24"/></properties>';
+    expect(brief(await junit(suite(go + runs)))).toEqual(["flaky TestA", "failed TestB"]);
+    expect(brief(await junit(suite(runs)))).toEqual(["failed TestA", "failed TestB", "failed TestB", "passed TestA"]);
+  });
+
+  test("reads an emoji written as two references, and refuses a second document that is cut off", async () => {
+    expect(brief(await junit(suite('<testcase name="&#xD83D;&#56832;&#x1F600;&amp;"/>')))).toEqual([
+      "passed s > 😀😀&",
+    ]);
+    await expect(junit(`${suite("<testcase/>")}<testsui`)).rejects.toThrow(/cut off/);
+  });
+
   test("reads long values whole, in either kind of quotes, and names the line of a fault after them", async () => {
     const words = "word ".repeat(20);
     const cases = `<testcase name="${words}&lt;${words}b"/>\n<testcase name='a="${words}"'><failure>x="${words}</failure></testcase>`;
@@ -80,6 +95,10 @@ describe("junit", () => {
       { name: `s > ${words}<${words}b` },
       { name: `s > a="${words}"`, message: `x="${words}`.trim() },
     ]);
+    const body = `<failure>${words.repeat(2)}&amp;<![CDATA[${words.repeat(2)}]<b>]]></failure>`;
+    expect((await junit(suite(`<testcase>${body}</testcase>`)))[0]?.message).toBe(
+      `${words.repeat(2)}&${words.repeat(2)}]<b>`,
+    );
     await expect(junit(`\n${suite(`${cases}\n</wrong>`)}`)).rejects.toThrow(/line 4/);
   });
 
@@ -123,6 +142,11 @@ describe("tap", () => {
       "skipped d",
       "failed test 1",
     ]);
+  });
+
+  test("reads producers that print no version one after another", async () => {
+    const lines = ["ok 1 - a", "1..1", "not ok 1 - b", "1..1", "1..1", "ok 1 - c", "1..1", "not ok 1 - d"];
+    expect(brief(await tap(...lines))).toEqual(["passed a", "failed b", "passed c", "failed d"]);
   });
 
   test("a parent cannot hide its child's failure, nor a child its parent's", async () => {
@@ -182,6 +206,9 @@ describe("tap", () => {
     [["ok 1", "ok 2"], /no plan/],
     [["# Subtest: p", "    1..2", "    ok 1", "ok 1 - p", "1..1"], /planned 2/],
     [["1..1", "ok 1", "TAP version 13"], /cut off/],
+    [["ok 1", "1..1", "not ok 2"], /no plan/],
+    [["ok 1", "1..1", "Bail out!"], /bailed out/],
+    [["1..1", "ok 1", "Bail out!"], /bailed out/],
   ])("refuses %j", async (lines, reason) => {
     await expect(tap(...lines)).rejects.toThrow(reason);
   });

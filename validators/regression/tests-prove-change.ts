@@ -13,6 +13,7 @@ import {
   baseBroken,
   changedTests,
   failed,
+  notChecked,
   ran,
   suitesOf,
   suiteUnfinished,
@@ -57,7 +58,8 @@ export default defineValidator({
       return { passed: true, summary };
     }
     if (added.length === 0) return { passed: true, summary: "The change adds no tests." };
-    if (added.some(failed)) return suiteUnfinished(suite, "A new test fails with the change too.");
+    const red = added.find(failed);
+    if (red) return notChecked(`The new test ${red.name} fails with the change too`);
     return {
       passed: false,
       summary: `${added.length === 1 ? "The new test passes" : `All ${added.length} new tests pass`} without the change, which proves nothing.`,

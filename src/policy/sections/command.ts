@@ -40,7 +40,7 @@ export const commandShape = {
   ),
   baseFailures: setting(
     z.enum(["review", "warn", "fail"]),
-    "What a test counts as when it fails at the base in the same way. Default: `review`, or `warn` with `findings: new`. With `fail`, the base is not run.",
+    "What a test counts as when it fails at the base in the same way. Default: `review`, or `warn` with `findings: new`. With `fail`, failures are not compared.",
   ),
   inputs: setting(
     z.array(text()).check(z.minLength(1)),

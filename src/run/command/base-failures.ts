@@ -18,6 +18,9 @@ export async function failingAtBase(evidence: Evidence, failed: readonly TestOut
   const { entry, change, base, baseIfPossible, label } = evidence;
   const required = entry.findings === "new";
   if (entry.command === undefined || (!required && replaysReport(entry.command, change))) return new Set();
+  const added = new Set(change.files.flatMap(({ path, status }) => (status === "added" ? path : [])));
+  const suspects = failed.filter((test) => !added.has(fileOf(test)));
+  if (suspects.length === 0) return new Set();
   const before = await (required ? base() : baseIfPossible());
   const cause = before && causeOf(before);
   if (cause !== undefined && required) throw brokenBase(label, entry, cause);
@@ -26,15 +29,19 @@ export async function failingAtBase(evidence: Evidence, failed: readonly TestOut
   const renamed = new Set(change.files.flatMap(({ path, oldPath }) => (oldPath === undefined ? [] : [path, oldPath])));
   const comparable = (test: TestOutcome): Diagnostic => {
     const { name, group, path, line, message = "" } = test;
-    const file = test.inTest?.path ?? path ?? "";
+    const file = fileOf(test);
     // Runners name a group after its file.
     const [owner, said] = renamed.has(file) ? ["", message.replaceAll(file, "")] : [group, message];
     return { path, line, message: "", rule: [owner, name, said.replace(VARYING, "").replace(/\s+/g, " ")].join("\0") };
   };
-  const now = failed.map(comparable);
+  const now = suspects.map(comparable);
   const earlier = failedTests(before).filter(({ message }) => message !== NO_REASON);
   const own = new Set(await absentAtBase(now, earlier.map(comparable), change));
-  return new Set(failed.filter((_, index) => !own.has(now[index] as Diagnostic)));
+  return new Set(suspects.filter((_, index) => !own.has(now[index] as Diagnostic)));
+}
+
+function fileOf({ inTest, path }: TestOutcome): string {
+  return inTest?.path ?? path ?? "";
 }
 
 /** A line such as `cat "$RUNNER_TEMP/junit.xml"` gives the same report in any tree, which says nothing of the base. */

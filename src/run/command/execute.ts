@@ -83,7 +83,7 @@ export function bothStreams({ stdout, stderr }: ProcessOutput): string {
 
 /** The output that says what the findings do not. */
 function tellingOutput({ command, format, reportFile }: Entry, outcome: Outcome, output: ProcessOutput): string {
-  const { broken, expectation, exitCode, diagnostics } = outcome;
+  const { broken, expectation, exitCode, diagnostics, coverage } = outcome;
   if (broken === undefined && (expectation?.passed ?? exitCode === 0)) return "";
   const failures = failedTests(outcome);
   const explained =
@@ -97,5 +97,7 @@ function tellingOutput({ command, format, reportFile }: Entry, outcome: Outcome,
     reportFile === undefined &&
     !usesReport(command) &&
     broken === undefined;
-  return stdoutWasRead && failures.length + diagnostics.length > 0 ? output.stderr : bothStreams(output);
+  return stdoutWasRead && failures.length + diagnostics.length + coverage.length > 0
+    ? output.stderr
+    : bothStreams(output);
 }

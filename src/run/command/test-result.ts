@@ -41,11 +41,10 @@ export async function testResult(evidence: Evidence): Promise<ValidatorResult> {
 
 /** A suite that leaves no whole report, and did at the base, was broken by the change: its tests may not compile. */
 export async function brokenSuiteResult({ entry, head, baseIfPossible, label }: Evidence): Promise<ValidatorResult> {
-  const couldBeTheChange =
-    head.exitCode > 0 && head.exitCode < 126 && entry.command !== undefined && entry.baseFailures !== "fail";
+  const couldBeTheChange = head.exitCode > 0 && head.exitCode < 126;
   const before = couldBeTheChange ? await baseIfPossible() : undefined;
   if (before === undefined || before.broken !== undefined || before.idle) throw brokenRun(label, entry, head);
-  const summary = `${label} exited with ${head.exitCode} before its tests were done. They run at base.`;
+  const summary = `${label} exited with ${head.exitCode} and left no whole report, though it leaves one at base.`;
   return { passed: false, summary, details: causeOf(head) };
 }
 

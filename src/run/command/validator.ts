@@ -49,9 +49,10 @@ export function commandValidator(entry: Entry, services: RunServices): Validator
 async function resultOf(evidence: Evidence): Promise<ValidatorResult> {
   const { entry, head, label } = evidence;
   const runsTests = isOneOf(TEST_FORMATS, entry.format);
+  const measures = isOneOf(COVERAGE_FORMATS, entry.format);
   if (head.idle) return { passed: true, summary: `${label} was not run: the change leaves it no files to check.` };
   if (head.broken !== undefined) {
-    if (runsTests) return brokenSuiteResult(evidence);
+    if (runsTests || measures) return brokenSuiteResult(evidence);
     throw brokenRun(label, entry, head);
   }
   if (head.expectation) {
@@ -63,7 +64,7 @@ async function resultOf(evidence: Evidence): Promise<ValidatorResult> {
     };
   }
   if (runsTests) return testResult(evidence);
-  if (isOneOf(COVERAGE_FORMATS, entry.format)) return coverageResult(evidence);
+  if (measures) return coverageResult(evidence);
   return entry.format === undefined ? exitResult(evidence) : lintResult(evidence);
 }
 

@@ -57,9 +57,15 @@ export function baseBroken(suite: string, cause: string): GateError {
   );
 }
 
-/** Not an error, which would keep the suite's own failure from being steered, and not a pass. */
 export function suiteUnfinished(suite: string, cause: string): ValidatorResult {
-  const summary = `${suite} does not run to its end, so this could not be checked.`;
-  const message = `${summary} Mend that first.`;
-  return { passed: false, summary, details: cause, findings: [{ message, level: "review", rule: "suite-unfinished" }] };
+  return { ...notChecked(`${suite} does not run to its end`), details: cause };
+}
+
+/** Not an error, which would keep the suite's own failure from being steered, and not a pass. */
+export function notChecked(why: string): ValidatorResult {
+  return {
+    passed: false,
+    summary: `${why}, so this could not be checked.`,
+    findings: [{ message: `${why}. Mend that first.`, level: "review", rule: "suite-unfinished" }],
+  };
 }
