@@ -31,7 +31,7 @@ function streamsOf(text: string): string[] {
   for (const { 0: line, 1: point, 2: plan, index } of text.matchAll(LANDMARK)) {
     if (point) hasPoints = true;
     else {
-      const closes = plan !== undefined && hasPoints && !hasPlan;
+      const closes: boolean = plan !== undefined && hasPoints && !hasPlan;
       if (closes) cuts.push(index + line.length);
       else if (plan === undefined || hasPlan) cuts.push(index);
       hasPlan = plan !== undefined && !closes;
