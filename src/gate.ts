@@ -15,8 +15,7 @@ import { NO_PLUGINS, type PluginHost } from "./plugins/host.js";
 import type { Policy } from "./policy/types.js";
 import { childEnvironment } from "./process/environment.js";
 import { Scratch } from "./process/scratch.js";
-import { type CatalogItem, Registry } from "./run/registry.js";
-import { runValidators } from "./run/run.js";
+import type { CatalogItem } from "./run/registry.js";
 import type { Log } from "./sdk/validator.js";
 import { withSyntax } from "./syntax/lazy.js";
 
@@ -51,6 +50,8 @@ export async function openGate(request: GateRequest): Promise<Gate> {
     scratch.remove();
   };
 
+  // Git has its work by now, and does it while the rest loads.
+  const engine = import("./run/run.js");
   let trusted: TrustedPolicy;
   let plugins = NO_PLUGINS;
   try {
@@ -74,6 +75,7 @@ export async function openGate(request: GateRequest): Promise<Gate> {
     throw thrown;
   }
   const { policy } = trusted;
+  const { Registry, runValidators } = await engine;
   const registry = new Registry(policy, plugins, BUILTINS);
 
   const judge = async (run: RunRequest): Promise<Report> => {

@@ -1,4 +1,4 @@
-import { type Gate, openGate } from "./gate.js";
+import type { Gate } from "./gate.js";
 import { failureReport } from "./gate-failure.js";
 import type { GateRequest, RunRequest } from "./gate-request.js";
 import { localRange } from "./git/range.js";
@@ -21,7 +21,11 @@ export async function withLocalGate<Value>(
   use: (gate: Gate, repository: Repository) => Promise<Value>,
 ): Promise<Value> {
   const { directory, env, policyFrom, policyOnly, log } = options;
-  const repository = await Repository.open(directory, env);
+  // The engine loads while git starts.
+  const [repository, { openGate }] = await Promise.all([
+    Repository.open(directory, env, { willRead: true }),
+    import("./gate.js"),
+  ]);
   try {
     const range = await localRange(repository, options);
     const policy = { local: true, ...options.policy };

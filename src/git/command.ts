@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { GateError } from "../model/errors.js";
 import { cleanUpOnSignals } from "../process/cleanup.js";
 
@@ -49,22 +49,30 @@ export function withSettings(given: GitPlace["env"], settings: GitSettings): Git
   return env;
 }
 
-export interface RunningGit {
-  child: ChildProcessWithoutNullStreams;
+export interface RunningGit<Child = ChildProcessWithoutNullStreams> {
+  child: Child;
   /** Rejects unless git exits with 0 or is ended through `child.kill()`. */
   done: Promise<void>;
 }
 
-export function startGit(args: readonly string[], { cwd, env }: GitPlace): RunningGit {
+export function startGit(args: readonly string[], place: GitPlace): RunningGit;
+/** With no input, and its output in an open file. */
+export function startGit(args: readonly string[], place: GitPlace, file: number): RunningGit<ChildProcess>;
+export function startGit(args: readonly string[], { cwd, env }: GitPlace, file?: number): RunningGit<ChildProcess> {
   cleanUpOnSignals();
-  const child = spawn("git", args, { cwd, env, windowsHide: true });
+  const child = spawn("git", args, {
+    cwd,
+    env,
+    windowsHide: true,
+    stdio: file === undefined ? "pipe" : ["ignore", file, "pipe"],
+  });
   const done = new Promise<void>((resolve, reject) => {
     let stderr = "";
-    child.stderr.on("data", (chunk: Buffer) => {
+    child.stderr?.on("data", (chunk: Buffer) => {
       stderr += chunk;
     });
     // Its exit code tells why it stopped reading.
-    child.stdin.on("error", () => {});
+    child.stdin?.on("error", () => {});
     child.on("error", (error) => {
       reject(new GateError("no-git", `git could not be started: ${error.message}.`, "Install git 2.31 or later."));
     });

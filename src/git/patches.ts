@@ -1,7 +1,9 @@
+import type { ChildProcess } from "node:child_process";
 import { GateError } from "../model/errors.js";
 import { isAsset, mayBeAsset, textOfAsset } from "./assets.js";
-import { type RunningGit, startGit } from "./command.js";
+import type { RunningGit } from "./command.js";
 import type { Repository } from "./repository.js";
+import { spoolGit } from "./spool.js";
 
 /** Of an asset, only the text counts once it has been read. */
 export const MAX_DIFF_BYTES = 1024 ** 3;
@@ -15,7 +17,7 @@ const PATCH = ["-p", "-U0", "--text", "--full-index", "--indent-heuristic", "--i
 
 // With no context lines, content starts with +, - or \, so it can never pass for one of these.
 const NEXT_FILE = Buffer.from("\ndiff --git ");
-const INDEX = Buffer.from("\nindex ");
+const INDEX = "\nindex ";
 const FIRST_HUNK = Buffer.from("\n@@ ");
 
 /** A patch depends only on the two contents and the extension, so this finds it without parsing any quoted name. */
@@ -27,22 +29,23 @@ export function patchKey(oldId: string, newId: string, path: string): string {
 export class PatchStream {
   readonly patches = new Map<string, Buffer>();
   readonly done: Promise<void>;
-  readonly #git: RunningGit;
+  readonly #git: RunningGit<ChildProcess>;
   readonly #idLength: number;
   /** The start of a file whose end has not come yet. */
   #partial: Buffer[] = [];
   #bytes = 0;
   #stopKey?: string;
+  #stopped = false;
 
   constructor(repository: Repository, base: string, head: string, firstPath?: string) {
     const skip = firstPath === undefined ? [] : [`--skip-to=${firstPath}`];
     const { cwd, env } = repository.objectsOnly;
     this.#idLength = base.length;
-    this.#git = startGit([...DIFF_TREE, ...PATCH, ...skip, base, head], { cwd, env: { ...env, GIT_FLUSH: "0" } });
-    this.#git.child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
+    const place = { cwd, env: { ...env, GIT_FLUSH: "0" } };
+    this.#git = spoolGit([...DIFF_TREE, ...PATCH, ...skip, base, head], place, (chunk) => this.#receive(chunk));
     this.done = this.#git.done.then(() => {
       if (this.#bytes > MAX_DIFF_BYTES) throw tooLarge();
-      if (!this.#git.child.killed) this.#keepWholeFiles(Buffer.concat([...this.#partial, NEXT_FILE]));
+      if (!this.#stopped) this.#keepWholeFiles(Buffer.concat([...this.#partial, NEXT_FILE]));
     });
   }
 
@@ -53,11 +56,12 @@ export class PatchStream {
   }
 
   stop(): void {
+    this.#stopped = true;
     this.#git.child.kill();
   }
 
   #receive(chunk: Buffer): void {
-    if (this.#git.child.killed) return;
+    if (this.#stopped) return;
     this.#bytes += chunk.length;
     this.#partial.push(chunk);
     // A boundary that straddles two chunks is found when they are joined.
@@ -72,10 +76,13 @@ export class PatchStream {
       const file = output.subarray(start, end + 1);
       const hunks = file.indexOf(FIRST_HUNK);
       if (hunks !== -1) {
-        const ids = file.indexOf(INDEX) + INDEX.length;
-        const [oldId = "", id = ""] = file.toString("latin1", ids, ids + 2 * this.#idLength + 2).split("..");
-        // The header ends with the file's name, whose extension no quoting changes.
-        const name = file.toString("latin1", 0, file.indexOf("\n")).replace(/"$/, "");
+        const header = file.toString("latin1", 0, hunks);
+        const ids = header.indexOf(INDEX) + INDEX.length;
+        const oldId = header.slice(ids, ids + this.#idLength);
+        const id = header.slice(ids + this.#idLength + 2, ids + 2 * this.#idLength + 2);
+        // The first line ends with the file's name, whose extension no quoting changes.
+        const lineEnd = header.indexOf("\n");
+        const name = header.slice(0, header[lineEnd - 1] === '"' ? lineEnd - 1 : lineEnd);
         const whole = file.subarray(hunks + 1);
         const patch = isAsset(name, whole) ? textOfAsset(whole) : detached(whole, output);
         this.#bytes -= whole.length - patch.length;

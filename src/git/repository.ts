@@ -23,22 +23,28 @@ export class Repository {
   private constructor(
     readonly layout: RepositoryLayout,
     env: GitPlace["env"],
+    reader?: ObjectReader,
   ) {
     this.#env = env;
+    this.#reader = reader;
   }
 
-  static async open(folder: string, processEnv: NodeJS.ProcessEnv): Promise<Repository> {
+  /** With `willRead`, the reader starts at once, while git is asked where things are. */
+  static async open(folder: string, processEnv: NodeJS.ProcessEnv, { willRead = false } = {}): Promise<Repository> {
     const cwd = resolve(folder);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw notARepository(cwd, "there is no such folder");
     const env = gitEnvironment(processEnv);
     const questions = ["--git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-prefix", "--show-cdup"];
-    const output = await runGit(["rev-parse", "--path-format=absolute", ...questions], { cwd, env }).catch((error) => {
+    const asked = runGit(["rev-parse", "--path-format=absolute", ...questions], { cwd, env });
+    const reader = willRead ? new ObjectReader({ cwd, env }) : undefined;
+    const output = await asked.catch((error) => {
+      reader?.close();
       throw error instanceof GitError ? notARepository(cwd, error.stderr) : error;
     });
     const [gitDir = "", commonDir = "", inside, prefix = "", up = ""] = output.toString().split("\n");
     const bare = inside !== "true";
     const root = bare ? gitDir : resolve(realpathSync(cwd), up);
-    return new Repository({ root, gitDir, commonDir, bare, prefix }, env);
+    return new Repository({ root, gitDir, commonDir, bare, prefix }, env, reader);
   }
 
   get place(): GitPlace {

@@ -29,7 +29,7 @@ export interface ChangedFile extends FileFacts {
   removedLines(): Promise<readonly Line[]>;
   hunks(): Promise<readonly Hunk[]>;
   /** False when no added or removed line holds this text. Much cheaper than reading the lines. */
-  mayContain(text: string): boolean;
+  mayContain(text: string | Uint8Array): boolean;
   /** False when the patch, with its + and - signs, has no match. */
   mayMatch(pattern: RegExp): boolean;
   /** Undefined on the side where the file does not exist. */
@@ -71,10 +71,12 @@ export const MAX_LINES_READ = 10_000_000;
 export function createChange(data: ChangeData, trees: TreeReader): Change {
   let linesRead = 0;
   const parse = ({ path, patch }: FileData): ParsedPatch => {
-    const lines = linesUpTo(patch, MAX_LINES_READ - linesRead + 1);
-    if (linesRead + lines > MAX_LINES_READ) throw tooManyLines(path);
-    linesRead += lines;
-    return parseHunks(patch);
+    const left = MAX_LINES_READ - linesRead;
+    // A line takes two bytes or more, so most patches need no counting.
+    if (patch.length > 2 * left && linesUpTo(patch, left + 1) > left) throw tooManyLines(path);
+    const parsed = parseHunks(patch);
+    linesRead += parsed.added.length + parsed.removed.length + parsed.hunks.length;
+    return parsed;
   };
   return {
     base: data.base,
@@ -113,21 +115,38 @@ function tooManyLines(path: string): GateError {
 }
 
 function changedFile(data: FileData, trees: TreeReader, parse: (file: FileData) => ParsedPatch): ChangedFile {
-  const { patch, ...facts } = data;
+  // Named one by one, since a spread takes several times as long, for each of thousands of files.
+  const { path, oldPath, status, kind, mode, oldMode, objectId, size, oldSize, binary, patch } = data;
+  const bytes = Buffer.isBuffer(patch) ? patch : Buffer.from(patch.buffer, patch.byteOffset, patch.byteLength);
   let parsed: ParsedPatch | undefined;
   const lines = (): ParsedPatch => (parsed ??= parse(data));
-  const absent = (side: Side): boolean => facts.status === (side === "base" ? "added" : "deleted");
-  const pathOn = (side: Side): string => (side === "base" ? (facts.oldPath ?? facts.path) : facts.path);
   const file: ChangedFile = {
-    ...facts,
+    path,
+    oldPath,
+    status,
+    kind,
+    mode,
+    oldMode,
+    objectId,
+    size,
+    oldSize,
+    binary,
     addedLines: async () => lines().added,
     removedLines: async () => lines().removed,
     hunks: async () => lines().hunks,
-    mayContain: (text) => Buffer.from(patch.buffer, patch.byteOffset, patch.byteLength).includes(text),
+    mayContain: (text) => bytes.includes(text),
     mayMatch: (pattern) => decode(patch).search(pattern) !== -1,
-    read: async (side) => (absent(side) ? undefined : trees.read(side, pathOn(side))),
-    syntax: async (side) => (absent(side) ? undefined : trees.syntax(side, pathOn(side))),
+    read: async (side) => (existsOn(side, data) ? trees.read(side, pathOn(side, data)) : undefined),
+    syntax: async (side) => (existsOn(side, data) ? trees.syntax(side, pathOn(side, data)) : undefined),
   };
   plainData.set(file, data);
   return file;
+}
+
+function existsOn(side: Side, { status }: FileFacts): boolean {
+  return status !== (side === "base" ? "added" : "deleted");
+}
+
+function pathOn(side: Side, { path, oldPath = path }: FileFacts): string {
+  return side === "base" ? oldPath : path;
 }

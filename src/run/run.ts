@@ -11,12 +11,14 @@ import type { Log } from "../sdk/validator.js";
 import { inRollout, withWaivers } from "./accept.js";
 import type { Surroundings } from "./context.js";
 import { learnSecrets } from "./known-secrets.js";
-import type { Registry } from "./registry.js";
+import { Registry } from "./registry.js";
 import { stepRunner } from "./run-step.js";
 import { schedule } from "./schedule.js";
 import { select } from "./select.js";
 import type { RunServices } from "./services.js";
 import { executes, type Step, stepOf } from "./step.js";
+
+export { Registry };
 
 export interface Engine {
   services: RunServices;

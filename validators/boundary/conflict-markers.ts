@@ -16,11 +16,8 @@ export default defineValidator({
   description: "No merge conflict marker is added",
   options: z.strictObject({}),
   async run({ change }) {
-    const suspects = change.files.filter((file) =>
-      [OPENING, CLOSING, ANCESTOR, DIVIDER].some(
-        (mark) => file.mayContain(`+${mark}`) || file.mayContain(`+\uFEFF${mark}`),
-      ),
-    );
+    const marks = [OPENING, CLOSING, ANCESTOR, DIVIDER].map((mark) => Buffer.from(mark));
+    const suspects = change.files.filter((file) => marks.some((mark) => file.mayContain(mark)));
     const findings = (await Promise.all(suspects.map(markersIn))).flat();
     return resultOf(findings, {
       clean: "No conflict markers.",
@@ -31,11 +28,12 @@ export default defineValidator({
 
 /** One finding for each conflict, at its first added marker. */
 async function markersIn(file: ChangedFile): Promise<Finding[]> {
+  const added = await file.addedLines();
+  if (!added.some(({ text }) => markerOf(text))) return [];
   const lines = splitLines((await file.read("head")) ?? "");
   const prose = PROSE.test(file.path) || BARE_DOCUMENT.test(file.path);
   const findings: Finding[] = [];
   let open = false;
-  const added = await file.addedLines();
   const quoted = prose ? newlyFenced(lines, new Set(added.map(({ line }) => line))) : undefined;
   for (const { line, text } of added) {
     const marker = markerOf(text);
