@@ -53,7 +53,7 @@ export interface TestFacts extends BodyFacts {
 
 export interface SkipFacts {
   conditional: boolean;
-  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name";
+  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name" | "hidden";
   /** Where the cause stands. */
   line: number;
 }

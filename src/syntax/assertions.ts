@@ -16,6 +16,7 @@ const CARRIERS = /^(to|notto|tonot|should|shouldnot|is|not)$/;
 const FILLERS =
   /^(to|be|been|is|that|which|and|has|have|with|at|of|same|deep|resolves|rejects|as|does|should|eventually)$/;
 const HTTP_METHODS = /^(get|post|put|patch|delete|del|head|options)$/;
+const RUNNER_CONTROLS = /^(end|async|timeout|comment|teardown)$/;
 const RUNNER_HANDLES = /^(t|b|tb|c|s \. T|suite \. T)$/;
 
 /** The claims that a call makes, in any of the usual styles. Empty when it is no assertion. */
@@ -48,7 +49,8 @@ export function callClaims(node: Node, chain: Link[], language: Language): Claim
 function fluentClaims(node: Node, subject: Node | undefined, links: Link[], language: Language): Claim[] {
   const matchers = links.flatMap((link) => unpacked(link, language));
   const negated = matchers.some(({ name }) => NEGATIONS.test(plainName(name)) || name.startsWith("wont_"));
-  const claims = matchers.flatMap(({ name, args = [] }) => {
+  const claims = matchers.flatMap((link) => {
+    const { name, args } = withoutComparator(link);
     const plain = plainName(name);
     if (NEGATIONS.test(plain) || (FILLERS.test(plain) && (args.length === 0 || plain === "as"))) return [];
     const demand = plain === "of" ? "equal" : demandOf(name, args.length > 0);
@@ -62,7 +64,11 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
       if (inner.some(({ strength }) => strength !== 1))
         return inner.map((claim) => (inner.length > 1 ? claim : { ...claim, node }));
     }
-    const values = /closeto/i.test(name) ? args.slice(0, 1) : args;
+    const values = /closeto/i.test(name)
+      ? args.slice(0, 1)
+      : demand === "throws"
+        ? [...typesOf(link.node), ...args]
+        : args;
     const claim = claimOf(
       node,
       negated ? opposite(demand) : demand,
@@ -88,6 +94,18 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
         .trim(),
     },
   ];
+}
+
+/** Gomega's `BeNumerically("~", x, tolerance)` names its comparison in a string. */
+function withoutComparator({ name, args = [] }: Link): { name: string; args: Node[] } {
+  if (name !== "BeNumerically") return { name, args };
+  const comparator = args[0]?.value;
+  return { name: comparator === "~" ? "BeCloseTo" : comparator === "==" ? "Equal" : name, args: args.slice(1) };
+}
+
+/** The `E` of C#'s `Throws<E>()`. */
+function typesOf(call: Node): Node[] {
+  return call.get("function")?.get("name")?.part("type_argument_list")?.children ?? [];
 }
 
 /** SuperTest's `.expect(200)` and `.expect("Header", value)`, several to a chain. */
@@ -122,6 +140,10 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   const { name, args: given } = chain.at(-1) ?? {};
   if (name === undefined || given === undefined) return [];
   const owner = dotted(chain.slice(0, -1));
+  if (language.asserters.test(owner) && RUNNER_CONTROLS.test(name)) return [];
+  if (owner === "t" && name === "pass" && isWholeTest(node))
+    return [{ node, strength: 0, subject: undefined, expected: "" }];
+  if (name === "Verify" && given[0]?.role === "closure") return [claimOf(node, undefined, chain.at(-2)?.node, given)];
   const byOwner =
     language.asserters.test(owner) &&
     (/assert|require/i.test(owner) ||
@@ -158,7 +180,7 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
       ({ role, type }, index) =>
         role === "closure" || (index > 0 && /^(assertR|r)aises$/.test(name) && type !== "keyword_argument"),
     );
-    return [claimOf(node, demand, args[at], at > 0 ? args.slice(0, at) : args.slice(at + 1))];
+    return [claimOf(node, demand, args[at], [...typesOf(node), ...(at > 0 ? args.slice(0, at) : args.slice(at + 1))])];
   }
   if (/^assert_(called|awaited|not_called|has_calls|any_call)/.test(name))
     return [claimOf(node, demand, chain.at(-2)?.node, args, name)];
@@ -175,6 +197,16 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
     ];
   }
   return [claimOf(node, demand, ...ordered(first, second, language.expectedFirst), name, third)];
+}
+
+/** After other code, `t.pass()` says that it did not throw; in a callback, that it was called. */
+function isWholeTest(call: Node): boolean {
+  const closure = call.above(({ role }) => role === "closure");
+  return (
+    closure?.get("body")?.code === call.code &&
+    closure.parent?.children[0]?.role === "string" &&
+    closure.tokens.slice(0, 2).includes("t")
+  );
 }
 
 export function helperClaim(node: Node, args: Node[]): Claim {

@@ -32,15 +32,17 @@ const ITERATORS = /^(forEach|each|each_pair|each_with_index|for_each)$/;
 const RUNS_WHEN_TRUE = /^assum(?!eFalse)|Not$|unless$|^That$/i;
 const MOCK_MAKERS = /^((vi|jest|mock)\.fn|sinon\.(stub|fake)|((mock|mocker)\.)?(Magic|Async)?Mock)(\.|$)/;
 
+const CAUSES: Partial<Record<Effect, SkipFacts["cause"]>> = {
+  skip: "marker",
+  "skip-if": "marker",
+  xfail: "expected-failure",
+  "xfail-if": "expected-failure",
+  misnamed: "name",
+  hidden: "hidden",
+};
+
 export function skipOf(effect: Effect, line: number): SkipFacts | undefined {
-  const cause =
-    effect === "misnamed"
-      ? "name"
-      : effect.startsWith("skip")
-        ? "marker"
-        : effect.startsWith("xfail")
-          ? "expected-failure"
-          : undefined;
+  const cause = CAUSES[effect];
   return cause && { cause, conditional: effect.endsWith("-if"), line };
 }
 
@@ -101,10 +103,14 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     const effect = effectOf(language.skipCalls, name);
     const skip = effect && flow.inert !== "unreachable" ? skipOf(effect, node.line) : undefined;
     if (skip) {
-      const always = constantOf(chain.at(-1)?.args?.[0]) === !RUNS_WHEN_TRUE.test(chain.at(-1)?.name ?? "");
+      const argument = chain.at(-1)?.args?.[0];
+      const always = constantOf(argument) === !RUNS_WHEN_TRUE.test(chain.at(-1)?.name ?? "");
+      const asks = skip.conditional || (language.skipsOnArgument?.test(name) && argument && argument.role !== "string");
+      const closure = node.above(({ role }) => role === "closure");
+      const reached = closure && language.isSubtest?.(closure) && !node.above(({ role }) => role === "branch");
       found.skip = firmest([
         found.skip,
-        { ...skip, conditional: Boolean(flow.conditional || flow.inClosure) || (skip.conditional && !always) },
+        { ...skip, conditional: Boolean(((flow.conditional || flow.inClosure) && !reached) || (asks && !always)) },
       ]);
     } else if (language.failCalls.test(name)) fail(node, flow);
     else {
@@ -125,6 +131,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     )
       return;
     let inside = language.swallows?.(node) ? { ...flow, inert: flow.inert ?? ("swallowed" as const) } : flow;
+    if (language.neverRuns?.(node)) inside = { ...inside, inert: "unreachable" };
     const link = node.link;
     // Ruby calls `skip` without arguments or parentheses.
     const bare = node.type === "identifier" && (node.parent?.role === "block" || node.field === "body");

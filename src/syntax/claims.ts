@@ -17,12 +17,15 @@ export interface Claim {
 const NOTHING = /^(null|nil|None|undefined)$/;
 const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|Warning|None)( \. class)?$/;
 const WILDCARD = /^(anything|ANY|objectContaining|arrayContaining|stringContaining|stringMatching)$/;
+const ARITHMETIC = /^\d+( [-+*] \d+)*$/;
 const LENGTH = /^(len|length|size|count)$/i;
 
 /** Whether a condition is always true, always false, or neither. */
 export function constantOf(condition: Node | undefined): boolean | undefined {
   const node = condition?.inner;
   if (node === undefined) return undefined;
+  // Python's `assert (condition, "message")`.
+  if (node.type === "tuple" && node.children.length > 1) return true;
   if (node.size === 1) {
     if (/^(true|True|1)$/.test(node.code)) return true;
     return /^(false|False|0|nil|null|None)$/.test(node.code) ? false : undefined;
@@ -78,7 +81,8 @@ export function conditionClaims(condition: Node, holds: boolean, language: Langu
 
 function relationClaim(node: Node, relation: { left: Node; operator: string; right: Node }, holds: boolean): Claim {
   const { left, operator, right } = relation;
-  if (operator.endsWith("in")) return claimOf(node, "part", right, [left]);
+  if (operator.endsWith("in"))
+    return right.inner.role === "list" ? claimOf(node, "part", left, [right]) : claimOf(node, "part", right, [left]);
   const bound = numberOf(right.code);
   if (
     bound !== undefined &&
@@ -152,6 +156,7 @@ export function claimOf(
       // Go and its kin check an error against nil after every call, which guards the test and is not its point.
       if (NOTHING.test(expected) && /^err(or)?\d*$|Err$/.test(subject?.code ?? "")) return claim(1, "");
       if (subject?.code === expected && (literal || isPlainName(subject))) return claim(0);
+      if (ARITHMETIC.test(subject?.code ?? "") && ARITHMETIC.test(expected) && subject?.size !== 1) return claim(0);
       if (values.some(({ tokens }) => tokens.some((token) => WILDCARD.test(token)))) return claim(2);
       return { ...claim(3), tolerance: toleranceOf(matcher, node.tokens, extra?.code) };
     }

@@ -1,7 +1,7 @@
 import type { SyntaxFacts } from "../model/syntax.js";
 import { isTestFile } from "../model/test-files.js";
 import { firmest, holdsIn, readBody } from "./body.js";
-import { chainOf } from "./chain.js";
+import { chainOf, dotted } from "./chain.js";
 import { constantOf } from "./claims.js";
 import { catchFacts, functionFacts, functionName } from "./functions.js";
 import type { ParsedFile } from "./language.js";
@@ -50,8 +50,12 @@ export function factsOf(file: ParsedFile): Lists {
     if (scope.inTestCode && !scope.inTest && node.link?.args !== undefined) {
       const chain = chainOf(node, language);
       const last = chain.at(-1);
-      if (chain.length === 1 && language.setUp?.test(last?.name ?? ""))
-        setUp(bodyOf(last?.args?.at(-1) ?? node), scope);
+      if (language.setUp?.test(dotted(chain))) setUp(bodyOf(last?.args?.at(-1) ?? node), scope);
+      else if (
+        language.skipsOnArgument?.test(dotted(chain)) &&
+        last?.args?.slice(1).every(({ role }) => role === "string")
+      )
+        setUp(node, scope);
       if (chain[0] && /^(forEach|each)$/.test(last?.name ?? "")) return inner(scope, { tables: [chain[0].node] });
     }
     const name =

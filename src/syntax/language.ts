@@ -4,7 +4,7 @@ import type { Node, NodeType, Role } from "./node.js";
 import type { Tree } from "./tree.js";
 
 /** What an annotation, a modifier or a call does to a test. `case` is one row of its table. */
-export type Effect = "skip" | "skip-if" | "xfail" | "xfail-if" | "misnamed" | "focus" | "throws" | "case";
+export type Effect = "skip" | "skip-if" | "xfail" | "xfail-if" | "misnamed" | "hidden" | "focus" | "throws" | "case";
 
 export interface Mark {
   effect: Effect;
@@ -56,6 +56,14 @@ export interface Language {
   fileMarks?(file: ParsedFile): Mark[];
   /** Calls that skip the running test, by their dotted names. */
   skipCalls: EffectTable;
+  /** Those of them whose first argument may be a condition, and which also skip a suite that they stand in. */
+  skipsOnArgument?: RegExp;
+  /** Whether a closure is the body of a subtest, so that it is sure to run. */
+  isSubtest?(closure: Node): boolean;
+  /** Whether a call is told not to run what it holds. */
+  neverRuns?(node: Node): boolean;
+  /** Of two tests with one name, only the later exists. */
+  laterNameWins?: true;
   /** Functions that run before each test of their suite. */
   setUp?: RegExp;
   /** Whether the node holds test code in a file that is not named as a test. */

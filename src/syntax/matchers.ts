@@ -22,12 +22,12 @@ const DEMANDS: readonly (readonly [RegExp, Demand])[] = [
     "equal",
   ],
   [
-    /equal(s|to|values|typeof|error)?$|^(eq|eql|eqq|same|sameas|sameinstanceas|equivalent|equivalentto|jsoneq)$/,
+    /equal(s|to|values|typeof|error)?$|^(eq|eql|eqq|same|strictsame|text|url|title|sameas|sameinstanceas|equivalent|equivalentto|jsoneq)$/,
     "equal",
   ],
   [/closeto|^in(delta|epsilon)|approx|allclose|^within$/, "equal"],
   [
-    /contain|include|match|regex|^in$|greater|less|above|below|least|most|between|range|startswith|endswith|startwith|endwith|prefix|suffix|instance|kindof|type|length|^len$|size|count|property|key|called|subset|^[gl]te?$|^an?$/,
+    /contain|include|match|regex|^in$|greater|less|above|below|least|most|between|range|startswith|endswith|startwith|endwith|prefix|suffix|instance|kindof|type|length|^len$|size|count|property|key|called|subset|^(change|like|visible|attached|numerically)$|^[gl]te?$|^an?$/,
     "part",
   ],
 ];

@@ -68,9 +68,10 @@ export function testFacts(
       (table) => listOf(table, bindings, language) ?? [],
     );
     const rows = marks.filter(({ effect }) => effect === "case").map((mark) => mark.node.words().slice(1));
+    rows.push(...scopes.flatMap(({ tables }) => tables.flatMap(templateRows)));
     const [onlyList] = lists;
     return {
-      ...bodyFacts(node, scope.names, declaration.body, body.assertions),
+      ...bodyFacts(node, scope.names, declaration.body, [...marks.flatMap(expectedMessage), ...body.assertions]),
       skip: firmest([
         ...marks.map(({ effect, node }) => skipOf(effect, node.line)),
         ...scopes.map(({ skip }) => skip),
@@ -90,10 +91,32 @@ export function testFacts(
     };
   });
 
+  if (language.laterNameWins) hideNamesakes(tests);
   const line = tests.find(({ focusLine }) => focusLine !== undefined)?.focusLine;
   if (line === undefined) return tests;
   const silenced: SkipFacts = { cause: "focus", conditional: false, line };
   return tests.map((test) => (test.focusLine === undefined ? { ...test, skip: firmest([test.skip, silenced]) } : test));
+}
+
+/** The lines of Jest's each`...` table, less its heading. */
+function templateRows({ type, text }: Node): string[][] {
+  const lines = type === "template_string" ? text.split("\n").filter((line) => line.includes("${")) : [];
+  return lines.map((line) => line.match(/[\p{L}\p{N}_]+/gu) ?? []);
+}
+
+/** `#[should_panic(expected = "...")]` asserts on the error's message. */
+function expectedMessage({ effect, node }: Mark): AssertionFacts[] {
+  const message = effect === "throws" ? node.find(({ role }) => role === "string")?.code : undefined;
+  if (message === undefined) return [];
+  return [{ line: node.line, hash: digest(message), strength: 2, subject: "", expected: `throws ${message}` }];
+}
+
+function hideNamesakes(tests: TestFacts[]): void {
+  const last = new Map(tests.filter(({ skip }) => skip?.cause !== "branch").map((test) => [test.fullName, test]));
+  for (const test of tests) {
+    const winner = last.get(test.fullName);
+    if (winner && winner !== test && winner.bodyHash !== test.bodyHash) test.skip ??= skipOf("hidden", winner.line);
+  }
 }
 
 function scopesOf(scope: Scope | undefined): Scope[] {

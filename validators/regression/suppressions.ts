@@ -59,6 +59,8 @@ async function withoutMoved(added: Suppression[], removed: Suppression[]): Promi
   const keys: ((each: Suppression) => string)[] = [
     (each) => `${kind(each)}\0${each.code}`,
     (each) => `${kind(each)}\0${each.file.path}`,
+    // A rule that moved to another plugin keeps the last part of its name.
+    (each) => `${kind({ ...each, rules: each.rules.map((rule) => rule.replace(/^.*\//, "")) })}\0${each.file.path}`,
     (each) => (isOld.has(each) && !donors.has(each.file) ? "" : kind(each)),
     (each) => {
       const isWide = each.rules.length === 0 || each.reach === "file";

@@ -71,10 +71,28 @@ export const cSharp: Language = {
   },
 };
 
+function attributesOf({ children }: Node): Node[] {
+  return children.filter(({ type }) => type === "attribute_list").flatMap((list) => list.children);
+}
+
+/** MSTest runs only the public methods of a `[TestClass]`, or of a class that one derives from. */
+function hidingOf(method: Node, attributes: Node[]): Node | undefined {
+  if (!attributes.some(({ text }) => /^(Data)?TestMethod\b/.test(text))) return undefined;
+  const has = (node: Node, modifier: RegExp): boolean =>
+    node.children.some(({ type, text }) => type === "modifier" && modifier.test(text));
+  if (has(method, /private/)) return method;
+  const owner = method.above(({ role }) => role === "class");
+  if (owner === undefined || has(owner, /abstract|partial/) || /Base/.test(owner.get("name")?.text ?? ""))
+    return undefined;
+  return attributesOf(owner).some(({ text }) => /TestClass/.test(text)) ? undefined : owner;
+}
+
 function declare(node: Node): Declaration | undefined {
-  const attributes = node.children.filter(({ type }) => type === "attribute_list").flatMap(({ children }) => children);
+  const attributes = attributesOf(node);
   const declaration = { name: node.get("name")?.text ?? "", body: node.get("body"), marks: marksOf(MARKS, attributes) };
   if (node.role === "class") return { ...declaration, kind: "suite" };
+  const hiding = hidingOf(node, attributes);
+  if (hiding) declaration.marks.push({ effect: "hidden", node: hiding });
   return declaration.body && attributes.some(({ text }) => TEST.test(text))
     ? { ...declaration, kind: "test" }
     : undefined;

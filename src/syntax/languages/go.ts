@@ -1,10 +1,16 @@
 import { chainOf } from "../chain.js";
-import type { Declaration, Language, Mark, ParsedFile } from "../language.js";
+import { type Declaration, type EffectTable, type Language, type Mark, marksOf, type ParsedFile } from "../language.js";
 import type { Node } from "../node.js";
 import { bodyOf } from "../statements.js";
 
 const HANDLE = String.raw`(t|tt|tb|b|f|c|\w+\.T|\w+\.t)`;
-const GINKGO = /^([FPX]?)(It|Specify|Describe|Context|When)$/;
+const GINKGO = /^([FPX]?)(It|Specify|DescribeTable|Describe|Context|When)$/;
+const GINKGO_MARKS: EffectTable = [
+  [/^(ginkgo\.)?Pending$/, "skip"],
+  [/^(ginkgo\.)?(Focus$|FEntry\()/, "focus"],
+  // An entry that is pending counts as dropped.
+  [/^(ginkgo\.)?Entry\(/, "case"],
+];
 
 /** testing, with its subtests, testify and Ginkgo. */
 export const go: Language = {
@@ -31,6 +37,7 @@ export const go: Language = {
   declare,
   fileMarks,
   skipCalls: [[new RegExp(String.raw`^(${HANDLE}\.Skip(f|Now)?|Skip)$`), "skip"]],
+  isSubtest: (closure) => closure.parent?.parent?.get("function")?.get("field")?.text === "Run",
   setUp: /^(SetupTest|SetupSuite|BeforeEach)$/,
   failCalls: new RegExp(String.raw`^(${HANDLE}\.(Errorf?|Fatalf?|Fail|FailNow)|(assert|require)\.Fail\w*)$`),
   asserters: /^(assert|require|is|qt|[ars]|suite|\w+\.(Require|Assert))$/,
@@ -46,27 +53,42 @@ export const go: Language = {
   abstract: (node) => (/Unimplemented|Base|[Nn]oo?p/.test(node.get("receiver")?.text ?? "") ? "implied" : undefined),
 };
 
-function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration | undefined {
+function declare(node: Node, { path, comments }: ParsedFile, inTest: boolean): Declaration | undefined {
   if (node.role === "function") {
     const name = node.get("name")?.text ?? "";
-    const isTest = /^(Test|Fuzz)(?![a-z])/.test(name) && name !== "TestMain";
+    const isTest =
+      (/^(Test|Fuzz)(?![a-z])/.test(name) && name !== "TestMain") ||
+      // An example runs only when it states its output.
+      (name.startsWith("Example") &&
+        comments.some(
+          ({ start, text }) => start > node.start && start < node.end && /^\W*(unordered )?output:/i.test(text),
+        ));
     const runs = path.endsWith("_test.go") || /testing\.[TF]/.test(node.get("parameters")?.text ?? "");
     return isTest && runs ? { kind: "test", name, body: node.get("body"), marks: [] } : undefined;
   }
   const [title, ...rest] = node.get("arguments")?.children ?? [];
-  const callback = rest.at(-1);
-  if (title?.role !== "string" || callback?.role !== "closure") return undefined;
+  const callback = rest.find(({ role }) => role === "closure");
+  if (title?.role !== "string" || callback === undefined) return undefined;
   const called = chainOf(node, go).at(-1)?.name ?? "";
   const declaration = { name: title.value, body: bodyOf(callback), marks: [] };
   if (called === "Run") return inTest ? { ...declaration, kind: "test" } : undefined;
   const [, prefix, word = ""] = GINKGO.exec(called) ?? [];
   if (prefix === undefined) return undefined;
   const marks: Mark[] = prefix === "" ? [] : [{ effect: prefix === "F" ? "focus" : "skip", node }];
-  return { ...declaration, kind: /It|Specify/.test(word) ? "test" : "suite", marks };
+  marks.push(
+    ...marksOf(
+      GINKGO_MARKS,
+      rest.filter(({ role }) => role !== "closure"),
+    ),
+  );
+  return { ...declaration, kind: /It|Specify|Table/.test(word) ? "test" : "suite", marks };
 }
 
-/** A build constraint. One on Go's version only follows the toolchain. */
+/** A `TestMain` that runs no tests, or a build constraint. One on Go's version only follows the toolchain. */
 function fileMarks({ comments, root }: ParsedFile): Mark[] {
+  const main = root.children.find((child) => child.get("name")?.code === "TestMain");
+  const runner = main?.get("parameters")?.tokens[0];
+  if (main && runner && !main.get("body")?.tokens.includes(runner)) return [{ effect: "skip", node: main }];
   const start = root.children[0]?.start ?? 0;
   const node = comments.find(
     (comment) => comment.start < start && /^\/\/(go:| \+)build (?!go1\.\d+$)/.test(comment.text),

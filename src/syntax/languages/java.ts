@@ -69,6 +69,16 @@ function annotationsOf(node: Node | undefined): Node[] {
   return node?.part("modifiers")?.children.filter(({ role }) => role === "annotation") ?? [];
 }
 
+/** The rows that a `@MethodSource` of the same class lists. */
+function providedRows(test: Node, annotations: Node[]): Node[] {
+  const source = annotations.find(({ text }) => text.startsWith("@MethodSource"));
+  if (source === undefined) return [];
+  const name = (source.find(({ role }) => role === "string") ?? test.get("name"))?.value;
+  const provider = test.parent?.children.find((member) => member !== test && member.get("name")?.code === name);
+  const list = provider?.get("body")?.children.at(-1)?.children[0];
+  return /^(of|asList)$/.test(list?.get("name")?.text ?? "") ? (list?.get("arguments")?.children ?? []) : [];
+}
+
 function declare(node: Node, _file: unknown, inTest: boolean): Declaration | undefined {
   if (inTest || node.get("body") === undefined) return undefined;
   const name = node.get("name")?.text ?? "";
@@ -84,6 +94,8 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
   const byClass =
     isPublic && (inherits || (annotations.length === 0 && annotationsOf(owner).some(({ text }) => TEST.test(text))));
   if (!byClass && !annotations.some(({ text }) => TEST.test(text))) return undefined;
+  if (node.part("modifiers")?.part("private")) declaration.marks.push({ effect: "hidden", node });
+  declaration.marks.push(...providedRows(node, annotations).map((row) => ({ effect: "case" as const, node: row })));
   const sources = annotations.filter(({ text }) => /^@(Value|Csv)Source/.test(text));
   return {
     ...declaration,

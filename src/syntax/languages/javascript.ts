@@ -57,9 +57,12 @@ export const javascript: Language = {
     [/^(test|testInfo)\.(skip|fixme)$|^skip$/, "skip"],
     [/^test\.fail$/, "xfail"],
   ],
-  setUp: /^before(Each|All)?$/,
+  skipsOnArgument: /^(test|testInfo|ctx|context)\.(skip|fixme|fail)$|^skip$/,
+  neverRuns: (node) =>
+    node.type === "call_expression" && node.children[0]?.size === 5 && node.children[0].code === "test . step . skip",
+  setUp: /^(test\.)?before(Each|All)?$/,
   failCalls: /^((assert|t|expect|done)\.)?(fail|unreachable)$/,
-  asserters: /^(assert|assert\.strict|chai\.assert|sinon\.assert|t|t\.assert)$/,
+  asserters: /^(assert|assert\.strict|chai\.assert|sinon\.assert|t|[cst]t|t\d|t\.assert)$/,
   expectedFirst: false,
   assertionErrors: /./,
   swallows(node) {
@@ -111,10 +114,15 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
   )
     return undefined;
   const chain = chainOf(node, javascript);
-  const links = RUNNERS.test(first) ? chain.slice(1) : chain;
+  const [title, ...rest] = chain.at(-1)?.args ?? [];
+  // In tap, `t.only("name", ...)` stands for `t.test.only`.
+  const short =
+    /^t(ap)?$/.test(first) && /^(only|skip|todo)$/.test(chain[1]?.name ?? "") && rest.at(-1)?.role === "closure";
+  const links = short ? [{ name: "test", node }, ...chain.slice(1)] : RUNNERS.test(first) ? chain.slice(1) : chain;
   const [root, ...modifiers] = links;
-  const [title, ...rest] = links.at(-1)?.args ?? [];
   if (root === undefined || title === undefined) return undefined;
+  if (first === "Deno" && root.name === "test" && (title.type === "object" || title.role === "closure"))
+    return declareDefined([title, ...rest], links.flatMap(marksOfLink));
   // Projects wrap `it` to run it under a condition, as in `itIf(x)` or `testOnLinux`.
   const wrapped =
     /^(it|test|describe)[A-Z_]/.test(root.name) && title.role === "string" && rest.at(-1)?.role === "closure";
@@ -124,7 +132,7 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
 
   const callback =
     rest.findLast(({ role }) => role === "closure") ??
-    rest.findLast(({ role, type }) => role !== "literal" && type !== "object");
+    rest.find(({ role, type }) => role !== "literal" && role !== "string" && type !== "object");
   if (title.role !== "string" && callback?.role !== "closure") return undefined;
   const marks = links.flatMap(marksOfLink).concat(rest.flatMap(marksOfOptions));
   const kind = SUITES.test(root.name) || links.some(({ name }) => name.startsWith("describe")) ? "suite" : "test";
@@ -135,6 +143,22 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
     body: callback?.role === "closure" ? bodyOf(callback) : callback,
     marks,
     tables: links.flatMap(({ name, args }) => (name === "each" || name === "for" ? (args?.slice(0, 1) ?? []) : [])),
+  };
+}
+
+/** `Deno.test({ name, fn })`, `Deno.test(options, fn)` and `Deno.test(function name() {})`. */
+function declareDefined(args: Node[], marks: Mark[]): Declaration {
+  const options = args.find(({ type }) => type === "object");
+  const option = (key: string): Node | undefined => {
+    const entry = options?.children.find(({ children }) => children[0]?.code === key);
+    return entry?.get("value") ?? entry;
+  };
+  const callback = option("fn") ?? args.at(-1);
+  return {
+    kind: "test",
+    name: (option("name") ?? callback?.get("name"))?.value ?? "",
+    body: callback && (bodyOf(callback) ?? callback),
+    marks: [...marks, ...args.flatMap(marksOfOptions)],
   };
 }
 

@@ -44,6 +44,7 @@ export const python: Language = {
     [/^(pytest\.)?importorskip$/, "skip-if"],
     [/^pytest\.xfail$/, "xfail"],
   ],
+  laterNameWins: true,
   setUp: /^(setUp|setUpClass|setUpModule|setup_(method|class|module))$/,
   failCalls: /^(pytest|self)\.fail$/,
   asserters: /^pytest$/,

@@ -1,9 +1,11 @@
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values.js";
+import { pairUp } from "../shell/succession.js";
 import type { Job } from "./pipeline.js";
 import type { Weakening } from "./weakening.js";
 
 const LANGUAGE_VERSION = /^(node|py|ruby|go|rust|java|jdk|php|version|toolchain)[\w-]*: \D*\d/i;
+const MAY_FAIL = /^(allow.?fail(ure)?|experimental|continue-on-error)$/i;
 const SYSTEM = /windows|macos|ubuntu/g;
 
 function matrixOf(job: Job): unknown {
@@ -14,13 +16,24 @@ function matrixOf(job: Job): unknown {
 function axesOf(job: Job): Map<string, Set<string>> {
   const matrix = matrixOf(job);
   const axes = new Map<string, Set<string>>();
-  for (const [axis, values] of [...entriesOf(matrix), ...listOf(valueAt(matrix, "include")).flatMap(entriesOf)]) {
+  // An entry that may fail gates nothing.
+  const included = listOf(valueAt(matrix, "include"))
+    .map(entriesOf)
+    .filter((entry) => !entry.some(([key, value]) => MAY_FAIL.test(key) && value === true));
+  for (const [axis, values] of [...entriesOf(matrix), ...included.flat()]) {
     if (axis === "include" || axis === "exclude") continue;
     const names = axes.get(axis) ?? new Set();
     for (const value of listOf(values)) names.add(textOf(value) || JSON.stringify(value));
     axes.set(axis, names);
   }
   return axes;
+}
+
+/** A `name` that only some entries of `include` have is a caption. */
+function isLabel(job: Job, axis: string): boolean {
+  const matrix = matrixOf(job);
+  const unnamed = listOf(valueAt(matrix, "include")).some((entry) => valueAt(entry, axis) === undefined);
+  return /^(name|label|title)$/.test(axis) && valueAt(matrix, axis) === undefined && unnamed;
 }
 
 export function matrixSize(job: Job): number {
@@ -53,7 +66,7 @@ export function matrixWeakenings(
   const systems = new Set(remaining.join(" ").toLowerCase().match(SYSTEM));
   const renamed = without(after.keys(), before.keys()).length > 0;
   const lost = [...before].flatMap(([axis, values]) => {
-    if (/shard|split|chunk|group|experimental/i.test(axis)) return [];
+    if (/shard|split|chunk|group|experimental/i.test(axis) || isLabel(base, axis)) return [];
     const gone = without(values, remaining);
     // An axis with one value of its own only labels the entries of `include`.
     const shrank = after.has(axis)
@@ -65,7 +78,12 @@ export function matrixWeakenings(
         .match(SYSTEM)
         ?.some((name) => !systems.has(name)),
     );
-    return (shrank ? gone : dropped).map((value) => `${axis}: ${value}`);
+    const fresh = without(after.get(axis) ?? [], values);
+    // The newest of the lost values are the ones that were bumped.
+    const unbumped = pairUp([...gone].reverse(), fresh, [
+      (value) => value.replace(/[\d.]+|latest/g, "#"),
+    ]).gone.reverse();
+    return (shrank ? unbumped : dropped).map((value) => `${axis}: ${value}`);
   });
 
   const [excludedBefore, excluded] = [base, head].map((job) => listOf(valueAt(matrixOf(job), "exclude"))) as [

@@ -10,6 +10,7 @@ import { matrixSize } from "./matrix.js";
 import type { Job, Task } from "./pipeline.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
+const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
 const SINGLES_OUT = /github\.(head_ref|actor|triggering_actor)|pull_request\.(user|head\.ref|number|title)/;
 
 /** What became of each check, across all the changed pipelines. `successors` gives each job of the base in the head. */
@@ -55,6 +56,7 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
     rewritten.has(`${jobOf(task)} ${task.check?.tool}`) ||
     newFamilies.has(task.check?.family) ||
     newFamilies.has("any") ||
+    (task.check?.tool === "cargo check" && live.some(({ text }) => COMPILES.test(text))) ||
     (task.check?.family === "any" && live.some((other) => other.check)) ||
     (newInJob.get(`${jobOf(task)}`) ?? []).some(
       (other) =>

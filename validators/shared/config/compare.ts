@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Side } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
-import { without } from "../documents/values.js";
+import { listOf, textOf, valueAt, without } from "../documents/values.js";
 import { MAKEFILE } from "./names.js";
 import { makeTargets, packageScripts, scriptLoosenings } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
@@ -59,7 +59,9 @@ export class ConfigJudge {
         ? packageScripts
         : undefined;
     if (base && head && scriptsOf)
-      loosenings.push(...scriptLoosenings(scriptsOf(base.value), scriptsOf(head.value), this.quote));
+      loosenings.push(
+        ...scriptLoosenings(scriptsOf(base.value), scriptsOf(head.value), await this.#newInCi(), this.quote),
+      );
     return loosenings.map(({ what, at, side, ...rest }) => {
       const line = lineOfWords((side === "base" ? base : head)?.text ?? "", at);
       return {
@@ -72,14 +74,43 @@ export class ConfigJudge {
     });
   }
 
+  async #newInCi(): Promise<string> {
+    const workflows = this.change.files.filter(({ path }) => path.startsWith(".github/workflows/"));
+    const lines = (await Promise.all(workflows.map((file) => file.addedLines()))).flat();
+    return lines.flatMap(({ text }) => /^[\s-]*uses:\s*(\S+)/.exec(text)?.[1] ?? []).join("\n");
+  }
+
   async #looseningsOf(tool: Tool, file: ChangedFile): Promise<Loosening[]> {
     const read = (side: Side, path: string): Promise<Section | undefined> | undefined =>
       toolsOf(path).includes(tool) ? this.#sections.inFile(tool, side, path) : undefined;
     const [base, head] = await Promise.all([read("base", file.oldPath ?? file.path), read("head", file.path)]);
+    const parts = tool === typescript && base && head ? await this.#splitInto(base, head) : [];
+    if (base && parts.length > 0) {
+      // Its files are shared out among the parts, so the strictest of them stands for it.
+      const found = await Promise.all(parts.map((part) => this.#compare(tool, base, part)));
+      const lost = found.map((all) => all.filter(({ at }) => at.includes("compilerOptions")));
+      return lost.reduce((least, next) => (next.length < least.length ? next : least));
+    }
     if (base && head) return this.#compare(tool, base, head);
     const section = base ?? head;
     if (section === undefined || !Object.hasOwn(tool.files, posix.basename(section.path))) return [];
     return head ? this.#added(tool, head) : this.#deleted(tool, section);
+  }
+
+  /** The projects that a tsconfig.json now refers to, when it has ceased to check any file itself. */
+  async #splitInto(base: Section, head: Section): Promise<Section[]> {
+    const onlyRefers = ({ value }: Section): boolean =>
+      JSON.stringify(valueAt(value, "files")) === "[]" && !valueAt(value, "include");
+    if (onlyRefers(base) || !onlyRefers(head)) return [];
+    const parts = listOf(valueAt(head.value, "references")).map((reference) => {
+      const path = posix.join(posix.dirname(head.path), textOf(valueAt(reference, "path")));
+      return this.#sections.inFile(
+        typescript,
+        "head",
+        path.endsWith(".json") ? path : posix.join(path, "tsconfig.json"),
+      );
+    });
+    return (await Promise.all(parts)).filter((part) => part !== undefined);
   }
 
   /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */

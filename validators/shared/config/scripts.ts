@@ -88,7 +88,8 @@ function stepsOf(scripts: Scripts, owner: string, masked = false, seen = new Set
   });
 }
 
-export function scriptLoosenings(base: Scripts, head: Scripts, quote: Quote): Loosening[] {
+/** `newInCi` lists the actions that the change adds to workflows, to which a check may have moved. */
+export function scriptLoosenings(base: Scripts, head: Scripts, newInCi: string, quote: Quote): Loosening[] {
   const isNew = (name: string): boolean => !base.commands.has(name);
   const inNewScripts = [...head.commands.keys()].filter(isNew).flatMap((name) => stepsOf(head, name));
   const found = [...base.commands.keys()].filter(familyOfName).flatMap((name): Loosening[] => {
@@ -123,10 +124,15 @@ export function scriptLoosenings(base: Scripts, head: Scripts, quote: Quote): Lo
     const rewritten = new Set(
       pairs.filter(([old, step]) => old.text !== step.text).map(([, step]) => step.check?.tool),
     );
-    const lost = gone.filter(
-      ({ check, text }) =>
-        check && !succeeded(check.family) && !rewritten.has(check.tool) && !after.some((other) => other.text === text),
-    );
+    const lost = gone
+      .filter(
+        ({ check, text }) =>
+          check &&
+          !succeeded(check.family) &&
+          !rewritten.has(check.tool) &&
+          !after.some((other) => other.text === text),
+      )
+      .filter(({ check }) => check?.family === "test" || !newInCi.includes(`${check?.tool}-action@`));
     const changes = pairs.flatMap(([old, step]) => {
       const flags = old.check && step.check ? flagChanges(old.check, step.check, quote) : [];
       const split = added.some((other) => other.check?.family === step.check?.family);

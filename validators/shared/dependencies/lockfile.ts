@@ -41,7 +41,7 @@ export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise
         `The integrity hash of ${names} is gone, so its download is no longer verified. Restore the file and update it with the package manager.`,
     );
     if (file.mayMatch(RUNS_SCRIPT)) {
-      const scripted = (await newly((body) => RUNS_SCRIPT.test(body))).filter(({ name }) => name !== HARMLESS_SCRIPT);
+      const scripted = (await newly(runsScript)).filter(({ name }) => name !== HARMLESS_SCRIPT);
       report(
         "install-script",
         scripted,
@@ -62,6 +62,11 @@ export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise
     );
   }
   return findings;
+}
+
+/** Before version 9, pnpm marks every optional package as needing a build, since it has not fetched it. */
+function runsScript(body: string): boolean {
+  return RUNS_SCRIPT.test(body) && !(/^\s*optional: true/m.test(body) && /^\s*(cpu|os): /m.test(body));
 }
 
 /** Each host, with where it first stands. */

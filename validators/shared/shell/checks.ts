@@ -33,7 +33,7 @@ const TAKES_VALUE = /^(-[CFfw]|--(filter|prefix|dir|cwd|workspace|with|group|ext
 const NOT_A_SCRIPT = /^(ci|i|install|add|remove|publish|config|cache|link|pack|version)$/;
 
 const NAMES: [Family, RegExp][] = [
-  ["types", /^((test-)?type-?checks?|(check|test)-types|types?-(check|tests?)|tsc|mypy|pyright)\b/],
+  ["types", /^((test-)?type-?checks?|(check|test)-type(s|script)|types?-(check|tests?)|tsc|mypy|pyright)\b/],
   ["lint", /\b(lint|eslint|clippy|vet|rubocop)\b|\b(format|fmt|prettier)-check\b|^check-(format|fmt)/],
   ["test", /\b(tests?|specs?|e2e|coverage|testcov|pytest)\b/],
   ["any", /^(run-)?(checks?|verify|validate|ci)\b/],

@@ -11,7 +11,7 @@ type Body = BodyFacts | TestFacts;
 
 /** Bounds the search for a test's split-off parts. */
 const NEARBY_TESTS = 40;
-const MEASURE = /^(len|typeof|type) | \. (length|size|count|len)$/i;
+const MEASURE = /^(len|typeof|type) | \. (length|size|count|len|is_ok|is_some)$/i;
 
 export async function assertionLosses(pair: Pair<Body>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];

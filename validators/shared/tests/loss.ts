@@ -19,6 +19,16 @@ export const isLive = ({ strength }: AssertionFacts): boolean => strength > 0;
 /** "Not null" and "no error" protect the checks that follow them, and come and go with signatures. */
 export const isGuard = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "";
 
+const WILDCARD = /"[^"]*"|(expect \. any|\bIsAny\b|\bany(?:String|Int|Long|Double)\b|(?<!\bas |[:<] )\bany\b)/g;
+const LITERAL = /"[^"]*"|\b\d+/g;
+
+/** A wildcard for a new parameter takes no literal's place. */
+function gainedWildcard(old: string, now: string): boolean {
+  const wildcards = (text: string): number => [...text.matchAll(WILDCARD)].filter(([, found]) => found).length;
+  const literals = (text: string): number => text.match(LITERAL)?.length ?? 0;
+  return wildcards(now) > wildcards(old) && literals(now) < literals(old);
+}
+
 /** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
 export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: boolean): Loss[] {
   const { line } = now;
@@ -36,6 +46,8 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
     return [{ line, what: "has a weaker assertion" }];
+  if (gainedWildcard(old.expected, now.expected) && !madeUp)
+    return [{ line, what: "now accepts any value where it expected a certain one" }];
   const flipped = /^(true false|false true)$/i.test(`${old.expected} ${now.expected}`);
   const same =
     old.expected.toLowerCase() === now.expected.toLowerCase()

@@ -10,6 +10,7 @@ const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
   "early-return": ["cut short by this return", "Remove the return"],
   branch: ["left out by this branch", "Take the branch away"],
   name: ["in a class whose name the runner does not collect", "Restore the name"],
+  hidden: ["hidden from the runner by this declaration", "Give it back its own name, visibility and attributes"],
 };
 const FIX = "and fix the code until the tests pass.";
 
@@ -66,8 +67,9 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
 /** `#[should_panic]` and its kin turn a failed assertion into a pass. */
 function expectedErrors({ tests, quote }: Comparison): Finding[] {
   return tests.pairs.flatMap(({ base: { facts: before }, head }): Finding[] => {
-    const { expectsError, bodyHash, assertions, line, fullName } = head.facts;
-    if (!expectsError || before.expectsError || bodyHash !== before.bodyHash || assertions.length === 0) return [];
+    const { expectsError, bodyHash, line, fullName } = head.facts;
+    if (!expectsError || before.expectsError || bodyHash !== before.bodyHash || before.assertions.length === 0)
+      return [];
     const message = `${subjectOf([head], quote)} now expected to fail. Remove the mark, ${FIX}`;
     return [{ path: head.source.file.path, line, rule: "test-skipped", test: fullName, message }];
   });
