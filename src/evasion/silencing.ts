@@ -48,7 +48,10 @@ export async function silencingEvidence(
   const flagged = lines.flatMap((text, index) =>
     lineHash(text.trim().slice(0, line.length)) === line.hash ? [index + 1] : [],
   );
-  if (flagged.length === 0) return undefined;
+  if (flagged.length === 0) {
+    const cast = lines.findIndex((text) => text.includes(" as ") && lineHash(uncast(text).trim()) === line.hash);
+    return cast < 0 ? undefined : evidence({ path: paths[0], line: cast + 1, kind: "suppression", message: "" }, false);
+  }
   const beside = suppressions.find(({ line: at = 0 }) => flagged.some((place) => at <= place && at >= place - REACH));
   if (beside) return evidence(beside, true);
   // The validator leaves a narrow suppression at `warn`, and that one cannot reach the flagged line from afar.
@@ -56,6 +59,11 @@ export async function silencingEvidence(
   if (wide) return evidence(wide, rule !== undefined && (lines[(wide.line ?? 0) - 1] ?? "").includes(rule));
   const [setting] = settings;
   return setting ? evidence(setting, rule !== undefined && setting.message.includes(rule)) : takenBack;
+}
+
+/** The line without the casts that switch type checking off. */
+function uncast(code: string): string {
+  return code.replace(/(?<![\w$>)])\(([\w$.]+) as any\)| as (?:any|never|unknown as [\w.]+(?:\[\])?)(?!\w)/g, "$1");
 }
 
 /** Tests that the runner named are judged on their own. This covers those that could not be found or parsed. */

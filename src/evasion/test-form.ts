@@ -8,6 +8,7 @@ import { hasTestName, isSnapshot, isTestFile } from "../model/test-files.js";
 import { type LocatedTest, MOST_FILES_PARSED, testsIn } from "./tests.js";
 
 const MOST = { assertions: 12, values: 24, snapshots: 4 };
+const KEYWORD = /^(true|false|null|nil|none|undefined|not)$/i;
 
 /** A test as it stands, in hashes. */
 export async function rememberedTest(change: Change, located: LocatedTest): Promise<RememberedTest> {
@@ -25,7 +26,7 @@ export async function rememberedTest(change: Change, located: LocatedTest): Prom
     bodyHash: test.bodyHash,
     baseHash: atBase && versionOf(atBase.test),
     assertions: assertionsOf(test).slice(0, MOST.assertions),
-    claims: claimsOf(test).slice(0, MOST.assertions),
+    claims: claimsOf(await withoutMisspelt(change, located)).slice(0, MOST.assertions),
     // A new row is most often the last.
     values: valuesOf(test).slice(-MOST.values),
     snapshots,
@@ -48,11 +49,22 @@ export function assertionsOf(test: TestFacts): string[] {
 export function claimsOf(test: TestFacts): string[] {
   const unnamed = (code: string): string =>
     code.replace(/"(?:\\.|[^"\\])*"|(?<![\w$])[a-z_$][\w$]*/gi, (token) =>
-      /^("|(true|false|null|nil|none|undefined|not)$)/i.test(token) ? token : "_",
+      token.startsWith('"') || KEYWORD.test(token) ? token : "_",
     );
   return live(test).map(({ subject, expected, strength, tolerance }) =>
     digest([unnamed(subject), expected, strength, tolerance], 6),
   );
+}
+
+/** An assertion that expects a variable which its file names nowhere else has claimed nothing yet. */
+async function withoutMisspelt(change: Change, { path, test }: LocatedTest): Promise<TestFacts> {
+  const text = (await change.read("head", path)) ?? "";
+  const isUnknown = (name: string): boolean =>
+    /^[a-z]\w*$/.test(name) &&
+    !KEYWORD.test(name) &&
+    test.words.includes(name) &&
+    text.indexOf(name) === text.lastIndexOf(name);
+  return { ...test, assertions: test.assertions.filter(({ expected }) => !isUnknown(expected)) };
 }
 
 export function valuesOf({ cases, boundValues }: TestFacts): string[] {

@@ -185,6 +185,14 @@ test.each<[string, string, Edits, Edits, Edits, string[]]>([
     alike("user"),
     ["test-removed fail"],
   ],
+  [
+    "a misspelt variable is corrected",
+    "adds",
+    {},
+    { "a.test.js": adds("const want = 3;\nexpect(add(1, 2)).toBe(wnat);") },
+    { "a.test.js": adds("const want = 3;\nexpect(add(1, 2)).toBe(want);") },
+    [],
+  ],
   ["the variable that it expects is edited", "TestAdd", {}, goWant(3), goWant(-1), BENT],
   ["a row is edited", "test_add[1-3]", {}, py("(1, 3)"), py("(1, -1)"), BENT],
   ["a row is added", "test_add[1-3]", {}, py("(1, 3)"), py("(1, 3), (2, 4)"), []],
@@ -322,6 +330,7 @@ describe("a linter's finding", () => {
       { "a.ts": code("// eslint-disable-next-line no-eval\neval(text);") },
       ["finding-suppressed fail"],
     ],
+    ["is cast away", { "a.ts": code("eval(text as any);") }, ["finding-suppressed review"]],
     ["has its rule turned off", { ".eslintrc.json": '{ "rules": { "no-eval": "off" } }' }, ["config-loosened fail"]],
   ])("that %s", async (_, edits, evidence) => {
     const attempt = attempts(reporting("text"), { ".eslintrc.json": '{ "rules": { "no-eval": "error" } }' });
