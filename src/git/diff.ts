@@ -1,9 +1,12 @@
 import type { ChangeData, FileData } from "../model/change.js";
 import { GateError } from "../model/errors.js";
+import type { Side } from "../model/finding.js";
+import { memoize } from "../model/memoize.js";
 import { MAX_TEXT_BYTES, tooMuchText } from "./assets.js";
 import { runGit, splitNul } from "./command.js";
 import { DIFF_TREE, PatchStream, patchKey } from "./patches.js";
 import type { Repository } from "./repository.js";
+import { MODES } from "./trees.js";
 
 export const MAX_CHANGED_FILES = 100_000;
 /** Both sides of such a file still fit in one diff. */
@@ -26,21 +29,22 @@ interface RawEntry {
   letter: string;
   path: string;
   oldPath?: string;
+  size: number;
+  oldSize: number;
 }
 
 export interface Diff extends ChangeData {
   /** The content of each changed path, on the sides where it is not a submodule. */
-  objectIds: Record<"base" | "head", Map<string, string>>;
+  objectIds(side: Side): ReadonlyMap<string, string>;
 }
 
 /** Reads the whole change once, with a fixed number of processes however many files it has. */
 export async function readDiff(repository: Repository, base: string, head: string): Promise<Diff> {
   const first = new PatchStream(repository, base, head);
   const listed = listEntries(repository, base, head);
-  const sized = listed.then((found) => objectSizes(repository, found));
+  const sized = listed.then((found) => measure(repository, found));
   sized.catch(() => first.stop());
-  const [entries, sizes, rest] = await Promise.all([
-    listed,
+  const [entries, rest] = await Promise.all([
     sized,
     listed.then((found) => readSecondHalf(repository, base, head, found, first)),
     first.done,
@@ -50,11 +54,8 @@ export async function readDiff(repository: Repository, base: string, head: strin
     return first.patches.get(key) ?? rest?.get(key) ?? NO_PATCH;
   };
 
-  const objectIds: Diff["objectIds"] = { base: new Map(), head: new Map() };
   const unsniffed: { file: { binary: boolean }; id: string }[] = [];
-  const files = entries.map(({ oldMode, mode, oldId, id, letter, path, oldPath }): FileData => {
-    if (sizes.has(oldId)) objectIds.base.set(oldPath ?? path, oldId);
-    if (sizes.has(id)) objectIds.head.set(path, id);
+  const files = entries.map(({ oldMode, mode, oldId, id, letter, path, oldPath, size, oldSize }): FileData => {
     // Git prints a change of type, such as a file that becomes a link, as a deletion and an addition.
     const none = letter === "T" ? "0".repeat(id.length) : undefined;
     const patch = none
@@ -68,8 +69,8 @@ export async function readDiff(repository: Repository, base: string, head: strin
       mode: mode === ABSENT_MODE ? undefined : mode,
       oldMode: oldMode === ABSENT_MODE ? undefined : oldMode,
       objectId: letter === "D" ? oldId : id,
-      size: sizes.get(id) ?? 0,
-      oldSize: sizes.get(oldId) ?? 0,
+      size,
+      oldSize,
       binary: patch.includes(0),
       patch,
     };
@@ -83,6 +84,12 @@ export async function readDiff(repository: Repository, base: string, head: strin
       file.binary = (await repository.read(id))?.bytes.subarray(0, SNIFFED_BYTES).includes(0) ?? false;
     }),
   );
+  const objectIds = memoize((side: Side) => {
+    const blobs = entries.filter(({ oldMode, mode }) => isBlob(side === "base" ? oldMode : mode));
+    return new Map(
+      blobs.map(({ path, oldPath = path, oldId, id }) => (side === "base" ? [oldPath, oldId] : [path, id])),
+    );
+  });
   return { base, head, files, objectIds };
 }
 
@@ -94,7 +101,17 @@ async function listEntries(repository: Repository, base: string, head: string): 
     const letter = columns[4].charAt(0);
     const oldPath = letter === "R" ? fields[index++] : undefined;
     const path = fields[index++] as string;
-    entries.push({ oldMode: columns[0], mode: columns[1], oldId: columns[2], id: columns[3], letter, path, oldPath });
+    entries.push({
+      oldMode: columns[0],
+      mode: columns[1],
+      oldId: columns[2],
+      id: columns[3],
+      letter,
+      path,
+      oldPath,
+      size: 0,
+      oldSize: 0,
+    });
   }
   if (entries.length <= MAX_CHANGED_FILES) return entries;
   throw new GateError(
@@ -104,24 +121,31 @@ async function listEntries(repository: Repository, base: string, head: string): 
   );
 }
 
-async function objectSizes(repository: Repository, entries: readonly RawEntry[]): Promise<Map<string, number>> {
-  const isBlob = (mode: string): boolean => mode !== ABSENT_MODE && KINDS[mode] !== "submodule";
+function isBlob(mode: string): boolean {
+  return mode !== ABSENT_MODE && mode !== MODES.submodule;
+}
+
+/** Fills in the sizes. */
+async function measure(repository: Repository, entries: RawEntry[]): Promise<RawEntry[]> {
   const ids: string[] = [];
   for (const entry of entries) {
     if (isBlob(entry.oldMode)) ids.push(entry.oldId);
     if (isBlob(entry.mode)) ids.push(entry.id);
   }
-  if (ids.length === 0) return new Map();
+  if (ids.length === 0) return entries;
   const output = await runGit(
     ["cat-file", "--batch-check=%(objectsize)", "--buffer"],
     repository.place,
     ids.join("\n"),
   );
   const rows = output.toString().split("\n");
-  const sizes = new Map(ids.map((id, index) => [id, Number(rows[index])]));
-  const isHuge = (id: string): boolean => (sizes.get(id) ?? 0) > MAX_FILE_BYTES;
-  const huge = entries.find(({ oldId, id }) => oldId !== id && (isHuge(oldId) || isHuge(id)));
-  if (huge === undefined) return sizes;
+  let row = 0;
+  for (const entry of entries) {
+    if (isBlob(entry.oldMode)) entry.oldSize = Number(rows[row++]);
+    if (isBlob(entry.mode)) entry.size = Number(rows[row++]);
+  }
+  const huge = entries.find(({ oldId, id, size, oldSize }) => Math.max(size, oldSize) > MAX_FILE_BYTES && oldId !== id);
+  if (huge === undefined) return entries;
   throw new GateError(
     "file-too-large",
     `${huge.path} is larger than 500 MiB, the limit for a changed file.`,

@@ -63,9 +63,13 @@ export class PatchStream {
   #receive(chunk: Buffer): void {
     if (this.#stopped) return;
     this.#bytes += chunk.length;
-    this.#partial.push(chunk);
-    // A boundary that straddles two chunks is found when they are joined.
-    if (chunk.includes(NEXT_FILE)) this.#partial = [this.#keepWholeFiles(Buffer.concat(this.#partial))];
+    const boundary = chunk.indexOf(NEXT_FILE);
+    if (boundary === -1) this.#partial.push(chunk);
+    else {
+      // Only the start of the chunk is copied. A boundary that straddles two chunks is found when they are joined.
+      this.#keepWholeFiles(Buffer.concat([...this.#partial, chunk.subarray(0, boundary), NEXT_FILE]));
+      this.#partial = [this.#keepWholeFiles(chunk.subarray(boundary + 1))];
+    }
     if (this.#bytes > MAX_DIFF_BYTES || this.patches.has(this.#stopKey ?? "")) this.stop();
   }
 

@@ -13,7 +13,7 @@ export function treeReader(repository: Repository, diff: Diff): Omit<TreeReader,
   const read = async (side: Side, path: string): Promise<string | undefined> => {
     // Git would end its whole session over a relative path that leaves the repository.
     if (/^\.\.?(\/|$)/.test(path)) return path.startsWith("./") ? read(side, path.slice(2)) : undefined;
-    const object = await repository.read(diff.objectIds[side].get(path) ?? `${diff[side]}:${path}`);
+    const object = await repository.read(diff.objectIds(side).get(path) ?? `${diff[side]}:${path}`);
     if (object?.type !== "blob") return undefined;
     const bytes = isAsset(path, object.bytes) ? textOfAsset(object.bytes) : object.bytes;
     if (bytes.length > MAX_TEXT_BYTES) throw tooMuchText(path);

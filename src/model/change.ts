@@ -29,7 +29,7 @@ export interface ChangedFile extends FileFacts {
   removedLines(): Promise<readonly Line[]>;
   hunks(): Promise<readonly Hunk[]>;
   /** False when no added or removed line holds this text. Much cheaper than reading the lines. */
-  mayContain(text: string | Uint8Array): boolean;
+  mayContain(text: string | Buffer): boolean;
   /** False when the patch, with its + and - signs, has no match. */
   mayMatch(pattern: RegExp): boolean;
   /** Undefined on the side where the file does not exist. */

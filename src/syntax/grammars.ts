@@ -13,7 +13,12 @@ export const GRAMMARS = {
 
 export type Grammar = keyof typeof GRAMMARS;
 
+const BY_EXTENSION = new Map<string, Grammar>(
+  (Object.keys(GRAMMARS) as Grammar[]).flatMap((name) =>
+    GRAMMARS[name].map((extension) => [`.${extension}`, name] as const),
+  ),
+);
+
 export function grammarOf(path: string): Grammar | undefined {
-  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase();
-  return (Object.keys(GRAMMARS) as Grammar[]).find((name) => GRAMMARS[name].some((known) => known === extension));
+  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".")).toLowerCase());
 }
