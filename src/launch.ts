@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
 import type * as Engine from "./entries.js";
-import { distFile } from "./installation.js";
+import { BEFORE_V8_FLAGS, distFile } from "./installation.js";
 
 /** The bundler puts a hash of the engine here. V8 itself compares only the length of a source with its code. */
 const BUILD = "UNSTAMPED-BUILD";
@@ -17,7 +17,7 @@ const caches = NODE_DISABLE_COMPILE_CACHE
   ? undefined
   : XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));
 const folder = caches && join(caches, "steergate-code", `${BUILD}-${process.version}-${process.arch}`);
-const command = (args[0] === "hook" ? `hook-${args[2]}` : `${args[0]}`).replace(/[^a-z-]/g, "").slice(0, 24);
+let command = (args[0] === "hook" ? `hook-${args[2]}` : `${args[0]}`).replace(/[^a-z-]/g, "").slice(0, 24);
 
 const nodeRequire = createRequire(distFile("engine.js"));
 const compiledAfresh = new Map<string, Script>();
@@ -40,7 +40,7 @@ function load(specifier: string): unknown {
   return module.exports;
 }
 
-/** At exit, when the code holds every function that the command ran. */
+/** As late as can be, so that the code holds every function that the command ran. */
 function save(into: string): void {
   if (mkdirSync(into, { recursive: true, mode: 0o700 }) !== undefined) {
     const others = readdirSync(dirname(into)).map((name) => join(dirname(into), name));
@@ -61,5 +61,13 @@ function orNothing<Value>(work: () => Value): Value | undefined {
   }
 }
 
-process.once("exit", () => folder && compiledAfresh.size > 0 && orNothing(() => save(folder)));
+function flush(): void {
+  if (folder && compiledAfresh.size > 0) orNothing(() => save(folder));
+  compiledAfresh.clear();
+}
+
+process.once("exit", flush).once(BEFORE_V8_FLAGS, () => {
+  flush();
+  command += ".flagged";
+});
 void (load("./engine.js") as typeof Engine).cli(args);

@@ -15,14 +15,12 @@ export async function copyGrammars(distDir: string): Promise<void> {
   await mkdir(target, { recursive: true });
 
   const copies = {
+    "web-tree-sitter.cjs": join(runtime, "web-tree-sitter.cjs"),
     "web-tree-sitter.wasm": join(runtime, "web-tree-sitter.wasm"),
     "LICENSE-runtime.txt": join(runtime, "LICENSE"),
     "LICENSE-grammars.txt": join(grammars, "..", "LICENSE"),
   };
   for (const [name, source] of Object.entries(copies)) await writeFile(join(target, name), await readFile(source));
-
-  const script = await readFile(join(runtime, "web-tree-sitter.js"), "utf8");
-  await writeFile(join(target, "web-tree-sitter.mjs"), script.replace(/^\/\/# sourceMappingURL=.*$/m, ""));
 
   const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
   await Promise.all(

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { createRequire } from "node:module";
 import { brotliDecompressSync } from "node:zlib";
 import type * as TreeSitter from "web-tree-sitter";
 import { distFile } from "../installation.js";
@@ -8,9 +8,9 @@ import { deferWasmOptimisation } from "../process/wasm.js";
 import type { Grammar } from "./grammars.js";
 
 const runtime = lazy(async (): Promise<typeof TreeSitter> => {
+  const script = distFile("grammars", "web-tree-sitter.cjs");
+  const module: typeof TreeSitter = createRequire(script)(script);
   deferWasmOptimisation();
-  const url = pathToFileURL(distFile("grammars", "web-tree-sitter.mjs")).href;
-  const module: typeof TreeSitter = await import(/* webpackIgnore: true */ url);
   await module.Parser.init({ wasmBinary: readFileSync(distFile("grammars", "web-tree-sitter.wasm")) });
   return module;
 });
