@@ -10,6 +10,7 @@ import { copyDeclarations } from "./bundle/declarations.js";
 import { copyGrammars } from "./bundle/grammars.js";
 import { BUNDLES, WRITTEN } from "./bundle/layout.js";
 import { copyTemplates } from "./bundle/templates.js";
+import { copyLazyToolkit } from "./bundle/toolkit.js";
 import { copyEnglishZod } from "./bundle/zod.js";
 
 const BUILD = ".build";
@@ -24,6 +25,7 @@ rmSync(BUILD, { recursive: true, force: true });
 await node("node_modules/typescript/bin/tsc", "--declaration", "--noCheck");
 mkdirSync(STAGE, { recursive: true });
 copyEnglishZod(BUILD);
+copyLazyToolkit(BUILD);
 
 await Promise.all([
   pLimit(availableParallelism()).map(Object.keys(BUNDLES), (name) =>

@@ -1,7 +1,6 @@
 import * as core from "@actions/core";
 import { failureReport } from "../gate-failure.js";
 import { EXIT_CODES } from "../model/report.js";
-import { deferWasmOptimisation } from "../process/wasm.js";
 import { plain } from "../render/safe-text.js";
 import { openCheckout } from "./checkout.js";
 import { readInputs, readTokens, type Tokens } from "./inputs.js";
@@ -25,8 +24,6 @@ export async function runAction(): Promise<void> {
 async function run(env: NodeJS.ProcessEnv, tokens: Tokens): Promise<void> {
   const inputs = readInputs(tokens);
   const job = readJob(env);
-  // The HTTP client's parser is WebAssembly.
-  deferWasmOptimisation();
   // Git works while the rest loads. Whoever awaits the checkout hears of its failure.
   const checkout = openCheckout(job, inputs.rules["working-directory"], tokens.token, env);
   checkout.catch(() => {});

@@ -3,6 +3,7 @@ import { getOctokit } from "@actions/github";
 import { GateError } from "../model/errors.js";
 import { ForgeError } from "../model/forge.js";
 import { explain, type Failure, retryDelay } from "./failure.js";
+import { lightFetch } from "./fetch.js";
 
 export interface ClientOptions {
   token: string;
@@ -41,6 +42,7 @@ export class GitHubClient {
     this.octokit = getOctokit(options.token, {
       baseUrl: options.apiUrl.replace(/\/+$/, ""),
       userAgent: "steergate",
+      request: { fetch: lightFetch },
       log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
     });
   }
