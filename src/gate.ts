@@ -55,6 +55,8 @@ export async function openGate(request: GateRequest): Promise<Gate> {
   let trusted: TrustedPolicy;
   let plugins = NO_PLUGINS;
   try {
+    // Where plugins are likely, a worker boots while the policy loads.
+    if (await repository.read(`${range.trusted}:.steergate/plugins`)) (await import("./plugins/boot.js")).bootAhead();
     trusted = await (await import("./gate-policy.js")).trustedPolicy(request, scratch, change);
     const { plugins: refs } = trusted.policy;
     if (refs.length > 0) {

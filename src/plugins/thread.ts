@@ -1,9 +1,9 @@
-import { MessageChannel, Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { distFile } from "../installation.js";
 import type { Log } from "../sdk/validator.js";
+import { takeWorker } from "./boot.js";
 import { outcomeOf, thrownData } from "./outcome.js";
-import type { GateSide, Outcome, Question, Requests, Stream, Thrown, WorkerData, WorkerSide } from "./protocol.js";
+import type { GateSide, Outcome, Question, Requests, Stream, Thrown, WorkerSide } from "./protocol.js";
 
 /** How long a worker has to show that it still answers, once a call to it is given up. */
 const GRACE_MS = 1000;
@@ -29,10 +29,7 @@ export class PluginThread {
 
   constructor(listener: ThreadListener) {
     this.#listener = listener;
-    const { port1, port2 } = new MessageChannel();
-    const workerData: WorkerData = { port: port2, answered: new Int32Array(new SharedArrayBuffer(4)) };
-    const isolated = { env: {}, execArgv: [], stdout: true, stderr: true };
-    const worker = new Worker(distFile("worker.js"), { ...isolated, workerData, transferList: [port2] });
+    const { worker, questions, answered } = takeWorker();
     const ask: GateSide["ask"] = (call, name, args) =>
       outcomeOf(() => {
         const offer = this.#calls.get(call)?.[name];
@@ -47,14 +44,14 @@ export class PluginThread {
         timeout: -1,
       },
     );
-    port1.on("message", async (question: Question) => {
-      port1.postMessage(await ask(...question));
-      Atomics.store(workerData.answered, 0, 1);
-      Atomics.notify(workerData.answered, 0);
+    questions.on("message", async (question: Question) => {
+      questions.postMessage(await ask(...question));
+      Atomics.store(answered, 0, 1);
+      Atomics.notify(answered, 0);
     });
     worker.on("error", (thrown) => this.#die(thrownData(thrown)));
     worker.on("exit", (code) => this.#die({ message: `It called process.exit(${code})` }));
-    port1.unref();
+    questions.unref();
     worker.unref();
     this.#worker = worker;
   }

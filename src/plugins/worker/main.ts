@@ -1,5 +1,7 @@
+import { pathToFileURL } from "node:url";
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { distFile } from "../../installation.js";
 import { outcomeOf, settle } from "../outcome.js";
 import type { GateSide, Question, WorkerData, WorkerSide } from "../protocol.js";
 import type { Call } from "./call.js";
@@ -36,6 +38,9 @@ const gate = createBirpc<GateSide, WorkerSide>(
 );
 
 const handlers = createHandlers(captureOutput(gate));
+
+// The first import also loads Node's loader of ES modules, which need not wait for the plugin.
+void import(/* webpackIgnore: true */ pathToFileURL(distFile("define.mjs")).href);
 
 function askNow(question: Question): unknown {
   Atomics.store(answered, 0, 0);
