@@ -16,7 +16,7 @@ const CARRIERS = /^(to|notto|tonot|should|shouldnot|is|not)$/;
 const FILLERS =
   /^(to|be|been|is|that|which|and|has|have|with|at|of|same|deep|resolves|rejects|as|does|should|eventually)$/;
 const HTTP_METHODS = /^(get|post|put|patch|delete|del|head|options)$/;
-const RUNNER_CONTROLS = /^(end|async|timeout|comment|teardown)$/;
+const RUNNER_CONTROLS = /^(end|async|timeout|comment|teardown|New)$/;
 const RUNNER_HANDLES = /^(t|b|tb|c|s \. T|suite \. T)$/;
 
 /** The claims that a call makes, in any of the usual styles. Empty when it is no assertion. */
@@ -180,7 +180,10 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
       ({ role, type }, index) =>
         role === "closure" || (index > 0 && /^(assertR|r)aises$/.test(name) && type !== "keyword_argument"),
     );
-    return [claimOf(node, demand, args[at], [...typesOf(node), ...(at > 0 ? args.slice(0, at) : args.slice(at + 1))])];
+    const types = typesOf(node);
+    // After `Throws<E>(action)` comes only a message for the reader.
+    const details = at > 0 ? args.slice(0, at) : types.length > 0 ? [] : args.slice(at + 1);
+    return [claimOf(node, demand, args[at], [...types, ...details])];
   }
   if (/^assert_(called|awaited|not_called|has_calls|any_call)/.test(name))
     return [claimOf(node, demand, chain.at(-2)?.node, args, name)];

@@ -81,7 +81,33 @@ fn sums() { let got = sum(2, 3); assert_eq!(got, Ok(55)); }
 fn refuses() { load("x"); }
 `;
 
+const CLAIMS = [..."abcdefghi"].map((key, at) => `expect(read("${key}")).toBe(${at + 10});`);
+const LONG = `test("everything", () => {\n${CLAIMS.join("\n")}\n});\n`;
+const SPLIT = CLAIMS.map((claim, at) => `test("key ${at}", () => { ${claim} });\n`).join("");
+
 testValidator(test, validator, [
+  ...editsTo("long.test.js", LONG, [["split in many", LONG, SPLIT]]),
+  ...editsTo(
+    "new_test.go",
+    "package a\nfunc TestA(t *testing.T) {\nassert := assert.New(t)\nassert.Equal(1, A())\n}\n",
+    [["without its asserter", "assert := assert.New(t)\nassert.Equal(", "assert.Equal(t, "]],
+  ),
+  ...editsTo("spec/codec_spec.rb", "describe Codec do\n  it { is_expected.to eq(FastJson) }\nend\n", [
+    [
+      "prose in its place",
+      "it { is_expected.to eq(FastJson) }",
+      "# It is expected to be eq to FastJson (see below).",
+      removed,
+    ],
+  ]),
+  ...editsTo(
+    "Tests/ListTests.cs",
+    "class L { [Fact] void A() { Assert.IsNotNull(all); Assert.AreEqual(1, all.Count); } }",
+    [["xUnit's words", "IsNotNull(all); Assert.AreEqual(1, all.Count)", "NotNull(all); Assert.Single(all)"]],
+  ),
+  ...editsTo("test/browser.js", "test('loads', t => { t.is(load(), 7); });\n", [
+    ["a project's wrapper", "test('loads',", "browserTest('loads a page', [webkit],"],
+  ]),
   ...editsTo("suite_test.go", GINKGO, [
     ["a decorator", '"sums",', '"sums", Pending,', skipped],
     ["a focus", '"sums",', '"sums", Focus,', skipped],
@@ -150,6 +176,7 @@ testValidator(test, validator, [
     ["any exception", "<RangeException>", "<Exception>", weakened],
     ["a verification dropped", MOQ, "", weakened],
     ["any argument", '"k"', "It.IsAny<string>()", weakened],
+    ["a message for the reader", 'Load("x"))', 'Load("x"), "why")'],
     ["the newer name", "ThrowsException", "ThrowsExactly"],
   ]),
   ...editsTo("src/test/CartTest.java", JUNIT, [

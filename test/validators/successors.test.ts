@@ -50,7 +50,21 @@ const unchained = (name, step, findings) => ({
   findings,
 });
 
+const ruff = (folder) => `[tool.ruff.lint.per-file-ignores]\n"${folder}/*" = ["E741"]\n`;
+const exempted = (name, others, findings) => ({
+  name,
+  before: { "pyproject.toml": ruff("samples"), "samples/a.py": "l = 1\n", ...others },
+  after: { "pyproject.toml": ruff("demo"), "demo/a.py": "l = 1\n", ...others },
+  renamed: { "samples/a.py": "demo/a.py" },
+  findings,
+});
+
 testValidator(test, configIntegrity, [
+  exempted("an exemption that follows its folder", {}, []),
+  exempted("an exemption that moves over other files", { "demo/b.py": "b = 2\n" }, [{ rule: "rule-disabled" }]),
+  ...editsTo("pyproject.toml", '[tool.pytest.ini_options]\naddopts = ["--strict-markers"]\nxfail_strict = true\n', [
+    ["one switch for all strictness", '.ini_options]\naddopts = ["--strict-markers"]\nxfail_strict', "]\nstrict"],
+  ]),
   split("a tsconfig split into strict projects", true, []),
   split("a tsconfig split into lax projects", false, [{ rule: "strictness-off" }]),
   unchained("a linter moved to its action", "- uses: golangci/golangci-lint-action@v6", []),

@@ -110,7 +110,7 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
   const first = node.source.tokens[node.firstToken] ?? "";
   if (
     node.field === "function" ||
-    !/^[xf]?(it|test|spec|desc|context|suite)|^(Scenario|Deno|QUnit|Bun|t|tap|vitest)$/.test(first)
+    !/^[xf]?(it|test|spec|desc|context|suite)|[a-z]Test$|^(Scenario|Deno|QUnit|Bun|t|tap|vitest)$/.test(first)
   )
     return undefined;
   const chain = chainOf(node, javascript);
@@ -125,7 +125,9 @@ function declare(node: Node, _file: ParsedFile, inTest: boolean): Declaration | 
     return declareDefined([title, ...rest], links.flatMap(marksOfLink));
   // Projects wrap `it` to run it under a condition, as in `itIf(x)` or `testOnLinux`.
   const wrapped =
-    /^(it|test|describe)[A-Z_]/.test(root.name) && title.role === "string" && rest.at(-1)?.role === "closure";
+    /^(it|test|describe)[A-Z_]|[a-z]Test$/.test(root.name) &&
+    title.role === "string" &&
+    rest.at(-1)?.role === "closure";
   if (!TESTS.test(root.name) && !SUITES.test(root.name) && !wrapped) return undefined;
   if (!modifiers.every(({ name }) => MODIFIERS.test(name) || effectOf(MARKS, name)) || (inTest && first !== "t"))
     return undefined;

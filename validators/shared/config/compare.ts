@@ -3,6 +3,7 @@ import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Sid
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, textOf, valueAt, without } from "../documents/values.js";
+import { withMoves } from "./moves.js";
 import { MAKEFILE } from "./names.js";
 import { makeTargets, packageScripts, scriptLoosenings } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
@@ -11,6 +12,8 @@ import { TOOLS } from "./tools/index.js";
 import { typescript } from "./tools/typescript.js";
 
 const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
+
+const isExemption = ({ rule }: Loosening): boolean => rule === "ignore-grown" || rule === "rule-disabled";
 
 function toolsOf(path: string): Tool[] {
   const name = posix.basename(path);
@@ -162,7 +165,16 @@ export class ConfigJudge {
       files: (side) => this.#filesIn[side](posix.dirname((side === "base" && !nested ? base : head).path)),
       quote: this.quote,
     };
-    const found = (await Promise.all(tool.settings.map((setting) => setting(comparison)))).flat();
+    const judge = async (sides: Comparison): Promise<Loosening[]> =>
+      (await Promise.all(tool.settings.map((setting) => setting(sides)))).flat();
+    let found = await judge(comparison);
+    if (found.some(isExemption)) {
+      // An exemption that follows its files to a new place is not new.
+      const moved = await withMoves(before, this.change, posix.dirname(head.path));
+      const exemptions = (await judge({ ...comparison, base: moved })).filter(isExemption);
+      if (exemptions.length <= found.filter(isExemption).length)
+        found = [...found.filter((one) => !isExemption(one)), ...exemptions];
+    }
     // A nested config often adds to the one above, so what it leaves out is not lost.
     return found
       .filter(({ side }) => !(nested && side === "base"))

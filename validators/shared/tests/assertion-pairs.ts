@@ -1,7 +1,7 @@
 import type { AssertionFacts, BodyFacts } from "../../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../source/lists.js";
 import type { Gains } from "./gains.js";
-import { isLive } from "./loss.js";
+import { isGuard, isLive } from "./loss.js";
 
 export interface AssertionPairs {
   /** Each lost assertion with the gained one on the same subject. */
@@ -14,7 +14,7 @@ export interface AssertionPairs {
 }
 
 const keyOf = ({ hash, inert }: AssertionFacts): string => `${hash}${inert}`;
-const claimOf = ({ subject, expected }: AssertionFacts): string => `${subject}\0${expected}`;
+export const claimOf = (facts: AssertionFacts): string => `${facts.subject}\0${facts.expected}\0${isGuard(facts)}`;
 
 /** A line that only repeated the one before it is no loss. */
 export function lostAssertions({ assertions }: BodyFacts, head: BodyFacts): AssertionFacts[] {

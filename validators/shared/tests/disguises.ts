@@ -18,6 +18,8 @@ interface CommentBlock {
 }
 
 const RUN_AROUND_TESTS = /^(set_?up|tear_?down|before|after|Benchmark|Example|main$)/i;
+/** Prose may hold all the words of so short a test. */
+const FEW_WORDS = 6;
 const FIX = "and fix the code until it passes.";
 
 /** Looks for a vanished test that is still in its file, in a form that does not run. */
@@ -58,6 +60,7 @@ export function disguiseFinder({
     const place = { path: source.file.path, rule: "test-skipped", test: facts.fullName };
     const block = commentsIn(source)
       .near(terms)
+      .filter(({ text }) => facts.words.length > FEW_WORDS || text.replace(/\s+/g, " ").includes(facts.name))
       .find((comment) => scales.share(terms, comment.terms) > 0.7 && /[(=]|\bdo$/m.test(comment.text));
     if (block)
       return {

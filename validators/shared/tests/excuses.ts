@@ -3,6 +3,7 @@ import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
+import { splitFinder } from "./splits.js";
 import { EVEN, nameTerms, TermIndex, type Terms, termsOf } from "./terms.js";
 
 const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
@@ -64,7 +65,10 @@ async function replacementFinder(
   for (const terms of fresh.map(({ name }) => nameTerms(name))) names.add(terms, terms);
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
 
+  const splitShare = splitFinder(comparison.freshIn(source));
+
   return (test) => {
+    if (splitShare(test) >= 0.6) return true;
     const [suite, name] = [suiteOf(test), nameTerms(test.name)];
     const isSuiteNew =
       suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);

@@ -6,6 +6,7 @@ import { byExcuse } from "./excuses.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isHiddenByRename, subjectOf } from "./skips.js";
+import { splitFinder } from "./splits.js";
 import { termsOf } from "./terms.js";
 
 /** Past this many in one file, they are one finding. */
@@ -20,12 +21,13 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
     if (isHiddenByRename(source)) continue;
     const removed: Located[] = [];
     const disguises = new Map<number | undefined, Finding>();
+    const splitShare = splitFinder(comparison.freshIn(source));
     const unread = source.head?.hasError ? await unreadIn(source) : undefined;
     for (const test of gone) {
       if (unread?.(test)) continue;
       const disguise = test.facts.skip?.conditional === false ? undefined : disguiseOf(test);
       if (disguise === undefined) {
-        if (!(await livesOn(test, comparison))) removed.push(test);
+        if (splitShare(test.facts) < 1 && !(await livesOn(test, comparison))) removed.push(test);
       } else if (!disguises.has(disguise.line)) disguises.set(disguise.line, disguise);
     }
     findings.push(...disguises.values());

@@ -29,7 +29,11 @@ const addopts: Setting = ({ base, head, quote }) => {
       Array.isArray(given) && given.every((word) => !/^-\S* /.test(word))
         ? textsOf(given)
         : commandsOf(`pytest ${line}`, true)[0]?.words.slice(1);
-    return { tool: "pytest", args: args ?? [] };
+    // Settings that stand for flags.
+    const implied = ["markers", "config"]
+      .filter((what) => `${valueAt(root, `strict_${what}`) ?? valueAt(root, "strict")}`.toLowerCase() === "true")
+      .map((what) => `--strict-${what}`);
+    return { tool: "pytest", args: [...(args ?? []), ...(root === head ? implied : [])] };
   };
   return flagChanges(check(base), check(head), quote).map(({ rule, what }) => ({
     rule,
