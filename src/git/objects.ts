@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { type GitPlace, type RunningGit, startGit } from "./command.js";
 
 export interface GitObject {
@@ -39,7 +40,7 @@ export class ObjectReader {
     if (this.#failure) return Promise.reject(this.#failure);
     if (/[\n\r\0]/.test(name)) return Promise.resolve(undefined);
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ resolve, reject });
+      if (this.#waiters.push({ resolve, reject }) === 1) this.#keepProcessAlive("ref");
       const { stdin } = this.#git.child;
       if (!stdin.writableCorked) {
         stdin.cork();
@@ -71,6 +72,14 @@ export class ObjectReader {
     }
     this.#chunks = rest.length === 0 ? [] : [rest];
     this.#buffered = rest.length;
-    if (this.#answered === this.#waiters.length) this.#answered = this.#waiters.length = 0;
+    if (this.#answered < this.#waiters.length) return;
+    this.#answered = this.#waiters.length = 0;
+    this.#keepProcessAlive("unref");
+  }
+
+  /** Only while it owes an answer: work that outlives a failure may read after the repository was closed. */
+  #keepProcessAlive(how: "ref" | "unref"): void {
+    const { child } = this.#git;
+    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket)[how]();
   }
 }

@@ -15,7 +15,7 @@ export interface RepositoryLayout {
   prefix: string;
 }
 
-/** An open repository. Close it, or its reader keeps the process alive. */
+/** An open repository. Close it to end its reader. */
 export class Repository {
   #env: GitPlace["env"];
   #reader?: ObjectReader;

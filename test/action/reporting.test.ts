@@ -89,7 +89,9 @@ test("no output holds a token or a secret, and the change's text commands nothin
   const run = await job.run({ env: { DEPLOY_SECRET: secret } });
   const everything = JSON.stringify([run.stdout, run.stderr, run.summary, run.report, job.pull.comments]);
   expect(everything).not.toMatch(new RegExp(`${secret}|${JOB_TOKEN}`));
-  expect(logCommands(run.stdout)).toMatchObject([{ name: "error", file: "a,title=x::##[debug].ts" }]);
+  expect(logCommands(run.stdout)).toMatchObject([
+    { name: "error", message: expect.stringContaining("a,title=x::## [debug].ts") },
+  ]);
 });
 
 test("what cannot be judged is an error with its fix, and leaves no stack trace or temporary file", async () => {

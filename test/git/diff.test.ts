@@ -2,6 +2,7 @@ import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Repository } from "../../src/git/repository.js";
 import { withLocalGate } from "../../src/local.js";
 import { lineInHead } from "../../src/model/hunks.js";
 import { cleanEnv, tempFolder } from "../support/environment.js";
@@ -125,6 +126,17 @@ describe("a change between commits", () => {
       expect(kept.length + added.length).toBe(after.length);
     }
   });
+});
+
+test("a read after the repository was closed does not keep the process alive", async () => {
+  const repository = await Repository.open(TestRepo.create().dir, cleanEnv());
+  const children = () => process.getActiveResourcesInfo().filter((kind) => kind === "ProcessWrap").length;
+  repository.close();
+  const reading = repository.commit("main");
+  expect(children()).toBeGreaterThan(0);
+  await reading;
+  await expect.poll(children).toBe(0);
+  repository.close();
 });
 
 describe("the worktree", () => {
