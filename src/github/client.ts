@@ -112,10 +112,12 @@ export class GitHubClient {
     const { timeoutMs = 30_000, sleep = delay, tokenName = "token", graphqlUrl } = this.options;
     for (let tries = 1; ; tries++) {
       try {
+        const whole = url === graphqlUrl ? new URL(url) : undefined;
         const reply: Reply = await this.octokit.request({
           method,
-          // Octokit reads `:name` and `{name}` in a URL as placeholders.
-          url: url === graphqlUrl ? url : url.replace(/[:{}]/g, encodeURIComponent),
+          ...(whole && { baseUrl: whole.origin }),
+          // Octokit reads `:name` and `{name}` in a URL as placeholders, even in an IPv6 address.
+          url: (whole ? whole.pathname + whole.search : url).replace(/[:{}]/g, encodeURIComponent),
           data: body,
           headers: accept ? { accept } : {},
           request: { signal: AbortSignal.timeout(timeoutMs) },
