@@ -9,8 +9,6 @@ import { attemptOf, steerCount, withAttempt } from "./model/history.js";
 import type { Report } from "./model/report.js";
 import { resolveLoop } from "./policy/sections/loop.js";
 
-export { refresh } from "./loop/refresh.js";
-
 /** The pull request and its comments as they are now, or nothing when its head has moved on. */
 async function lookAgain(session: Session, thread: Thread): Promise<Thread | undefined> {
   session.pull = await session.forge.pull(session.pull.number);

@@ -38,7 +38,7 @@ const { [LICENCES]: licences, "package.json": _manifest, ...chunks } = assets;
 
 for (const [file, { source }] of Object.entries({ ...chunks, [name]: { source: code } })) {
   if (!file.endsWith(name)) throw new Error(`${name} drew in ${file}. Find files at run time with distFile().`);
-  const minified = minifySync(file, esm ? source.toString() : asCommonJs(source.toString()), {
+  const minified = minifySync(file, esm ? source.toString() : compiledOnce(asCommonJs(source.toString())), {
     module: esm,
     compress: { target: "es2022" },
     mangle: { keepNames: { class: true, function: false } },
@@ -52,6 +52,11 @@ function asCommonJs(bundled: string): string {
   return bundled
     .replaceAll("import.meta.url", 'require("node:url").pathToFileURL(__filename).href')
     .replace(/\bimport\(\s*\/\* webpackIgnore: true \*\//g, 'require("./import.js")(');
+}
+
+/** V8 compiles a function in parentheses at once. In Node 20 it parses an arrow twice, and each module is one. */
+function compiledOnce(bundled: string): string {
+  return bundled.replace(/^(\/\*{3}\/ \()(\([\w, ]*\)) => \{$/gm, "$1function$2 {");
 }
 
 /** Each notice starts with a package's name, alone on a line after a blank one, and then its licence's. */

@@ -1,5 +1,5 @@
+import { refresh } from "../loop/refresh.js";
 import type { RefreshCause, RefreshResult } from "../loop/request.js";
-import { refresh } from "../loop.js";
 import { GateError } from "../model/errors.js";
 import { connect, withProvidedSteerToken } from "./connect.js";
 import { withDefaultBranchGate } from "./default-branch.js";

@@ -1,8 +1,9 @@
 import { account, MemoryHub, type MemoryPull } from "../../src/demo/memory-forge.js";
 import type { RunRequest } from "../../src/gate-request.js";
 import { readMarker } from "../../src/loop/marker.js";
+import { refresh } from "../../src/loop/refresh.js";
 import type { LoopGate, LoopRequest, RefreshCause } from "../../src/loop/request.js";
-import { refresh, runLoop } from "../../src/loop.js";
+import { runLoop } from "../../src/loop.js";
 import { digest } from "../../src/model/digest.js";
 import { createRedactor } from "../../src/model/redact.js";
 import { type Report, type Result, verdictOf } from "../../src/model/report.js";
