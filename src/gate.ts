@@ -50,13 +50,14 @@ export async function openGate(request: GateRequest): Promise<Gate> {
     scratch.remove();
   };
 
+  // Where plugins are likely, a worker boots while the policy loads. If git fails, the policy's own reads report it.
+  const pluginFolder = await repository.read(`${range.trusted}:.steergate/plugins`).catch(() => undefined);
+  if (pluginFolder) (await import("./plugins/boot.js")).bootAhead();
   // Git has its work by now, and does it while the rest loads.
   const engine = import("./run/run.js");
   let trusted: TrustedPolicy;
   let plugins = NO_PLUGINS;
   try {
-    // Where plugins are likely, a worker boots while the policy loads.
-    if (await repository.read(`${range.trusted}:.steergate/plugins`)) (await import("./plugins/boot.js")).bootAhead();
     trusted = await (await import("./gate-policy.js")).trustedPolicy(request, scratch, change);
     const { plugins: refs } = trusted.policy;
     if (refs.length > 0) {

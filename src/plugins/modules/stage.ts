@@ -51,8 +51,8 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     const modules: string[] = [];
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
-      if (specifier === "steergate" && ONLY_DEFINES.test(statement ?? ""))
-        return pathToFileURL(distFile("define.mjs")).href;
+      if (specifier === "steergate" && statement !== undefined)
+        return pathToFileURL(distFile(ONLY_DEFINES.test(statement) ? "define.mjs" : "sdk.mjs")).href;
       if (isBuiltin(specifier) || /^steergate(\/|$)/.test(specifier)) return specifier;
       const relative = /^\.\.?(\/|$)/.test(specifier);
       const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
