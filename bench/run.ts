@@ -1,6 +1,7 @@
-// Times the built CLI and its peers side by side. Words on the command line choose cases by name.
+// Times the built CLI and its peers side by side. Words on the command line choose cases by name; --runs N shortens each.
 import { readdirSync, rmSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { distFile } from "../src/installation.js";
 import { messageOf } from "../src/model/errors.js";
 import type { BenchCase, Contestant, Target } from "./case.js";
@@ -49,15 +50,17 @@ async function runCase({ name, prepare, runs = DEFAULT_RUNS, targets }: BenchCas
   }
 }
 
-const wanted = process.argv.slice(2);
+const { values, positionals: wanted } = parseArgs({ options: { runs: { type: "string" } }, allowPositionals: true });
 console.log(`Node ${process.version}, ${availableParallelism()} cores, ${cpus()[0]?.model}`);
 for (const file of readdirSync("bench/cases").sort()) {
   const { cases }: { cases: BenchCase[] } = await import(`./cases/${file}`);
   for (const benchCase of cases) {
     if (wanted.length > 0 && !wanted.some((word) => `${file} ${benchCase.name}`.includes(word))) continue;
-    await runCase(benchCase).catch((thrown: unknown) => {
-      console.error(`  failed: ${messageOf(thrown)}`);
-      process.exitCode = 1;
-    });
+    await runCase({ ...benchCase, runs: values.runs ? Number(values.runs) : benchCase.runs }).catch(
+      (thrown: unknown) => {
+        console.error(`  failed: ${messageOf(thrown)}`);
+        process.exitCode = 1;
+      },
+    );
   }
 }
