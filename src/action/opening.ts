@@ -16,11 +16,10 @@ export interface Opened {
 /** Only the default branch's policy can say that another branch is trusted, so for such a branch it opens twice. */
 export async function openFor(step: Step, { repository, origin }: Checkout, subject: Subject): Promise<Opened> {
   const open = async (refs: EventRefs, trustsTarget: boolean): Promise<Opened> => {
-    // The policy's code loads while origin answers.
     const [range] = await Promise.all([
       eventRange(repository, origin, refs),
-      import("../gate-policy.js"),
-      import("../policy/yaml.js"),
+      // The policy's code loads while origin answers. Loading blocks, so it waits a moment for the question to be sent.
+      repository.commit("HEAD").then(() => Promise.all([import("../gate-policy.js"), import("../policy/yaml.js")])),
     ]);
     const rules = await rulesFor(step, (trustsTarget && range.target?.tip) || range.trusted, range.head);
     return { range, rules, gate: await openStepGate(step, { repository, range, policy: rules.policy }) };
