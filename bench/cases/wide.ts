@@ -9,7 +9,7 @@ const git = (cwd: string, ...args: string[]): string =>
     .toString()
     .trim();
 
-/** The repository named by BENCH_LARGE_REPOSITORY, or else a generated one. Gives bases at about 300 and 3,000 changed files. */
+/** The repository named by BENCH_LARGE_REPOSITORY, or else a generated one. Gives two bases, one about ten times as far off. */
 async function largeRepository(cwd: string): Promise<[string, string]> {
   const real = process.env.BENCH_LARGE_REPOSITORY;
   if (real === undefined) {
@@ -22,13 +22,15 @@ async function largeRepository(cwd: string): Promise<[string, string]> {
   }
   git(".", "clone", "-q", "--shared", resolve(real), cwd);
   await checkOut(cwd, "HEAD");
-  const baseAt = (files: number): string => {
+  const changed = (back: number): number =>
+    git(cwd, "diff", "--name-only", "--no-renames", `HEAD~${back}`, "HEAD").split("\n").length;
+  const backTo = (files: number): number => {
     let back = 1;
-    while (git(cwd, "diff", "--name-only", "--no-renames", `HEAD~${back}`, "HEAD").split("\n").length < files)
-      back = Math.ceil(back * 1.2);
-    return `HEAD~${back}`;
+    while (changed(back) < files) back = Math.ceil(back * 1.1);
+    return back;
   };
-  return [baseAt(300), baseAt(3000)];
+  const far = backTo(3000);
+  return [`HEAD~${backTo(changed(far) / 10)}`, `HEAD~${far}`];
 }
 
 /** Levels of `warn` keep the exit code at 0, whatever a stretch of real history holds. */

@@ -6,7 +6,6 @@ import { MAX_TEXT_BYTES, tooMuchText } from "./assets.js";
 import { runGit, splitNul } from "./command.js";
 import { DIFF_TREE, PatchStream, patchKey } from "./patches.js";
 import type { Repository } from "./repository.js";
-import { MODES } from "./trees.js";
 
 export const MAX_CHANGED_FILES = 100_000;
 /** Both sides of such a file still fit in one diff. */
@@ -122,7 +121,7 @@ async function listEntries(repository: Repository, base: string, head: string): 
 }
 
 function isBlob(mode: string): boolean {
-  return mode !== ABSENT_MODE && mode !== MODES.submodule;
+  return mode !== ABSENT_MODE && KINDS[mode] !== "submodule";
 }
 
 /** Fills in the sizes. */

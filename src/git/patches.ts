@@ -10,8 +10,8 @@ export const MAX_DIFF_BYTES = 1024 ** 3;
 /** A small patch is copied out of a buffer above this size, which it would keep alive and drag into each worker. */
 const LARGE_BUFFER = 1024 ** 2;
 
-/** No attribute, NUL byte or configuration can hide a file or a line from this. */
-export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l0", "--ignore-submodules=none"];
+/** No attribute, NUL byte or configuration can hide a file or a line from this. Finding renames is quadratic, hence -l. */
+export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l5000", "--ignore-submodules=none"];
 // A line whose ending alone changed is not new.
 const PATCH = ["-p", "-U0", "--text", "--full-index", "--indent-heuristic", "--ignore-cr-at-eol", "--no-ext-diff"];
 
