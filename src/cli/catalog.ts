@@ -1,7 +1,6 @@
 import { Option } from "commander";
 import { BUILTINS } from "../../validators/index.js";
 import type { CatalogItem, Gate } from "../gate.js";
-import { withLocalGate } from "../local.js";
 import { GateError } from "../model/errors.js";
 import { createRedactor } from "../model/redact.js";
 import { NO_PLUGINS } from "../plugins/host.js";
@@ -9,7 +8,8 @@ import { folderSource } from "../policy/folder-source.js";
 import { loadPolicy } from "../policy/load.js";
 import { Scratch } from "../process/scratch.js";
 import { Registry } from "../run/registry.js";
-import { type GateFlags, localOptions } from "./options.js";
+import type { GateFlags } from "./options.js";
+import { withShownPolicy } from "./unmerged-policy.js";
 
 type Catalog = Pick<Gate, "catalog" | "plugins" | "redact">;
 
@@ -39,7 +39,7 @@ export function summaryOf({ id, origin, definedIn, validator, entry, problem }: 
 /** The built-ins can be read about anywhere: with no flag and no commit to take a policy from, the defaults stand in. */
 export async function withCatalog(flags: GateFlags & FormatFlag, use: (gate: Catalog) => Promise<void>): Promise<void> {
   try {
-    await withLocalGate(localOptions(flags), use);
+    await withShownPolicy(flags, use);
   } catch (thrown) {
     const { format: _format, ...given } = flags;
     if (!(thrown instanceof GateError && NO_TRUSTED_COMMIT.includes(thrown.code)) || Object.keys(given).length > 0)

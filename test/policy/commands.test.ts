@@ -164,3 +164,15 @@ test("the reference has a row for keys of every section", () => {
   ];
   for (const key of keys) expect(policyReference()).toContain(`| \`${key}\` |`);
 });
+
+test("a policy that is not merged yet is pointed out, but not one that differs only in its line endings", async () => {
+  const path = ".steergate/policy.yml";
+  const repo = TestRepo.create({ [path]: "preset: recommended\n" });
+  const noted = async (...args: string[]) =>
+    (await steergate(args, { cwd: repo.dir })).stderr.includes("--policy-from worktree");
+  repo.write({ [path]: "preset: recommended\r\n" });
+  expect(await noted("list")).toBe(false);
+  repo.write({ [path]: "validators: { custom:test: { command: make } }\n" });
+  const runs = [["list"], ["policy"], ["explain", "custom:test"], ["list", "--policy-from", "worktree"]];
+  expect(await Promise.all(runs.map((args) => noted(...args)))).toEqual([true, true, true, false]);
+});

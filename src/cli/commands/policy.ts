@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import type { Gate } from "../../gate.js";
-import { withLocalGate } from "../../local.js";
 import { locationOf } from "../../model/finding.js";
 import { createRedactor, redactAll, secretsIn } from "../../model/redact.js";
 import { EXIT_CODES, type Notice } from "../../model/report.js";
@@ -12,8 +11,9 @@ import { managedLine } from "../../render/outline.js";
 import { plain } from "../../render/safe-text.js";
 import { painter, problemText } from "../../render/text.js";
 import { type FormatFlag, textOrJson } from "../catalog.js";
-import { type GateFlags, localOptions, withGateOptions } from "../options.js";
+import { type GateFlags, withGateOptions } from "../options.js";
 import { wantsColor } from "../terminal.js";
+import { withShownPolicy } from "../unmerged-policy.js";
 
 type Flags = GateFlags & FormatFlag & { locked?: boolean };
 
@@ -21,7 +21,7 @@ export function register(program: Command): void {
   const policy = withGateOptions(program.command("policy").description("print each effective value, and who set it"))
     .option("--locked", "only the values that managed policy locks")
     .addOption(textOrJson())
-    .action((flags: Flags) => withLocalGate(localOptions(flags), async (gate) => print(gate, flags)));
+    .action((flags: Flags) => withShownPolicy(flags, async (gate) => print(gate, flags)));
   policy
     .command("validate")
     .description("check an org's policy folder, or a repository's, before it is merged")
