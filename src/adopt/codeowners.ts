@@ -13,7 +13,7 @@ export interface CodeOwners {
 }
 
 export function ownerLines(file = PLACES[0]): string[] {
-  return ["/.github/workflows/", "/.steergate/", `/${file}`].map((pattern) => `${pattern} @OWNER`);
+  return ["/.github/workflows/", "/.steergate/", `/${file}`].map((pattern) => `${pattern} @MAINTAINER`);
 }
 
 export async function readCodeOwners(source: FileSource): Promise<CodeOwners | undefined> {

@@ -130,7 +130,7 @@ export async function enforcement(patient: Patient, byRuleset: readonly GateJob[
     const message = "No code owner guards .steergate, so a merged change can loosen whatever the org has not locked.";
     return [
       binding(ok("ruleset", `A ruleset requires ${ruled.path}, which runs the gate.`)),
-      ...(guarded ? [] : [warning("codeowners", message, "Add `/.steergate/ @OWNER` to CODEOWNERS.")]),
+      ...(guarded ? [] : [warning("codeowners", message, "Add `/.steergate/ @MAINTAINER` to CODEOWNERS.")]),
     ];
   }
   const gates = patient.jobs.filter(decides);

@@ -67,6 +67,10 @@ function reporting(run: string, script: string, dashes: string, setup: string): 
     const command = `${run}${dashes} --reporter=default --reporter=junit --outputFile.junit={report}`;
     return { command, format: "junit", setup };
   }
+  // Node takes no option after a file's name.
+  if (runsOnly(/^node(?=.* --test( |$))(?!.*--test-reporter)( --\S+)+$/)) {
+    return { command: `${run}${dashes} --test-reporter=tap`, format: "tap", setup };
+  }
   return runsOnly(/^(vue-)?tsc(\s|$)/) ? { command: run, format: "text" } : { command: run };
 }
 
