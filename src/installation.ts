@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const VERSION = "0.1.0";
+export const VERSION = "1.0.0";
 
 /** An event of the process, for the launcher: V8 takes back compiled code only under the flags that it was saved with. */
 export const BEFORE_V8_FLAGS = "steergate:before-v8-flags";
