@@ -4,12 +4,14 @@ import fastGlob from "fast-glob";
 import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
+import { validatePolicyFolder } from "../../src/cli/validate-policy.js";
+import { VERSION } from "../../src/installation.js";
 import { withLocalGate } from "../../src/local.js";
 import { checkOptions } from "../../src/sdk/checked.js";
 import { steergate } from "../support/cli.js";
-import { cleanEnv } from "../support/environment.js";
+import { cleanEnv, tempFolder } from "../support/environment.js";
 import { POLICY } from "../support/gate.js";
-import { TestRepo } from "../support/repo.js";
+import { TestRepo, writeFiles } from "../support/repo.js";
 
 const flattened = (node: Nodes): Nodes[] => [node, ...("children" in node ? node.children.flatMap(flattened) : [])];
 const nodesOf = (page: string) => flattened(fromMarkdown(readFileSync(page, "utf8")));
@@ -44,6 +46,13 @@ test("every link leads to a file, and to a heading in it", () => {
   expect(broken).toEqual([]);
 });
 
+test("every ref to Steergate is a tag that releasing this version makes", () => {
+  const refs = [...pages, ...fastGlob.sync("examples/**/*.yml", { dot: true })].flatMap(
+    (path) => readFileSync(path, "utf8").match(/(?<=OWNER\/steergate(@|\.git#|\/|\s+re[vf]: ))v[\d.]*\d/g) ?? [],
+  );
+  expect(new Set(refs)).toEqual(new Set([`v${VERSION.split(".")[0]}`, `v${VERSION}`]));
+});
+
 const repo = TestRepo.create();
 
 test.each(blocks.filter(({ value }) => value.startsWith(`# ${POLICY}`)))(
@@ -58,6 +67,34 @@ test.each(blocks.filter(({ value }) => value.startsWith(`# ${POLICY}`)))(
     for (const { origin, entry, validator } of catalog) {
       if (origin === "built-in" && entry.enabled && validator) checkOptions(validator, entry.options);
     }
+  },
+);
+
+test.each(blocks.filter(({ value }) => value.startsWith("# managed.yml")))(
+  "the locks at $page:$line are valid",
+  async ({ value }) => {
+    const folder = writeFiles(tempFolder("org"), { "managed.yml": value });
+    expect((await validatePolicyFolder(folder, cleanEnv())).problems).toEqual([]);
+  },
+);
+
+const pluginFiles = blocks.flatMap(({ page, value }) => {
+  const path = /^\/\/ (\.steergate\/plugins\/\S+)/.exec(value)?.[1];
+  return path ? { page, path, value } : [];
+});
+
+test.each([...new Set(pluginFiles.map(({ page }) => page))])(
+  "the plugins of %s load, and pass their tests",
+  async (page) => {
+    const files = pluginFiles.filter((file) => file.page === page);
+    const cwd = TestRepo.create(Object.fromEntries(files.map(({ path, value }) => [path, value]))).dir;
+    const loaded = { code: 0, stdout: expect.stringMatching(/acme|owners/) };
+    expect(await steergate(["plugin", "list"], { cwd })).toMatchObject(loaded);
+    if (!files.some(({ path }) => path.includes(".test."))) return;
+    expect(await steergate(["plugin", "test"], { cwd })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("pass 1"),
+    });
   },
 );
 
