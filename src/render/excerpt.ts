@@ -10,6 +10,8 @@ const NOTE_CHARS = 32;
 
 const FAILURE =
   /\b(errors?|fail(s|ed|ures?|ing)?|fatal|panic(ked)?|traceback|not ok|not found|denied|assert\w*)\b|\w(error|exception)\b|ERR!|[✖✗✘×●]/i;
+/** A runner's own word that a test failed. Passing tests may log any number of errors ahead of it. */
+const VERDICT = /^\s*(not ok\b(?!.*# TODO)|--- FAIL|FAIL(ED)?\b|[✖✗✘×]|● (?!Console))/;
 const NO_FAILURE = /^\s*([✓✔√]|ok\b|PASS\b|--- PASS|=== RUN|# Subtest)|\bPASSED\b|^\W*(fail|errors?)\W+0\b/;
 const NONE_COUNTED = /\b(0|no) (errors?|fail\w*)/gi;
 
@@ -42,13 +44,18 @@ export function failureExcerpt(output: string, maxChars: number): string {
     for (let index = lines.length - 1; index >= Math.max(lines.length - most, 0) && keep(index, budget); index--);
   };
 
+  const keepAround = (matches: (line: string) => boolean, budget: number): void => {
+    for (const [index, line] of lines.entries()) {
+      if (!matches(line.slice(0, LONGEST_LINE))) continue;
+      if (!keep(index, budget)) break;
+      for (let after = 1; after <= LINES_AFTER && keep(index + after, budget); after++);
+      for (let before = 1; before <= LINES_BEFORE && keep(index - before, budget); before++);
+    }
+  };
+
   keepLast(LAST_LINES, maxChars / 3);
-  for (const [index, line] of lines.entries()) {
-    if (!namesFailure(line.slice(0, LONGEST_LINE))) continue;
-    if (!keep(index, maxChars)) break;
-    for (let after = 1; after <= LINES_AFTER && keep(index + after, maxChars); after++);
-    for (let before = 1; before <= LINES_BEFORE && keep(index - before, maxChars); before++);
-  }
+  keepAround((line) => VERDICT.test(line), maxChars / 2);
+  keepAround(namesFailure, maxChars);
   if (kept.size <= LAST_LINES) keepLast(lines.length, maxChars);
   return clip(withGapsNoted(kept, lines.length), maxChars);
 }
