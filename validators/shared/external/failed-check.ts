@@ -36,15 +36,13 @@ export function explained(
   const where = failure.step === undefined ? "" : ` at the step ${quoted(failure.step, context)}`;
   const said = check.description === undefined ? "" : ` It says: ${quoted(check.description, context)}.`;
   const verb = check.detail === "timed_out" ? "timed out" : "failed";
-  const flagged = failure.annotations
-    .slice(0, MOST_ANNOTATIONS)
-    .map(
-      (annotation): Finding => ({
-        ...annotation,
-        rule: "annotation",
-        message: `${name}: ${clip(redact(annotation.message), 600)}`,
-      }),
-    );
+  const flagged = failure.annotations.slice(0, MOST_ANNOTATIONS).map(
+    (annotation): Finding => ({
+      ...annotation,
+      rule: "annotation",
+      message: `${name}: ${clip(redact(annotation.message), 600)}`,
+    }),
+  );
   const log = failure.log ? `\n${failureExcerpt(redact(failure.log), logChars)}` : "";
   return {
     findings: [
