@@ -80,6 +80,10 @@ export async function openGate(request: GateRequest): Promise<Gate> {
   const { policy } = trusted;
   const { Registry, runValidators } = await engine;
   const registry = new Registry(policy, plugins, BUILTINS);
+  // Git may still be reading the change. Whoever runs one of these hears if it cannot load.
+  for (const { id, use = id, enabled } of request.policyOnly ? [] : policy.entries.values()) {
+    if (enabled) BUILTINS[use]?.().catch(() => {});
+  }
 
   const judge = async (run: RunRequest): Promise<Report> => {
     const childEnv = childEnvironment(env, secrets);

@@ -24,6 +24,7 @@ export async function fingerprints(
   findings: readonly Finding[],
   source: FingerprintSource,
 ): Promise<string[]> {
+  if (findings.length === 0) return [];
   const objectIds = new Map(source.files.map((file) => [file.path, file.objectId]));
   const lines = await flaggedFiles(findings, source);
   const seen = new Map<string, number>();

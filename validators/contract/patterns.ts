@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import {
+  type ChangedFile,
   count,
   defineValidator,
   described,
@@ -64,12 +65,13 @@ export default defineValidator({
     let batch: [string, readonly Line[]][] = [];
     let batchLines = 0;
     let batchCharacters = 0;
-    for (const file of change.files) {
+    const suspects = suspectsAmong(change.files, [...forbidden, ...missing]);
+    for (const file of suspects) {
       const lines = await file.addedLines();
       batch.push([file.path, lines]);
       batchLines += lines.length;
       for (const { text } of lines) batchCharacters += text.length;
-      if (batchLines < BATCH.lines && file !== change.files.at(-1)) continue;
+      if (batchLines < BATCH.lines && file !== suspects.at(-1)) continue;
       const scanBatch = (): void => {
         for (const added of batch) scan(...added);
       };
@@ -95,3 +97,13 @@ export default defineValidator({
     return resultOf(findings, { clean: "The added lines fit the patterns.", found: faults.filter(Boolean).join(" ") });
   },
 });
+
+/** Anchors and lookarounds mean something else in a whole patch, and repetition needs the time limit. */
+const LINE_BOUND = /[$^*+{]|\(\?[<!=]|\\[1-9k]/;
+
+/** One search of a patch is much cheaper than reading its lines. */
+function suspectsAmong(files: readonly ChangedFile[], rules: readonly Rule[]): readonly ChangedFile[] {
+  const isPlain = ({ regex: { source } }: Rule): boolean =>
+    !LINE_BOUND.test(source) && source.split(/[?|]/).length <= 8;
+  return rules.every(isPlain) ? files.filter((file) => rules.some(({ regex }) => file.mayMatch(regex))) : files;
+}

@@ -6,6 +6,13 @@ const forbid = ["debugger"];
 
 testValidator(test, patterns, [
   {
+    name: "finds a plain pattern only where it was added",
+    options: { forbid: ["\\bx\\b"] },
+    before: { a: "x\n" },
+    after: { a: "y\n", b: "xy\nx\r\n" },
+    findings: [{ path: "b", line: 2 }],
+  },
+  {
     name: "reports added lines only",
     options: { forbid },
     before: { a: "debugger\n" },
