@@ -1,0 +1,1 @@
+"use strict";exports.id=3780,exports.ids=[3780],exports.modules={23780:(function(e,t,n){n.d(t,{remoteGit:()=>o});var r=n(81260),i=n(32817),a=n(72454);async function o(e,t,n){let o=(0,i.GY)(t.env,(0,a.k)(n)),s={cwd:t.cwd,env:o,silent:!0,ignoreReturnCode:!0},{exitCode:c,stdout:l,stderr:u}=await(0,r.H)(`git`,e,s);if(c!==0)throw new i.XS(e,c,u.trim());return l}})};

@@ -1,0 +1,1 @@
+"use strict";exports.id=3796,exports.ids=[3796],exports.modules={83796:(function(e,t,n){n.d(t,{q:()=>i,w:()=>r});function r(e,t){return`${e}.staged.${t}`}function i(e){return e.replace(/\.staged\.[mc]js\b/g,``)}})};

@@ -1,0 +1,1 @@
+"use strict";exports.id=4254,exports.ids=[4254],exports.modules={34254:(function(e,t,n){n.r(t),n.d(t,{jsonSchemaOf:()=>i});var r=n(56341);function i(e,t){return JSON.parse(JSON.stringify(r.bl(e,{io:`input`,unrepresentable:`any`,target:t})))}})};

@@ -1,0 +1,1 @@
+"use strict";exports.id=6516,exports.ids=[6516],exports.modules={36516:(function(e,t,n){n.r(t),n.d(t,{renderJson:()=>a});var r=n(2387);let i=/[\u007F-\u009F\u202A-\u202E\u2066-\u2069\u2028\u2029]|#(?=#(vso)?\[)/g;function a(e,t=2){return`${JSON.stringify(e,void 0,t).replace(i,r.Mk)}\n`}})};

@@ -1,0 +1,1 @@
+"use strict";exports.id=8228,exports.ids=[8228],exports.modules={68228:(function(e,t,n){n.r(t),n.d(t,{repositoryDetails:()=>r});async function r(e){let[{topics:t},n=[]]=await Promise.all([e.get(``),e.find(`properties/values`)]);return{topics:t??[],properties:Object.fromEntries(n.map(e=>[e.property_name,e.value]))}}})};

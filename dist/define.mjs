@@ -1,0 +1,1 @@
+var e={};e.d=(t,n)=>{for(var r in n)e.o(n,r)&&!e.o(t,r)&&Object.defineProperty(t,r,{enumerable:!0,get:n[r]})},e.o=(e,t)=>Object.prototype.hasOwnProperty.call(e,t);var t={};e.d(t,{bz:()=>n,uO:()=>r,MJ:()=>i});function n(e){return e}function r(e){return e}function i(e){return e}var a=t.bz,o=t.uO,s=t.MJ;export{a as definePlugin,o as defineTool,s as defineValidator};

@@ -1,0 +1,15 @@
+/** Why the gate could not tell: what happened and where, and what to do about it. */
+export interface Problem {
+    code: string;
+    message: string;
+    fix: string;
+}
+/** An expected failure. It is shown as its message and fix, never as a stack trace. */
+export declare class GateError extends Error implements Problem {
+    readonly code: string;
+    readonly fix: string;
+    name: string;
+    constructor(code: string, message: string, fix: string);
+}
+export declare function messageOf(thrown: unknown): string;
+export declare function problemOf(thrown: unknown, fallback?: Omit<Problem, "message">): Problem;

@@ -1,0 +1,100 @@
+/** What a file's syntax tree says, as plain data. Lines are 1-based. */
+export interface SyntaxFacts {
+    language: string;
+    hasError: boolean;
+    /** The file is too large or too deeply nested to parse, so every list is empty. */
+    unparsed?: true;
+    tests: TestFacts[];
+    /** Named functions that are not tests. */
+    functions: FunctionFacts[];
+    comments: Excerpt[];
+    /** Decorators, attributes, annotations and compiler pragmas. */
+    annotations: Excerpt[];
+    imports: ImportFacts[];
+    catches: CatchFacts[];
+}
+export interface Excerpt {
+    line: number;
+    text: string;
+}
+export interface BodyFacts {
+    /** Outer suites or classes first, joined by " > ". */
+    fullName: string;
+    name: string;
+    line: number;
+    endLine: number;
+    /** Equal for bodies that differ only in layout and comments. */
+    bodyHash: string;
+    /** The distinct names and literals in it. A string is in double quotes, however it was written. */
+    words: string[];
+    assertions: AssertionFacts[];
+}
+export interface TestFacts extends BodyFacts {
+    /** Set when it does not simply run: through its own marks, an enclosing suite's, or another test's focus. */
+    skip?: SkipFacts;
+    /** The line of the mark, its own or a suite's, that makes the runner leave other tests out. */
+    focusLine?: number;
+    /** The rows of the tables that it runs over, each as its names and literals. */
+    cases: string[][];
+    /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
+    boundValues: string[][];
+    /** Names whose results it asserts on although it has replaced them with mocks. */
+    mockedSubjects: string[];
+    /** Its body does nothing but print or hold literals. */
+    idle: boolean;
+    /** An annotation makes it pass when its body throws. */
+    expectsError: boolean;
+    /** Its own text holds a syntax error, so its facts may be incomplete. */
+    hasError: boolean;
+}
+export interface SkipFacts {
+    conditional: boolean;
+    cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name" | "hidden";
+    /** Where the cause stands. */
+    line: number;
+}
+/** 0 cannot fail, 1 asks for little (not null, not equal), 2 for a part (contains, above, a type), 3 for a value. */
+export type Strength = 0 | 1 | 2 | 3;
+export interface AssertionFacts {
+    line: number;
+    /** Equal for assertions that differ only in layout. */
+    hash: string;
+    strength: Strength;
+    /** Why its strength is 0. */
+    inert?: "tautology" | "swallowed" | "unreachable";
+    /** What it examines and what it expects, as tokens joined by spaces. "Not null" and "no error" expect nothing. */
+    subject: string;
+    expected: string;
+    /** How far off an approximate comparison may be. */
+    tolerance?: number;
+    /** It goes through a helper or a matcher of the project's own, so its strength is a guess. */
+    custom?: true;
+}
+export interface FunctionFacts extends BodyFacts {
+    /** All it does is throw "not implemented". */
+    stub: boolean;
+    /** Its body is empty, or only returns a constant. */
+    hollow: boolean;
+    /** `declared` by an annotation or its class, or `implied` by a name or a message. */
+    abstract?: "declared" | "implied";
+    /** It is part of a source file's own test module. */
+    inTestCode: boolean;
+}
+export interface ImportFacts {
+    line: number;
+    endLine: number;
+    /** As the language spells it: `../a.js`, `a.b`, `crate::a`. */
+    specifier: string;
+    typeOnly: boolean;
+}
+export interface CatchFacts {
+    line: number;
+    endLine: number;
+    /** Full name of the function around it; empty at the top of a file. */
+    within: string;
+    /** It does nothing with the error. */
+    swallows: boolean;
+    /** It catches any error, not one chosen kind. */
+    broad: boolean;
+    inTestCode: boolean;
+}

@@ -1,0 +1,1 @@
+export { type Example, type ExpectedFinding, type Files, runValidator, testValidator } from "./tester.js";
