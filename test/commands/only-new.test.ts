@@ -107,3 +107,9 @@ test("with no setup, the base borrows the installed packages but keeps its own c
   await run({ STEERGATE_CACHE_DIR: join(repo.dir, "unused") });
   expect(logged("log").at(-1)).toBe("py");
 });
+
+test("a report from outside the repository is not compared with itself", async () => {
+  const command = 'echo "src/a:1: error: New" > "$OUTSIDE/report"; cat "$OUTSIDE/report"';
+  const { run } = project({ copied: lint("new", { command }) }, { "src/a": "one\n" }, { "src/a": "two\n" });
+  expect((await run()).copied).toMatchObject({ status: "error", problem: { code: "nothing-to-compare" } });
+});

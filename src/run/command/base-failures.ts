@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import type { Change } from "../../model/change.js";
+import { GateError } from "../../model/errors.js";
+import type { Entry } from "../../policy/types.js";
 import type { Diagnostic } from "../../readers/reading.js";
 import type { TestOutcome } from "../../sdk/suites.js";
 import { absentAtBase } from "./filters.js";
@@ -49,5 +51,16 @@ function replaysReport(command: string, { files }: Change): boolean {
   const steps = command.replace(/<<.*|'[^']*'|"[^"`(]*"|>&\d/gs, "").split(/[;&|(`\n]/);
   return (
     steps.every((step) => RUNS_NO_TESTS.test(step)) && !files.some(({ path }) => command.includes(posix.basename(path)))
+  );
+}
+
+/** Comparing such a report with itself would call every finding old. */
+export function refuseOutsideReport({ command = "", findings }: Entry, change: Change): void {
+  if (findings !== "new" || !/\b(cat|type|cp|mv)\s+["']?([/$~%]|\.\.)/.test(command) || !replaysReport(command, change))
+    return;
+  throw new GateError(
+    "nothing-to-compare",
+    "The command only prints a report from outside the repository, so it cannot tell what the base had.",
+    "Have `command` run the tool itself, or use `findings: added-lines`.",
   );
 }

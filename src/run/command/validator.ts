@@ -7,6 +7,7 @@ import type { Entry } from "../../policy/types.js";
 import type { Validator } from "../../sdk/validator.js";
 import { DEFAULT_TIMEOUT_MS } from "../invoke.js";
 import type { RunServices } from "../services.js";
+import { refuseOutsideReport } from "./base-failures.js";
 import { coverageResult } from "./coverage.js";
 import { lintResult } from "./lint-result.js";
 import type { Outcome } from "./outcome.js";
@@ -23,6 +24,7 @@ export function commandValidator(entry: Entry, services: RunServices): Validator
     id: entry.id,
     requires: ["exec"],
     async run({ change, signal }) {
+      refuseOutsideReport(entry, services.change);
       const runner = CommandRunner.of(services);
       const deadline = performance.now() + SHARE_OF_TIME * (entry.timeoutMs ?? DEFAULT_TIMEOUT_MS.exec);
       const onBase = (until: AbortSignal): Promise<Outcome> => runner.run(entry, { side: "base" }, change, until);
