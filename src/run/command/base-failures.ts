@@ -49,9 +49,8 @@ function fileOf({ inTest, path }: TestOutcome): string {
 /** A line such as `cat "$RUNNER_TEMP/junit.xml"` gives the same report in any tree, which says nothing of the base. */
 function replaysReport(command: string, { files }: Change): boolean {
   const steps = command.replace(/<<.*|'[^']*'|"[^"`(]*"|>&\d/gs, "").split(/[;&|(`\n]/);
-  return (
-    steps.every((step) => RUNS_NO_TESTS.test(step)) && !files.some(({ path }) => command.includes(posix.basename(path)))
-  );
+  const words = new Set(command.split(/[\s"'/\\;|&<>]+/));
+  return steps.every((step) => RUNS_NO_TESTS.test(step)) && !files.some(({ path }) => words.has(posix.basename(path)));
 }
 
 /** Comparing such a report with itself would call every finding old. */
