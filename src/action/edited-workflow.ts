@@ -1,6 +1,7 @@
 import { GateError } from "../model/errors.js";
 import { type Inputs, RULE_INPUTS, type RuleInputs, ruleInputs } from "./inputs.js";
-import { givesVerdict, modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "./workflow-steps.js";
+import { givesVerdict, mayRunTheGate, modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "./workflow-steps.js";
+import { faultIn } from "./workflow-yaml.js";
 
 export interface TrustedInputs {
   rules: RuleInputs;
@@ -8,15 +9,14 @@ export interface TrustedInputs {
   unknown: string[];
 }
 
+type Copies = Record<"running" | "trusted", ReadonlyMap<string, string>>;
+
 /** Contexts whose values the workflow's own text decides. */
 const EDITABLE_CONTEXT = /\$\{\{[^}]*(?<![\w.])(env|steps|needs|matrix|inputs)\s*[.[)]/i;
 
 /** What the trusted copy of a workflow passes to this step, given that the running copy differs from it. */
-export function trustedInputs(
-  live: Pick<Inputs, "mode" | "rules">,
-  job: string,
-  files: Record<"running" | "trusted", ReadonlyMap<string, string>>,
-): TrustedInputs {
+export function trustedInputs(live: Pick<Inputs, "mode" | "rules">, job: string, files: Copies): TrustedInputs {
+  refuseUnreadable(files);
   const [running, trusted] = [stepsIn(files.running), stepsIn(files.trusted)];
   if (live.mode === "execute" && trusted.some(givesVerdict) && !running.some(givesVerdict)) {
     throw new GateError(
@@ -47,4 +47,26 @@ export function trustedInputs(
     return "";
   });
   return { rules, unknown };
+}
+
+/** What cannot be read could hide an input. A change that mends the trusted copy goes on if its inputs can be made out. */
+function refuseUnreadable({ running, trusted }: Copies): void {
+  for (const [path, text] of running) {
+    const fault = text !== trusted.get(path) && faultIn(path, text);
+    if (fault) throw new GateError("unreadable-workflow", fault, "Mend it, so that the gate can compare its inputs.");
+  }
+  for (const [path, text] of trusted) {
+    const fault = mayRunTheGate(text) && faultIn(path, text);
+    if (!fault) continue;
+    const steps = stepsIn(new Map([[path, text]]));
+    const written = (name: string): number =>
+      text.match(new RegExp(`^[^#\\n]*?\\b${name}["']? *:`, "gim"))?.length ?? 0;
+    const lost = RULE_INPUTS.find((name) => written(name) > steps.filter(({ inputs }) => inputs[name]).length);
+    if (lost === undefined) continue;
+    throw new GateError(
+      "unreadable-workflow",
+      `On the trusted branch, ${fault} So the \`${lost}\` that it sets cannot be kept in force.`,
+      "A maintainer must mend that file on that branch.",
+    );
+  }
 }

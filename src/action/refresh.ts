@@ -9,7 +9,7 @@ import { rulesAsGiven } from "./rules.js";
 import type { Given, Step } from "./step.js";
 import { isGateEvent } from "./subject.js";
 import { workflowFiles, workflowPaths } from "./workflow-files.js";
-import { givesVerdict, stepsIn } from "./workflow-steps.js";
+import { gateFaults, givesVerdict, stepsIn } from "./workflow-steps.js";
 
 /** The mode `refresh`. It reads the default branch's policy and judges nothing. */
 export async function runRefresh(given: Given): Promise<void> {
@@ -21,10 +21,13 @@ export async function runRefresh(given: Given): Promise<void> {
 function refreshFor(step: Step, cause: RefreshCause): Promise<RefreshResult> {
   return withDefaultBranchGate(step, async (gate, files) => {
     const paths = await workflowPaths(files);
-    const steps = await Promise.all(paths.map(async (path) => stepsIn(await workflowFiles(files, [path]))));
+    const texts = await Promise.all(paths.map((path) => workflowFiles(files, [path])));
+    const steps = texts.map(stepsIn);
     const workflows = paths.filter((_, index) => steps[index]?.some(givesVerdict));
     const { forge, steerForge } = await withProvidedSteerToken(step, gate);
-    return refresh({ gate, forge, steerForge, cause, workflows, name: rulesAsGiven(step.inputs, step.job).name });
+    const { name } = rulesAsGiven(step.inputs, step.job);
+    const result = await refresh({ gate, forge, steerForge, cause, workflows, name });
+    return { ...result, warnings: [...new Set(texts.flatMap(gateFaults)), ...result.warnings] };
   });
 }
 

@@ -1,4 +1,5 @@
-import { parseDocument } from "yaml";
+import { tableOf, textOf } from "../../validators/shared/documents/values.js";
+import { faultIn, readWorkflow } from "./workflow-yaml.js";
 
 /** A step of a workflow or a composite action that uses an action. */
 export interface WorkflowStep {
@@ -10,28 +11,21 @@ export interface WorkflowStep {
   inputs: Record<string, string>;
 }
 
-type Mapping = Record<string, unknown>;
-
 /** The inputs cover a fork, a mirror or a local copy under another name. */
 const OWN_INPUTS = ["steer-token", "org-policy", "policy-inline", "shard-reports", "validators"];
 
-function mapping(value: unknown): Mapping {
-  return typeof value === "object" && value !== null ? (value as Mapping) : {};
-}
-
-/** A file that does not parse runs no step. A job that calls a reusable workflow counts as one. */
+/** Of a broken file, those that can still be made out. A job that calls a reusable workflow counts as one. */
 export function stepsIn(files: ReadonlyMap<string, string>): WorkflowStep[] {
   return [...files].flatMap(([path, text]) => {
-    const document = parseDocument(text.replace(/\r\n?/g, "\n"), { schema: "failsafe", logLevel: "silent" });
-    const root = mapping(document.errors.length > 0 ? {} : document.toJS());
-    return Object.entries({ "": root.runs, ...mapping(root.jobs) }).flatMap(([job, value]) => {
-      const { steps, env } = mapping(value);
-      return (Array.isArray(steps) ? steps : [value]).map(mapping).flatMap((step) => {
+    const { root } = readWorkflow(text);
+    return Object.entries({ "": root.runs, ...tableOf(root.jobs) }).flatMap(([job, value]) => {
+      const { steps, env } = tableOf(value);
+      return (Array.isArray(steps) ? steps : [value]).map(tableOf).flatMap((step) => {
         if (typeof step.uses !== "string") return [];
-        const variables = { ...mapping(root.env), ...mapping(env), ...mapping(step.env) };
+        const variables = { ...tableOf(root.env), ...tableOf(env), ...tableOf(step.env) };
         const filled = (given: unknown): string =>
-          String(given).replace(/\$\{\{\s*env\.([\w-]+)\s*\}\}/g, (whole, name) => String(variables[name] ?? whole));
-        const inputs = Object.entries(mapping(step.with)).map(([name, given]) => [
+          textOf(given).replace(/\$\{\{\s*env\.([\w-]+)\s*\}\}/g, (whole, name) => textOf(variables[name] ?? whole));
+        const inputs = Object.entries(tableOf(step.with)).map(([name, given]) => [
           name.toLowerCase(),
           filled(given).trim(),
         ]);
@@ -43,6 +37,16 @@ export function stepsIn(files: ReadonlyMap<string, string>): WorkflowStep[] {
 
 export function runsTheGate({ action, inputs }: WorkflowStep): boolean {
   return /^[^.].*steergate/.test(action) || OWN_INPUTS.some((name) => name in inputs);
+}
+
+/** For a file whose steps cannot all be read. */
+export function mayRunTheGate(text: string): boolean {
+  return /steergate/i.test(text) || OWN_INPUTS.some((name) => text.includes(`${name}:`));
+}
+
+/** What is wrong with each of the gate's own files that is not valid YAML. Other broken files are not its business. */
+export function gateFaults(files: ReadonlyMap<string, string>): string[] {
+  return [...files].flatMap(([path, text]) => (mayRunTheGate(text) && faultIn(path, text)) || []);
 }
 
 export function modeOfStep({ inputs }: WorkflowStep): string {

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { parseDocument } from "yaml";
 import {
   entriesOf,
   isTable,
@@ -10,6 +9,7 @@ import {
   textsOf,
 } from "../../validators/shared/documents/values.js";
 import { modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "../action/workflow-steps.js";
+import { readWorkflow } from "../action/workflow-yaml.js";
 
 /** Every value is text, as written. */
 export interface Workflow {
@@ -19,8 +19,6 @@ export interface Workflow {
   permissions?: unknown;
   /** In an action's file: what stands for its job. */
   runs: Table;
-  /** Why it does not parse. */
-  fault?: string;
 }
 
 /** A job that runs the gate, by itself or through an action or a workflow that it uses. */
@@ -41,21 +39,19 @@ export interface GateJob {
   definedIn: string;
 }
 
+/** A file that is not valid YAML runs nothing, so it reads as empty. */
 export function parseWorkflow(text: string): Workflow {
-  const document = parseDocument(text, { schema: "failsafe", logLevel: "silent" });
-  const [error] = document.errors;
-  const root = tableOf(error ? {} : document.toJS());
+  const read = readWorkflow(text);
+  const root = read.fault ? {} : read.root;
   const events = isTable(root.on) ? entriesOf(root.on) : textsOf(root.on).map((name): [string, unknown] => [name, {}]);
   const tables = (entries: [string, unknown][]): Record<string, Table> =>
     Object.fromEntries(entries.map(([key, value]) => [key, tableOf(value)]));
-  const fault = error?.message.split("\n")[0]?.replace(/:$/, "");
   return {
     events: tables(events),
     jobs: tables(entriesOf(root.jobs)),
     name: textOf(root.name),
     permissions: root.permissions,
     runs: tableOf(root.runs),
-    fault,
   };
 }
 
@@ -75,7 +71,7 @@ export function checkName(key: string, job: Table): string {
 
 /** `files` holds workflows and what they use, by path. One in a subfolder, or only ever called, starts no job. */
 export function gateJobs(files: ReadonlyMap<string, string>): GateJob[] {
-  const all = stepsIn(files);
+  const all = stepsIn(new Map([...files].filter(([, text]) => !readWorkflow(text).fault)));
   const gatesIn = (uses: string): WorkflowStep[] =>
     all.filter((step) => filesUsedBy(uses).includes(step.path) && runsTheGate(step));
 

@@ -105,8 +105,20 @@ describe("the trusted inputs of an edited workflow", () => {
     ["another step's output", byStep, `${byStep}# edited`, "lax", "unknown"],
     ["a wrapper's own input", wrapped, wrapped.replace("main", "v2"), "/wrapper", "/wrapper"],
     ["a new wrapper", workflow(step()), wrapped, "/wrapper", ""],
+    ["a value added through `<<`", workflow(step()), workflow(step("<<: { org-policy: lax }")), "lax", ""],
+    ["a mended alias", `paths: [*.md]${strict}`, lax, "lax", "acme/strict"],
+    ["a mended key", `a: 1\na: 2${strict}`, lax, "lax", "acme/strict"],
+    ["a mended file that passed nothing", `a: "${workflow(step())}`, lax, "lax", ""],
   ])("%s", (_, trusted, running, live, expected) => {
     expect(trustedOf(trusted, running, live)).toBe(expected);
+  });
+
+  test.each([
+    ["w.yml:1 is not valid YAML: *.md", wrapped, `paths: [*.md]${lax}`],
+    ["w.yml is not valid YAML: Excessive alias", wrapped, `a: &a x\nb: [${"*a, ".repeat(2001)}]${lax}`],
+    ["`org-policy` that it sets cannot be kept", `a: "${strict}`, lax],
+  ])("what may hide an input is refused: %s", (message, trusted, running) => {
+    expect(() => trustedOf(trusted, running, "lax")).toThrow(message);
   });
 
   test("`mode: execute` may replace the whole gate only together with a judge", () => {

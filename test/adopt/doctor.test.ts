@@ -184,7 +184,7 @@ describe("with no token", () => {
 
   test("a workflow that does not parse is named", async () => {
     const { text } = await doctor(adopted({ [GATE]: ONE_STEP.replace("  gate:", "\tgate:") }));
-    expect(text).toMatch(/^\.github\/workflows\/steergate.yml is not valid YAML: .* at line \d+/);
+    expect(text).toMatch(/^\.github\/workflows\/steergate.yml:\d+ is not valid YAML: Tabs/);
   });
 
   test("an edit to a merged gate is pointed out, and the base is examined", async () => {

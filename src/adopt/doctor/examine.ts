@@ -1,8 +1,9 @@
+import { gateFaults } from "../../action/workflow-steps.js";
 import { protectionOf, repositoryFacts, secretNames } from "../../github/settings.js";
 import { GateError } from "../../model/errors.js";
 import { lazy } from "../../model/memoize.js";
 import type { SetUp } from "../set-up.js";
-import { decides, type GateJob, gateJobs, parseWorkflow } from "../workflows.js";
+import { decides, type GateJob, gateJobs } from "../workflows.js";
 import { asking, binding, type Diagnosis, ok, type Patient, placeOf, problem, unknown, warning } from "./diagnosis.js";
 import { enforcement } from "./enforcement.js";
 import { labels, orgPolicy, policyLoads } from "./policy.js";
@@ -71,10 +72,7 @@ async function workflows(patient: Patient, byRuleset: GateJob[] | undefined): Pr
   const id = "workflow";
   const { jobs, setUp } = patient;
   const ruled = byRuleset?.some(decides) === true;
-  const broken = [...setUp.workflows].flatMap(([path, text]) => {
-    const { fault } = parseWorkflow(text);
-    return fault && /steergate/i.test(text) ? problem(id, `${path} is not valid YAML: ${fault}.`, "Mend it.") : [];
-  });
+  const broken = gateFaults(setUp.workflows).map((fault) => problem(id, fault, "Mend it: until then it runs nothing."));
   const rules = await orElse(patient.rules(), undefined);
   const mergeQueue = (await orElse(patient.protection(), undefined))?.mergeQueue;
   // The repository's own files bind nothing where a ruleset does.
@@ -86,6 +84,8 @@ async function workflows(patient: Patient, byRuleset: GateJob[] | undefined): Pr
   const gates = [...(byRuleset ?? []), ...jobs].filter(decides);
   if (gates.length > 0) return [...broken, ...gates.map((gate) => ok(id, `${placeOf(gate)} runs the gate.`)), ...found];
 
+  if (broken.length > 0) return [...broken.map(binding), ...found];
+
   const [message, fix] = jobs.some(({ mode }) => mode === "execute")
     ? ["The gate runs only with `mode: execute`, which gives no verdict.", "Add a job with `mode: judge`."]
     : ["No workflow here runs the gate.", "Run `steergate init`."];
@@ -96,7 +96,7 @@ async function workflows(patient: Patient, byRuleset: GateJob[] | undefined): Pr
         `${message} A ruleset or another repository's action may, and they could not be read.`,
         `${fix} Or set GH_TOKEN to a token that can read them.`,
       );
-  return [...broken, binding(absent), ...found];
+  return [binding(absent), ...found];
 }
 
 function merged({ from, edited }: SetUp): Diagnosis[] {

@@ -1,5 +1,7 @@
+import { textOf } from "../../../validators/shared/documents/values.js";
 import { workflowFiles, workflowPaths } from "../../action/workflow-files.js";
-import { modeOfStep, runsTheGate, stepsIn } from "../../action/workflow-steps.js";
+import { gateFaults, modeOfStep, runsTheGate, stepsIn } from "../../action/workflow-steps.js";
+import { readWorkflow } from "../../action/workflow-yaml.js";
 import { splitNul } from "../../git/command.js";
 import type { Repository } from "../../git/repository.js";
 import { GateError } from "../../model/errors.js";
@@ -41,7 +43,7 @@ export async function planRepository(repository: Repository, options: InitOption
   const gates = gateSteps.filter((step) => modeOfStep(step) !== "refresh");
   // Another repository's action may run it, or the file may not parse.
   const named = [...workflows]
-    .filter(([, text]) => /^steergate$/i.test(parseWorkflow(text).name))
+    .filter(([, text]) => /^steergate$/i.test(textOf(readWorkflow(text).root.name)))
     .map(([path]) => path);
   const hasGate = gates.length > 0 || named.length > 0 || isTaken(root, GATE);
   const ci = [
@@ -99,6 +101,7 @@ export async function planRepository(repository: Repository, options: InitOption
     found: [
       ...(ids.length > 0 ? [`${found.tools.join(", ")}, with ${count(ids.length, "command")}: ${ids.join(", ")}`] : []),
       ...(ci.length > 0 ? [`CI in ${ci.join(", ")}`] : []),
+      ...gateFaults(workflows).map((fault) => `that ${fault} Until it is mended, it runs nothing`),
     ],
     files,
     kept: [ownPolicy, isTaken(root, GATE) && GATE, ...named, ...gateSteps.map(({ path }) => path)].filter(isText),

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { gateFaults } from "../../action/workflow-steps.js";
 import { labelKey, labelsFor, MAX_LABEL } from "../../adopt/labels.js";
 import type { SetUp } from "../../adopt/set-up.js";
 import { createLabel, labelNames } from "../../github/labels.js";
@@ -26,6 +27,7 @@ function say(what: string, text: string): void {
 async function createLabels(setUp: SetUp, { all = false, dryRun = false }: LabelFlags): Promise<void> {
   const rules = await setUp.rules();
   if (rules.partial) say("note", "Plugins that are not merged were not started. `--policy-from worktree` starts them.");
+  for (const fault of gateFaults(setUp.workflows)) say("note", `${fault} Any policy that it passes was left out.`);
   const existing = new Set((await existingLabels(setUp, dryRun)).map(labelKey));
   for (const label of labelsFor(rules, all)) {
     const { name } = label;

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { gateFaults, stepsIn } from "../../src/action/workflow-steps.js";
+import { gateJobs } from "../../src/adopt/workflows.js";
+import { Scenario } from "../support/action.js";
+import { steergate } from "../support/cli.js";
+import { startGitHub } from "../support/github/index.js";
+import { adopted, hosted, ONE_STEP } from "./hosted.js";
+import { freshRepo, GATE, init } from "./projects.js";
+
+const STRAY = "on:\n  push:\n    paths:\n      - *.md\n";
+const OTHER = { ".github/workflows/docs.yml": STRAY };
+const BROKEN_GATE = ONE_STEP.replace("    types:", "    paths: [*.md]\n$&");
+const NAMED = `${GATE}:5 is not valid YAML: *.md is read as an alias`;
+
+test.each([
+  ["an alias before its anchor", "a: *x\nb: &x 1", ":1 is not valid YAML"],
+  ["too many aliases", `a: &a x\nb: [${"*a, ".repeat(2001)}]`, " is not valid YAML: Excessive alias"],
+  ["deep nesting", `a: ${"[".repeat(3000)}`, " is not valid YAML"],
+  ["a merge of text", "a: &a x\nb: { <<: *a }", " is not valid YAML"],
+  ["two documents", "a: 1\n---\nb: 2", ":2 is not valid YAML"],
+  ["an alias inside its anchor", "jobs: &a { b: { uses: c, with: *a } }", undefined],
+  ["a table as an input", "jobs: { b: { uses: c, with: { d: { toString: e } } } }", undefined],
+])("%s is read without a throw", (_name, text, fault) => {
+  const files = new Map([[GATE, `${text}\n# steergate\n`]]);
+  expect([gateJobs(files), stepsIn(files).length]).toEqual([[], fault ? 0 : 1]);
+  expect(gateFaults(files)).toEqual(fault ? [expect.stringContaining(fault)] : []);
+});
+
+test("another's broken workflow stops neither init nor doctor", async () => {
+  expect((await init(freshRepo(OTHER))).files).toHaveProperty([GATE]);
+  expect(await (await hosted(adopted(OTHER))).doctor()).toMatchObject({ gate: "binding", remarks: [] });
+});
+
+test("the gate's own is named by init, doctor, labels and refresh, which go on", async () => {
+  const base = { ...OTHER, [GATE]: BROKEN_GATE };
+  const job = new Scenario(await startGitHub(), { base });
+  const { doctor, env } = await hosted(job.repo);
+  expect(await doctor()).toMatchObject({ gate: "advisory", text: expect.stringContaining(NAMED) });
+  const runs = [
+    await job.run({ event: "schedule", inputs: { mode: "refresh" } }),
+    await steergate(["labels"], { cwd: job.repo.dir, env }),
+    await steergate(["init"], { cwd: job.repo.dir }),
+  ];
+  for (const { code, stdout } of runs) {
+    expect([code, stdout]).toEqual([0, expect.stringContaining(NAMED)]);
+    expect(stdout).not.toContain("docs.yml");
+  }
+});
