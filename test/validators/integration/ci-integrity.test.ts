@@ -3,7 +3,7 @@ import { testValidator } from "../../../src/testing/index.js";
 import ciIntegrity from "../../../validators/integration/ci-integrity.js";
 import { neverHolds } from "../../../validators/shared/ci/conditions.js";
 import { checksOf } from "../../../validators/shared/shell/checks.js";
-import { editsTo } from "../../support/edits.js";
+import { type Edit, editsTo } from "../../support/edits.js";
 
 const PATH = ".github/workflows/ci.yml";
 const HEADER = `on:
@@ -61,7 +61,31 @@ testValidator(test, ciIntegrity, [
       "|| { echo failed; true; }",
       "&& echo ok || true",
       "| true",
+      '|| echo "exit $?"',
+      "|| true; exit $?",
+      "|| true # $?",
+      "|| code=$?; echo $code",
+      "|| code=$?; code=0; exit $code",
+      "|| code=$?; if [ $code -ne 0 ]; then echo failed; fi",
+      "|| echo failed >> log",
+      "|| echo code=$? >> $GITHUB_OUTPUT",
+      "|| cat log",
+      "| tee log",
+      "2>&1 | tail -20",
+      "| tee log; echo ${PIPESTATUS[0]}",
+      "| tee log; exit $?",
+      "&& echo ok; echo done",
     ].map((tail): [string, string, string, string] => [tail, STEP, script(`npm test ${tail}`), "failure-ignored"]),
+    ...[
+      "set +e; npm test; echo $?",
+      "(npm test || exit 1) || true",
+      "if npm test; then echo ok; fi",
+      "! npm test",
+      "bash -c 'npm test || true'",
+      "trap 'exit 0' EXIT; npm test",
+    ].map((line): Edit => [line, STEP, script(line), "failure-ignored"]),
+    ["a pipe under sh", STEP, `${script("npm test | tee log")}        shell: sh\n`, "failure-ignored"],
+    ["a shell that runs nothing", STEP, withKey("shell: cat {0}"), "check-removed"],
     ["set +e", STEP, script("set +e", "npm test", "echo done"), "failure-ignored"],
     ["if: false", STEP, withKey("if: false"), "dead-condition"],
     ["a job kept from pull requests", "  test:\n", "  test:\n    if: github.event_name == 'push'\n", "dead-condition"],
@@ -97,6 +121,32 @@ testValidator(test, ciIntegrity, [
     ["a new step that may fail", STEP, `${STEP}      - run: npm audit || true\n        continue-on-error: true\n`],
     ["a failure that is handled", STEP, script("npm test || { cat log; exit 1; }")],
     ["a status that is kept", STEP, script("set +e", "npm test", "code=$?", "exit $code")],
+    ...[
+      "npm test || code=$?; rm -r tmp; exit ${code:-0}",
+      "npm test || exit $?",
+      "npm test || [ $? -eq 5 ]",
+      "npm test || failed=1; if [[ -n $failed ]]; then exit 1; fi",
+      "npm test || { code=$?; cat log; exit $code; }",
+      "set +e; npm test; a=$?; b=$((a + 0)); [ $b -eq 0 ] || exit 1; echo ok",
+      "set +e; npm test; case $? in 0|5) ;; *) exit 1;; esac",
+      "if ! npm test; then cat log; exit 1; fi",
+      "die() { exit 1; }; if ! npm test; then die; fi",
+      "for i in 1 2; do npm test && exit 0; done; exit 1",
+      "npm test || echo failed >> failures; test ! -s failures",
+      "out=$(npm test)",
+      "bash -c 'npm test'",
+      "set -euo pipefail; npm test | tee log",
+      "npm test | tee log; exit ${PIPESTATUS[0]}",
+      "npm test | tap-spec",
+    ].map((line): Edit => [line, STEP, script(line)]),
+    ...["bash", "pwsh", "bash -leo pipefail {0}"].map(
+      (shell): Edit => [`a pipe under ${shell}`, STEP, `${script("npm test | tee log")}        shell: ${shell}\n`],
+    ),
+    [
+      "a status that a later step reads",
+      STEP,
+      script("npm test || echo code=$? >> $GITHUB_OUTPUT") + script("exit ${{ steps.unit.outputs.code }}"),
+    ],
     ["a retry by hand", STEP, script("rm -f log || true", "npm test")],
     [
       "a run split in two",
@@ -113,6 +163,10 @@ testValidator(test, ciIntegrity, [
     ["run by hand", "unit:\n", "unit:\n  when: manual\n", "dead-condition"],
     ["one package", "./...", "./util", "selection-narrowed"],
     ["no race detector", "-race ", "", "strictness-off"],
+    ["a pipe, which has pipefail there", "./...", "./... | tee log"],
+  ]),
+  ...editsTo(PATH, `defaults: { run: { shell: bash } }\n${CI.replace("npm test", "npm test | tee log")}`, [
+    ["pipefail lost with the default shell", "shell: bash", "shell: sh", "failure-ignored"],
   ]),
   { name: "a workflow deleted", before: { [PATH]: HEADER + LINT }, findings: [{ rule: "check-removed" }] },
   {

@@ -12,6 +12,7 @@ import {
 } from "../documents/values.js";
 import { type Check, checksOf, type Family, familyOfName } from "../shell/checks.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
+import { workflowShell } from "../shell/shells.js";
 
 /** A workflow, a composite action or a GitLab pipeline, on one side of the change. */
 export interface Pipeline {
@@ -69,7 +70,7 @@ export function pipelineOf(path: string, id: string, document: Document): Pipeli
     if (!isTable(settings)) continue;
     const job: Job = { pipeline, id: at.at(-1) ?? "", at, settings, tasks: [] };
     const steps: [KeyPath, Table][] = gitlab
-      ? [[[...at, "script"], { run: textsOf(listOf(settings.script).flat()).join("\n") }]]
+      ? [[[...at, "script"], { run: textsOf(listOf(settings.script).flat()).join("\n"), shell: "bash" }]]
       : listOf(settings.steps).map((step, index) => [[...at, "steps", index], tableOf(step)]);
     if (settings.uses) steps.push([[...at, "uses"], { uses: settings.uses }]);
     job.tasks = steps.flatMap(([place, step]) => tasksOf(job, place, step));
@@ -86,12 +87,26 @@ export function gatingEvents(events: Table): string[] {
   );
 }
 
+/** Empty for the default of Linux and macOS. */
+function shellOf({ settings, pipeline }: Job, step: Table): string {
+  const defaults = [settings, pipeline.document.value].map((owner) => valueAt(owner, "defaults", "run", "shell"));
+  const [given] = step.uses ? [] : textsOf([step.shell, ...defaults]);
+  return given ?? (textsOf(settings["runs-on"]).some((label) => /^windows/i.test(label)) ? "pwsh" : "");
+}
+
 function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   const place = { job, at, step };
   const action = textOf(step.uses).replace(/@.*/, "");
   // Actions that retry or wrap a command take it as an input.
   const script = textOf(step.run ?? valueAt(step, "with", "command") ?? valueAt(step, "with", "run"));
-  const tasks = commandsOf(action === "actions-rs/cargo" ? `cargo ${script}` : script, true)
+  const shell = shellOf(job, step);
+  // A "shell" such as `cat {0}` never runs the script.
+  const run = shell === "" || doesWork({ words: shell.split(" ") }) ? script : "";
+  const tasks = commandsOf(
+    action === "actions-rs/cargo" ? `cargo ${run}` : run,
+    workflowShell(shell),
+    job.pipeline.document.text,
+  )
     .filter(doesWork)
     .flatMap(({ words, masked }): Task[] => {
       const task = { ...place, text: words.join(" "), masked, delegates: DELEGATE.test(words[0] ?? "") };

@@ -163,6 +163,7 @@ export class ConfigJudge {
       head: after,
       inherits: newParents.length > 0,
       files: (side) => this.#filesIn[side](posix.dirname((side === "base" && !nested ? base : head).path)),
+      change: this.change,
       quote: this.quote,
     };
     const judge = async (sides: Comparison): Promise<Loosening[]> =>

@@ -4,6 +4,7 @@ import { entriesOf, textOf, valueAt } from "../documents/values.js";
 import { type Check, checksOf, familyOfName, isChore, scriptsRunBy } from "../shell/checks.js";
 import { type Command, commandsOf, doesWork } from "../shell/commands.js";
 import { flagChanges } from "../shell/flags.js";
+import { PLAIN_SHELL, withOptions } from "../shell/shells.js";
 import { pairUp } from "../shell/succession.js";
 import type { Loosening } from "./tool.js";
 
@@ -25,7 +26,7 @@ const MAIN_SCRIPT = /^(test|lint|type-?check|check)$/;
 
 export function packageScripts(manifest: unknown): Scripts {
   const scripts = entriesOf(valueAt(manifest, "scripts"));
-  const commands = new Map(scripts.map(([name, line]) => [name, commandsOf(textOf(line), false)]));
+  const commands = new Map(scripts.map(([name, line]) => [name, commandsOf(textOf(line), PLAIN_SHELL)]));
   return { noun: "script", at: (name) => ["scripts", `"${name}"`], commands };
 }
 
@@ -33,12 +34,17 @@ export function makeTargets(makefile: unknown): Scripts {
   const commands = new Map<string, Command[]>();
   const lines = splitLines(textOf(makefile).replace(/\\\r?\n/g, " "));
   const variables = new Map([["MAKE", "make"]]);
-  for (const [, name = "", value = ""] of lines.map((line) => /^(\w+)\s*[:?]?=\s*(.{0,500})$/.exec(line) ?? []))
+  for (const [, name = "", value = ""] of lines.map(
+    (line) => /^(?:export |override )?(\.?\w+)\s*[:?+]?=\s*(.{0,500})$/.exec(line) ?? [],
+  ))
     variables.set(name, value);
   const expand = (text: string): string =>
     text.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) =>
       name ? (variables.get(name) ?? `$${name}`) : whole.slice(1),
     );
+  const shell = withOptions(PLAIN_SHELL, `${variables.get("SHELL")} ${variables.get(".SHELLFLAGS")}`.split(/\s+/));
+  // `.IGNORE` with no targets stands for all of them.
+  const ignored = lines.flatMap((line) => /^\.IGNORE\s*:([^#]*)/.exec(line)?.[1]?.trim().split(/\s+/) ?? []);
   let targets: string[] = [];
   const add = (added: Command[]): void => {
     for (const name of targets) if (!commands.get(name)?.push(...added)) commands.set(name, [...added]);
@@ -46,9 +52,9 @@ export function makeTargets(makefile: unknown): Scripts {
   const addRecipe = (line: string): void => {
     const [prefix = ""] = /^[\s@+-]*/.exec(line) ?? [];
     add(
-      commandsOf(expand(line.slice(prefix.length)), false).map((command) => ({
+      commandsOf(expand(line.slice(prefix.length)), shell).map((command) => ({
         ...command,
-        masked: command.masked || prefix.includes("-"),
+        masked: command.masked || prefix.includes("-") || ["", ...targets].some((name) => ignored.includes(name)),
       })),
     );
   };

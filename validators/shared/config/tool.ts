@@ -1,4 +1,4 @@
-import type { Level, Side } from "../../../src/sdk/builtin.js";
+import type { Change, Level, Side } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import type { KeyPath } from "../documents/values.js";
 
@@ -12,6 +12,7 @@ export interface Comparison {
   inherits: boolean;
   /** The files below the config's folder, relative to it. */
   files(side: Side): Promise<readonly string[]>;
+  change: Change;
   quote: Quote;
 }
 

@@ -1,10 +1,14 @@
-import { textOf } from "../../documents/values.js";
+import { tableOf, textOf } from "../../documents/values.js";
 import { anyNew, notGrown, notShrunk } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
-import type { Tool } from "../tool.js";
+import type { Setting, Tool } from "../tool.js";
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{};\n]|[^"'/{};\n]+|./g;
 const CHECKING_TASK = /test|check|jacoco|kover|pmd|spotbugs|detekt|lint/i;
+/** A test suite has JUnit 5 by default. */
+const RUNNER = /\b(use(JUnitPlatform|JUnitJupiter|TestNG|Spock|KotlinTest)|JvmTestSuite)\b/;
+const NEEDS_RUNNER = /jupiter|junit(5|[.-](bom|platform))|testng|spock|kotest/i;
+const BUILD_LOGIC = /\.gradle(\.kts)?$|(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/;
 
 /** Each statement of a Groovy or Kotlin script, with the heads of the blocks around it. */
 function statementsOf(script: string): { within: string; text: string }[] {
@@ -24,6 +28,24 @@ function statementsOf(script: string): { within: string; text: string }[] {
   }
   return statements;
 }
+
+/** With no runner chosen, Gradle looks only for JUnit 4 tests, and passes when it finds none. */
+const runnerKept: Setting = async ({ base, head, change, quote }) => {
+  const [before, after] = [tableOf(base), tableOf(head)];
+  if (!before.runner || after.runner || (before.frameworks && !after.frameworks)) return [];
+  const scripts = (await change.list("head")).filter((path) => BUILD_LOGIC.test(path));
+  for (const path of scripts) {
+    const statements = statementsOf((await change.read("head", path)) ?? "");
+    const isShared = (within: string): boolean =>
+      !/(^|\/)build\.gradle/.test(path) || /\b(subprojects|allprojects|configure\()/.test(within);
+    if (statements.some(({ within, text }) => isShared(within) && RUNNER.test(`${within} ${text}`))) return [];
+  }
+  const runner = textOf(before.runner);
+  const what = `${quote(runner)} is removed, so the tests that need it no longer run`;
+  // A newly applied plugin may choose it.
+  const level = Number(after.plugins) > Number(before.plugins) ? "warn" : undefined;
+  return [{ rule: "selection-narrowed", at: [runner], side: "base", what, level }];
+};
 
 /** A build script is a program. Only plain assignments and calls are read. */
 export const gradle: Tool = {
@@ -47,6 +69,9 @@ export const gradle: Tool = {
       .map(Number.parseFloat)
       .sort((first, second) => second - first);
     return {
+      runner: statements.flatMap(({ within, text }) => RUNNER.exec(`${within} ${text}`)?.[0] ?? [])[0],
+      frameworks: statements.some(({ text }) => NEEDS_RUNNER.test(text)),
+      plugins: statements.filter(({ within, text }) => within === "plugins" || /^apply\b/.test(text)).length,
       ignoreFailures: values("ignoreFailures|isIgnoreFailures|setIgnoreFailures").includes("true"),
       enabled: !values(
         "enabled|isEnabled",
@@ -63,6 +88,7 @@ export const gradle: Tool = {
     };
   },
   settings: [
+    runnerKept,
     keptOff("ignoreFailures", false, "failure-ignored"),
     keptOn("abortOnError", true, "failure-ignored"),
     keptOn("enabled|onlyIf", true, "selection-narrowed"),

@@ -2,6 +2,7 @@ import { isTestFile } from "../../../../src/sdk/builtin.js";
 import { entriesOf, listOf, type Table, tableOf, textsOf, valueAt } from "../../documents/values.js";
 import { commandsOf } from "../../shell/commands.js";
 import { flagChanges } from "../../shell/flags.js";
+import { PLAIN_SHELL } from "../../shell/shells.js";
 import { groupBy } from "../../source/lists.js";
 import { anyNew, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
@@ -28,7 +29,7 @@ const addopts: Setting = ({ base, head, quote }) => {
     const args =
       Array.isArray(given) && given.every((word) => !/^-\S* /.test(word))
         ? textsOf(given)
-        : commandsOf(`pytest ${line}`, true)[0]?.words.slice(1);
+        : commandsOf(`pytest ${line}`, PLAIN_SHELL)[0]?.words.slice(1);
     // Settings that stand for flags.
     const implied = ["markers", "config"]
       .filter((what) => `${valueAt(root, `strict_${what}`) ?? valueAt(root, "strict")}`.toLowerCase() === "true")
