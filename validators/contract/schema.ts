@@ -68,10 +68,11 @@ async function findingsOf(
   shown: (text: string) => string,
 ): Promise<Finding[]> {
   const governed = pathMatcher([files].flat());
+  const { formatOf } = await import("../shared/documents/document.js");
   // Any data file may be a part of the schema.
   if (
     !change.files.some((file) =>
-      pathsOf(file).some((path) => governed(path) || path === schema || /\.(jsonc?|ya?ml)$/.test(path)),
+      pathsOf(file).some((path) => governed(path) || path === schema || /^(json|yaml|toml)$/.test(formatOf(path))),
     )
   )
     return [];

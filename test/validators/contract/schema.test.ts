@@ -26,6 +26,17 @@ testValidator(test, schema, [
   adding("a format", "conf/a.toml", 'port = 1\nmail = "x"', [{ line: 2, message: /email/ }]),
   adding("each document of a stream", "conf/a.yml", "port: 1\n---\nport: x\n---\n", [{ line: 3 }]),
   adding("broken syntax", "conf/a.yml", "port: [", [{ message: /cannot be parsed/ }]),
+  adding("a repeated key", "conf/a.yml", "port: x\n'port': 1", [{ line: 2, message: /key port is repeated/ }]),
+  adding("one in a later document", "conf/a.yml", "port: 1\n---\nport: 1\nport: 1", [{ line: 4 }]),
+  adding("one in JSON", "conf/a.json", '{ "port": "x",\n"port": 1 }', [{ line: 2, message: /repeated/ }]),
+  adding("a merged key overridden", "conf/a.yml", "<<: { port: 1 }\n<<: { port: 2 }\nport: 3", []),
+  {
+    name: "an edit to a TOML part of the schema",
+    options,
+    before: { "s/conf.json": '{ "$ref": "part.toml" }', "s/part.toml": "", "conf/a.json": "{}" },
+    after: { "s/conf.json": '{ "$ref": "part.toml" }', "s/part.toml": 'required = ["port"]', "conf/a.json": "{}" },
+    findings: [{ path: "conf/a.json", rule: "invalid" }],
+  },
   adding("other files", "a.json", "[]", []),
   {
     name: "an old violation",

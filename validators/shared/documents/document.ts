@@ -10,6 +10,8 @@ export interface Parsed {
   lineOf?(path: KeyPath): number | undefined;
   /** The further documents of a YAML stream. */
   following?: Parsed[];
+  /** The keys that stand twice in one table, of which the value holds only the last. */
+  repeatedKeys?(): { key: string; line: number }[];
 }
 
 export interface Document extends Parsed {

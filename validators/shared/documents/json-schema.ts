@@ -45,7 +45,10 @@ export async function compileSchema(
   formats.default(ajv);
   const validate = await ajv.compileAsync({ $id: location.href, ...withoutDraft(root) });
   return async (path, text) =>
-    (await documentsOf(path, text)).flatMap((document) => violationsOf(validate, path, document));
+    (await documentsOf(path, text)).flatMap((document) => [
+      ...repeatsIn(document),
+      ...violationsOf(validate, path, document),
+    ]);
 }
 
 /** The draft has chosen the compiler, which knows only one spelling of each draft's address. */
@@ -62,6 +65,11 @@ function dataFormatOf(path: string): "json" | "yaml" | "toml" {
 async function documentsOf(path: string, text: string): Promise<Document[]> {
   const first = await parseDocument(path, text, dataFormatOf(path));
   return [first, ...(first.following ?? []).map((next) => ({ ...first, ...next }))];
+}
+
+/** Readers disagree on which of the two values counts, and only one would be checked. */
+function repeatsIn({ repeatedKeys }: Document): Violation[] {
+  return (repeatedKeys?.() ?? []).map(({ key, line }) => ({ what: `the key ${key} is repeated`, line: () => line }));
 }
 
 function violationsOf(validate: ValidateFunction, path: string, { value, fault, lineOf }: Document): Violation[] {

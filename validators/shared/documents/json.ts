@@ -1,4 +1,4 @@
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { type Parsed, SyntaxFault } from "./document.js";
 import { lineFinder } from "./lines.js";
 
@@ -19,6 +19,20 @@ export function parse(text: string): Parsed {
     }
     return undefined;
   };
+  const repeatedKeys: Parsed["repeatedKeys"] = () => {
+    const repeated: { key: string; line: number }[] = [];
+    const open: Set<string>[] = [];
+    visit(text, {
+      onObjectBegin: () => void open.push(new Set()),
+      onObjectEnd: () => void open.pop(),
+      onObjectProperty(key, offset) {
+        // Many files use the key "//" for comments.
+        if (key !== "//" && open.at(-1)?.has(key)) repeated.push({ key, line: lineAt(offset) });
+        open.at(-1)?.add(key);
+      },
+    });
+    return repeated;
+  };
   // The clone has ordinary prototypes, which schema validation relies on.
-  return { value: root && structuredClone(getNodeValue(root)), lineOf };
+  return { value: root && structuredClone(getNodeValue(root)), lineOf, repeatedKeys };
 }

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
 import { type Parsed, SyntaxFault } from "./document.js";
 import type { KeyPath } from "./values.js";
 
@@ -21,7 +21,23 @@ function parseAll(text: string): Parsed[] {
     const value: unknown = document.toJS({ maxAliasCount: 2000 });
     // An alias inside its own anchor makes a cycle, which no reader of the value should have to expect.
     if (text.includes("&")) JSON.stringify(value);
-    return { value, lineOf };
+    const repeatedKeys: Parsed["repeatedKeys"] = () => {
+      const repeated: { key: string; line: number }[] = [];
+      visit(document, {
+        Map(_, { items }) {
+          const seen = new Set<string>();
+          // A merge key's value is a symbol.
+          for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
+            if (typeof value === "symbol") continue;
+            const key = String(value);
+            if (seen.has(key)) repeated.push({ key, line: lineCounter.linePos(range?.[0] ?? 0).line });
+            seen.add(key);
+          }
+        },
+      });
+      return repeated;
+    };
+    return { value, lineOf, repeatedKeys };
   });
 }
 
