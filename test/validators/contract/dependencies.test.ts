@@ -1,5 +1,6 @@
-import { test } from "vitest";
-import { testValidator } from "../../../src/testing/index.js";
+import { execSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { runValidator, testValidator } from "../../../src/testing/index.js";
 import dependencies from "../../../validators/contract/dependencies.js";
 import { editsTo } from "../../support/edits.js";
 
@@ -197,6 +198,11 @@ testValidator(test, dependencies, [
     after: { "a/.npmrc": "registry=https://own.test", "b/.npmrc": "registry=https://own.test/" },
     findings: [],
   },
+  ...["https://locked.test/npm/", "https://locked.test/theirs/"].map((url) => {
+    const before = { "yarn.lock": '"@a/b@1":\n  resolved "https://locked.test/npm/@a/b/-/b-1.tgz"\n' };
+    const findings = url.includes("npm") ? [] : [{ rule: "registry-changed" }];
+    return { name: `${url} beside a lockfile`, before, after: { ...before, ".npmrc": `registry=${url}` }, findings };
+  }),
   {
     name: "a first Gemfile must name a source",
     after: { Gemfile: 'source "https://gems.test"' },
@@ -215,3 +221,12 @@ testValidator(test, dependencies, [
     findings: [],
   },
 ]);
+
+test("npm's own default is no new registry, unless it takes the place of the project's", async () => {
+  const env = { PATH: process.env.PATH };
+  const address = execSync("npm config get registry -g --userconfig=a --globalconfig=b", { env });
+  const after = { ".npmrc": `registry=${address}` };
+  expect((await runValidator(dependencies, { after, context: { env } })).passed).toBe(true);
+  const before = { ".npmrc": "registry=https://own.test" };
+  expect((await runValidator(dependencies, { before, after, context: { env } })).passed).toBe(false);
+});

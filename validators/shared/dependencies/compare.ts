@@ -8,56 +8,37 @@ import {
 } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
-import { isSample } from "../documents/samples.js";
 import { without } from "../documents/values.js";
+import type { Runner } from "../registries/address.js";
 import { isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
-import { type ManifestChange, manifestChanges, manifestOf } from "./manifests.js";
+import { type ManifestChange, manifestChanges } from "./manifests.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
+import { usualRegistries } from "./usual-registries.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
 
 export async function dependencyFindings(
-  change: Change,
+  context: Runner & { change: Change },
   files: readonly ChangedFile[],
   quote: Quote,
 ): Promise<Finding[]> {
+  const { change } = context;
   const isLockfile = (file: ChangedFile): boolean => LOCKFILE_MANIFESTS.has(posix.basename(file.path));
   const lockfiles = files.filter(isLockfile);
   const manifests = await manifestChanges(files.filter((file) => !isLockfile(file)));
   // Settings move between files, as from package.json to pnpm-workspace.yaml.
   const before = {
-    registries: manifests.flatMap(({ path, base }) => registriesIn(path, base)),
+    registries: await usualRegistries(change, manifests, context),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
-  const repointed = manifests.filter(
-    ({ path, head }) => without(registriesIn(path, head), before.registries).length > 0,
-  );
-  before.registries.push(
-    ...(await registriesLike(
-      change,
-      repointed.map(({ path }) => posix.basename(path)),
-    )),
-  );
   const findings = manifests.flatMap((manifest) => manifestFindings(manifest, before, quote));
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {
     if (isLockfile(file) || REQUIREMENTS.test(file.path)) findings.push(...(await lockfileFindings(file, quote)));
   }
   return findings;
-}
-
-/** The registries in the base's files of these names: a new module often repeats its neighbours' settings. */
-async function registriesLike(change: Change, names: readonly string[]): Promise<string[]> {
-  const wanted = new Set(names);
-  const paths =
-    wanted.size === 0
-      ? []
-      : (await change.list("base")).filter((path) => wanted.has(posix.basename(path)) && !isSample(path));
-  const read = async (path: string): Promise<string[]> =>
-    registriesIn(path, await manifestOf(path, await change.read("base", path)));
-  return (await Promise.all(paths.map(read))).flat();
 }
 
 function manifestFindings(

@@ -44,14 +44,14 @@ function addressesIn(path: string, { value, text }: Document): string[] {
 /** The registries that a file points installs at, without their credentials. */
 export function registriesIn(path: string, document: Document | undefined): string[] {
   const addresses = document === undefined ? [] : addressesIn(path, document);
-  return addresses
-    .filter((url) => url.includes("://"))
-    .map((url) =>
-      url
-        .replace(/\/\/[^/]*@/, "//")
-        .replace(/\/$/, "")
-        .toLowerCase(),
-    );
+  return addresses.filter((url) => url.includes("://")).map(plainAddress);
+}
+
+export function plainAddress(url: string): string {
+  return url
+    .replace(/\/\/[^/]*@/, "//")
+    .replace(/\/$/, "")
+    .toLowerCase();
 }
 
 /** What installing this project runs of its own, by the hook's name. */

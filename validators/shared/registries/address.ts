@@ -1,23 +1,19 @@
 import { execFile } from "node:child_process";
+import { devNull } from "node:os";
 import { delimiter, isAbsolute, relative } from "node:path";
 import { GateError, lazy, memoize, type ValidatorContext } from "../../../src/sdk/builtin.js";
 import type { AddedPackage } from "./added.js";
 
-type Context = Pick<
-  ValidatorContext<{ npmRegistry?: string; pypiIndex?: string }>,
-  "options" | "env" | "artifactsDir" | "workspaceRoot" | "signal" | "change"
->;
+export type Runner = Pick<ValidatorContext, "env" | "artifactsDir" | "workspaceRoot" | "signal">;
+type Context = Runner & Pick<ValidatorContext<{ npmRegistry?: string; pypiIndex?: string }>, "options" | "change">;
 
 /** Finds the registry for a package: in the options, or else where the runner's own npm or pip would look. */
 export function registryFinder(context: Context): (added: AddedPackage) => Promise<string> {
   const { options, env } = context;
   const npm = memoize((key: string) => ask(context, "npm", ["config", "get", key, "--global"]));
-  const pip = lazy(async () => {
-    const python = (...args: string[]): Promise<string | undefined> =>
-      ask(context, process.platform === "win32" ? "python" : "python3", ["-I", "-m", "pip", ...args]);
-    // Only its help tells the index that pip uses when none is set.
-    return (await python("config", "get", "global.index-url")) ?? (await python("install", "--help"));
-  });
+  const pip = lazy(
+    async () => (await askPip(context, "config", "get", "global.index-url")) ?? (await defaultRegistry(context, "pip")),
+  );
 
   return async ({ ecosystem, name }) => {
     const option = ecosystem === "npm" ? "npmRegistry" : "pypiIndex";
@@ -41,6 +37,18 @@ export function registryFinder(context: Context): (added: AddedPackage) => Promi
   };
 }
 
+/** The registry that the runner's npm or pip uses when nothing is configured. */
+export function defaultRegistry(context: Runner, tool: "npm" | "pip"): Promise<string | undefined> {
+  // Only its help tells pip's.
+  if (tool === "pip")
+    return askPip({ ...context, env: { ...context.env, PIP_CONFIG_FILE: devNull } }, "install", "--help");
+  return ask(context, "npm", ["config", "get", "registry", "--global", "--userconfig=none", "--globalconfig=nothing"]);
+}
+
+function askPip(context: Runner, ...args: string[]): Promise<string | undefined> {
+  return ask(context, process.platform === "win32" ? "python" : "python3", ["-I", "-m", "pip", ...args]);
+}
+
 /** A package manager that starts the gate may export the project's settings, which the change can edit. */
 async function notFromChange({ change }: Context, address: string | undefined): Promise<string | undefined> {
   if (!address) return undefined;
@@ -50,7 +58,7 @@ async function notFromChange({ change }: Context, address: string | undefined): 
 
 /** The first address that a program prints. It runs in an empty folder, and is never one of the checkout's. */
 function ask(
-  { env, artifactsDir, workspaceRoot, signal }: Context,
+  { env, artifactsDir, workspaceRoot, signal }: Runner,
   program: string,
   args: string[],
 ): Promise<string | undefined> {
