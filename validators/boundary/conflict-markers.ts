@@ -1,5 +1,14 @@
 import * as z from "zod/mini";
-import { type ChangedFile, count, defineValidator, type Finding, resultOf, splitLines } from "../../src/sdk/builtin.js";
+import {
+  type ChangedFile,
+  count,
+  defineValidator,
+  type Finding,
+  type Line,
+  resultOf,
+  splitLines,
+} from "../../src/sdk/builtin.js";
+import { lacking } from "../shared/source/lists.js";
 
 const OPENING = "<".repeat(7);
 const CLOSING = ">".repeat(7);
@@ -28,29 +37,44 @@ export default defineValidator({
 
 /** One finding for each conflict, at its first added marker. */
 async function markersIn(file: ChangedFile): Promise<Finding[]> {
-  const added = await file.addedLines();
-  if (!added.some(({ text }) => markerOf(text))) return [];
-  const lines = splitLines((await file.read("head")) ?? "");
+  const addedInGit = await file.addedLines();
+  if (!addedInGit.some(({ text }) => text.split("\r").some(markerOf))) return [];
+  const rows = rowsOf(await file.read("head"));
+  const lines = rows.map(({ text }) => text);
+  const touched = new Set(addedInGit.map(({ line }) => line));
+  // To git a file with CR line ends is one line, so an edit adds all of it again.
+  const old = (await file.removedLines()).flatMap(({ text }) => (text.includes("\r") ? text.split("\r") : []));
+  const inTouched = rows.flatMap((row, index) => (touched.has(row.line) ? { ...row, index } : []));
+  const added = lacking(
+    inTouched,
+    old.map((text) => ({ text, line: 0, index: 0 })),
+    ({ text }) => text,
+  );
   const prose = PROSE.test(file.path) || BARE_DOCUMENT.test(file.path);
   const findings: Finding[] = [];
   let open = false;
-  const quoted = prose ? newlyFenced(lines, new Set(added.map(({ line }) => line))) : undefined;
-  for (const { line, text } of added) {
+  const quoted = prose ? newlyFenced(lines, new Set(added.map(({ index }) => index + 1))) : undefined;
+  for (const { line, index, text } of added) {
     const marker = markerOf(text);
     if (marker === undefined) continue;
-    if (!open && !isDecoration(marker, lines, line - 1, prose)) {
+    if (!open && !isDecoration(marker, lines, index, prose)) {
       const message = "This is a merge conflict marker. Keep the right lines from each side and delete the markers.";
       findings.push({
         path: file.path,
         line,
         rule: "conflict-marker",
         message,
-        level: quoted?.has(line) ? "warn" : undefined,
+        level: quoted?.has(index + 1) ? "warn" : undefined,
       });
       open = marker === OPENING;
     } else if (marker === CLOSING) open = false;
   }
   return findings;
+}
+
+/** The lines that an editor shows, each with the number of git's line, which a lone CR does not end. */
+function rowsOf(content = ""): Line[] {
+  return splitLines(content).flatMap((line, at) => line.split("\r").map((text) => ({ text, line: at + 1 })));
 }
 
 /** The lines of the code blocks that the change adds. A real conflict arises in a block that was already there. */

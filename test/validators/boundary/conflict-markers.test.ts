@@ -27,6 +27,16 @@ testValidator(test, conflictMarkers, [
       { path: "old.md", level: undefined },
     ],
   },
+  {
+    name: "reads CR line ends, and leaves their old conflicts and underlines alone",
+    before: { "old.c": conflict.replaceAll("\n", "\r") },
+    after: {
+      "new.c": `x;\n${conflict}`.replaceAll("\n", "\r"),
+      "old.c": `${conflict}x;\n`.replaceAll("\n", "\r"),
+      "title.py": `"""\rExample\r${divider}\r"""\r`,
+    },
+    findings: [{ path: "new.c", line: 1 }],
+  },
   { name: "is not blinded by a NUL", after: { "a.ts": `\0\n${conflict}` }, findings: [{ line: 2 }] },
   {
     name: "reports a marker left behind alone",
