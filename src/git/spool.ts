@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { closeSync, fstatSync, openSync, readSync, unlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { inTemporary } from "../process/temporary.js";
 import { type GitPlace, type RunningGit, startGit } from "./command.js";
 
 const POLL_MS = 4;
@@ -16,9 +16,12 @@ export function spoolGit(
   place: GitPlace,
   onChunk: (chunk: Buffer) => void,
 ): RunningGit<ChildProcess> {
-  const path = join(tmpdir(), `steergate-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  const file = openSync(path, "ax+", 0o600);
-  unlinkSync(path);
+  const file = inTemporary((folder) => {
+    const path = join(folder, `steergate-${process.pid}-${Math.random().toString(36).slice(2)}`);
+    const opened = openSync(path, "ax+", 0o600);
+    unlinkSync(path);
+    return opened;
+  });
   const { child, done } = startGit(args, place, file);
   let position = 0;
   const drain = (): void => {

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { constants, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { temporaryFolder } from "./temporary.js";
 
 export interface Pipe {
   /** The child's end. Close it once the child has started. */
@@ -16,7 +16,7 @@ export interface Pipe {
  */
 export function realPipes(amount: number): Pipe[] {
   if (process.platform !== "linux") return [];
-  const folder = mkdtempSync(join(tmpdir(), "steergate-pipes-"));
+  const folder = temporaryFolder("steergate-pipes-");
   try {
     const paths = Array.from({ length: amount }, (_, index) => join(folder, String(index)));
     if (spawnSync("mkfifo", paths, { stdio: "ignore" }).status !== 0) return [];

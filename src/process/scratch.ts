@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { atExit } from "./cleanup.js";
+import { temporaryFolder } from "./temporary.js";
 
 /** Temporary folders outside the workspace. Nothing is made until one is asked for. */
 export class Scratch {
@@ -10,7 +10,7 @@ export class Scratch {
   /** A new, empty folder, by its real path. */
   folder(purpose: string): string {
     this.#root ??= {
-      path: realpathSync(mkdtempSync(join(tmpdir(), "steergate-"))),
+      path: realpathSync(temporaryFolder("steergate-")),
       forget: atExit(() => this.remove()),
     };
     return mkdtempSync(join(this.#root.path, `${purpose}-`));

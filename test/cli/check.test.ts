@@ -85,3 +85,16 @@ test("a flag takes a list with commas, and refuses an empty value, which would l
   expect(listed.statuses).toEqual({ "boundary:scope": "pass", "boundary:size": "pass" });
   expect(await steergate(["check", "--scope", ""], { cwd: repo.dir })).toMatchObject({ code: 2 });
 });
+
+test.each([
+  ["gone", "does not exist"],
+  ["a.txt", "is not a folder"],
+])("a TMPDIR that is %s is named, with the fix", async (name, cause) => {
+  const repo = TestRepo.create({ "a.txt": "a\n" }, { "b.txt": "b\n" });
+  const TMPDIR = `${repo.dir}/${name}`;
+  for (const args of [[], ["--head", "HEAD"]]) {
+    const { code, report } = await check(repo, args, { TMPDIR });
+    const message = `The temporary folder ${TMPDIR} ${cause}.`;
+    expect([code, report.errors]).toMatchObject([2, [{ code: "no-temporary-folder", message }]]);
+  }
+});
