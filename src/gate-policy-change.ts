@@ -1,7 +1,7 @@
 import { policyAt, type TrustedPolicy, touchesOnly } from "./gate-policy.js";
 import { faultsOf } from "./gate-policy-faults.js";
+import { altersPlugins, mendedErrors } from "./gate-policy-repair.js";
 import type { GateRequest } from "./gate-request.js";
-import { pathsOf } from "./model/change.js";
 import { messageOf, type Problem, problemOf } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
 import { memoize } from "./model/memoize.js";
@@ -14,11 +14,9 @@ import { withWaivers } from "./run/accept.js";
 import { grade } from "./run/grade.js";
 import { type Builtins, Registry } from "./run/registry.js";
 import type { RunServices } from "./run/services.js";
-import { errored } from "./run/step.js";
+import { errored, skipped } from "./run/step.js";
 
 const ID = "contract:policy";
-/** Faults of the trusted policy that show only when it is run. */
-const MENDABLE = /^(unknown-id|bad-options|not-executable|plugin-)/;
 
 export interface PolicyChange extends TrustedPolicy {
   request: GateRequest;
@@ -30,21 +28,22 @@ export interface PolicyChange extends TrustedPolicy {
 export async function withPolicyChange(report: Report, task: Task, gate: PolicyChange): Promise<Report> {
   const { services, repairs, policy } = gate;
   const started = performance.now();
-  const faults = await faultsOfNewPolicy(gate).catch(problemOf);
-  const mendable = ({ code, message }: Problem): boolean =>
-    MENDABLE.test(code) &&
-    !report.task?.validators.some((id) => message.includes(id)) &&
-    !report.results.some(({ managed, problem }) => managed && problem?.message === message);
+  const { faults, proposed } = await examineNewPolicy(gate).catch((thrown) => ({
+    faults: problemOf(thrown),
+    proposed: undefined,
+  }));
   const isRepair =
     Array.isArray(faults) &&
     faults.every(({ level }) => level === "review") &&
     touchesOnly(services.change, [...policy.facts.ownPaths, ...(repairs ? [repairs.path] : [])]);
-  const mended = isRepair ? [...(repairs ? [repairs] : []), ...report.errors.filter(mendable)] : [];
+  const mended = isRepair ? [...(repairs ? [repairs] : []), ...mendedErrors(report, proposed, services)] : [];
 
   const result = Array.isArray(faults) ? await resultOf(faults, mended, services, task) : errored({ id: ID }, faults);
   const isMended = (problem?: Problem): boolean => problem !== undefined && mended.includes(problem);
   const results = [
-    ...report.results.map((other) => (isMended(other.problem) ? setAside(other) : other)),
+    ...report.results.map((other) =>
+      isMended(other.problem) ? skipped(other, `It cannot run until this change is merged. ${other.summary}`) : other,
+    ),
     { ...result, durationMs: Math.round(performance.now() - started) },
   ];
   const stillBroken = repairs && !isRepair ? [problemOf(repairs)] : [];
@@ -87,12 +86,7 @@ async function resultOf(
   return withWaivers({ ...graded, durationMs: 0 }, defaultEntry(ID), task);
 }
 
-function setAside({ id, summary }: Result): Result {
-  const skipReason = `It cannot run until this change is merged. ${summary}`;
-  return { id, status: "skipped", summary: skipReason, skipReason, findings: [], durationMs: 0 };
-}
-
-async function faultsOfNewPolicy(gate: PolicyChange): Promise<Finding[]> {
+async function examineNewPolicy(gate: PolicyChange): Promise<{ faults: Finding[]; proposed?: Policy }> {
   const { request, services, builtins, policy } = gate;
   const inputs = { ...request.policy, knownOrgs: request.policy.local ? undefined : policy.orgNames };
   let proposed: Policy;
@@ -101,12 +95,13 @@ async function faultsOfNewPolicy(gate: PolicyChange): Promise<Finding[]> {
   } catch (thrown) {
     if (!(thrown instanceof RepositoryPolicyError)) throw thrown;
     const fault = faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown);
-    return [thrown.code === "unread-policy" ? { ...fault, level: "review" } : fault];
+    return { faults: [thrown.code === "unread-policy" ? { ...fault, level: "review" } : fault] };
   }
   // The change's own plugins are never started here, so what they define cannot be known.
-  if (bringsPlugins(proposed, gate)) return faultsOfPlugins(proposed);
+  if (proposed.plugins.length > 0 && altersPlugins(proposed, services))
+    return { faults: await faultsOfPlugins(proposed), proposed };
   const faults = await faultsOf(proposed, new Registry(proposed, services.plugins, builtins));
-  return faults.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault));
+  return { faults: faults.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault)), proposed };
 }
 
 /** What shows without running them: a file that cannot be compiled, or an import that leads nowhere. */
@@ -120,18 +115,6 @@ async function faultsOfPlugins({ plugins }: Policy): Promise<Finding[]> {
     );
   });
   return (await Promise.all(staged)).flat();
-}
-
-function bringsPlugins(proposed: Policy, { services }: PolicyChange): boolean {
-  const names = ({ plugins }: Policy): string =>
-    plugins.map((ref) => (ref.kind === "file" ? ref.path : `${ref.name}@${ref.version}`)).join();
-  const editsCode = services.change.files
-    .flatMap(pathsOf)
-    .some(
-      (path) =>
-        /\.[cm]?[jt]s$/.test(path) && services.policy.facts.ownPaths.some((own) => `${path}/`.startsWith(`${own}/`)),
-    );
-  return proposed.plugins.length > 0 && (editsCode || names(proposed) !== names(services.policy));
 }
 
 function faultAt(place: string, { code, message, fix }: Problem): Finding {

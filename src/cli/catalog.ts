@@ -1,19 +1,17 @@
 import { Option } from "commander";
 import { BUILTINS } from "../../validators/index.js";
 import type { CatalogItem, Gate } from "../gate.js";
-import { GateError } from "../model/errors.js";
 import { createRedactor } from "../model/redact.js";
 import { NO_PLUGINS } from "../plugins/host.js";
 import { folderSource } from "../policy/folder-source.js";
 import { loadPolicy } from "../policy/load.js";
 import { Scratch } from "../process/scratch.js";
 import { Registry } from "../run/registry.js";
+import { lacksTrustedCommit } from "./no-trusted-commit.js";
 import type { GateFlags } from "./options.js";
 import { withShownPolicy } from "./unmerged-policy.js";
 
 type Catalog = Pick<Gate, "catalog" | "plugins" | "redact">;
-
-const NO_TRUSTED_COMMIT = ["not-a-repository", "missing-base", "missing-head"];
 
 export interface FormatFlag {
   format: "text" | "json";
@@ -42,8 +40,7 @@ export async function withCatalog(flags: GateFlags & FormatFlag, use: (gate: Cat
     await withShownPolicy(flags, use);
   } catch (thrown) {
     const { format: _format, ...given } = flags;
-    if (!(thrown instanceof GateError && NO_TRUSTED_COMMIT.includes(thrown.code)) || Object.keys(given).length > 0)
-      throw thrown;
+    if (!lacksTrustedCommit(thrown) || Object.keys(given).length > 0) throw thrown;
     process.stderr.write("There is no base branch here to read a policy from, so these are the defaults.\n");
     const scratch = new Scratch();
     const empty = scratch.folder("empty");

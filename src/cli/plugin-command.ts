@@ -1,9 +1,8 @@
 import { withLocalGate } from "../local.js";
-import { GateError } from "../model/errors.js";
+import type { GateError } from "../model/errors.js";
 import { runPluginCommand } from "../plugins/cli-commands.js";
+import { lacksTrustedCommit } from "./no-trusted-commit.js";
 import { localOptions } from "./options.js";
-
-const NOWHERE_TO_LOOK = ["not-a-repository", "missing-base", "missing-head"];
 
 /** Runs a command of the current repository's plugins. Throws `unknown` when there are none to ask. */
 export function runPluginCommandHere(name: string, args: string[], unknown: GateError): Promise<number> {
@@ -11,6 +10,6 @@ export function runPluginCommandHere(name: string, args: string[], unknown: Gate
     if (plugins.commands.length === 0 && plugins.failures.length === 0) throw unknown;
     return runPluginCommand(plugins, name, args);
   }).catch((thrown: unknown) => {
-    throw thrown instanceof GateError && NOWHERE_TO_LOOK.includes(thrown.code) ? unknown : thrown;
+    throw lacksTrustedCommit(thrown) ? unknown : thrown;
   });
 }

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import type { LocalOptions } from "../local.js";
 import { locationOf } from "../model/finding.js";
 import type { Report, Result } from "../model/report.js";
+import { shellWord } from "../model/text.js";
 import type { Moment } from "./moment.js";
 import { agentName, type SnapshotRequest } from "./snapshot.js";
 import { readStored, writeStored } from "./store.js";
-import { quoted } from "./tools/call.js";
 import { isOnLocalBase, remotesStamp } from "./worktree.js";
 
 const PINNED_BASE = "base.json";
@@ -58,5 +58,5 @@ export function checkCommand(moment: Moment): string {
   ];
   // A dev dependency is not on the agent's PATH.
   const cli = existsSync(join(moment.worktree.root, "node_modules/steergate")) ? "npx steergate" : "steergate";
-  return [cli, "check", ...flags.map(quoted)].join(" ");
+  return [cli, "check", ...flags.map(shellWord)].join(" ");
 }

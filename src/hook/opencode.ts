@@ -1,9 +1,9 @@
+import type { Fields } from "../model/fields.js";
 import { memoize } from "../model/memoize.js";
 import type { HookEventName, OpencodeHooks } from "../sdk/hook.js";
 import type { Reply } from "./event.js";
 import { ask, connectPlugins } from "./opencode/node.js";
 import type { BusEvent, Part, PluginInput, Speaker } from "./opencode/types.js";
-import type { Fields } from "./payload.js";
 
 /** What opencode's later hooks need from its earlier ones. */
 interface Chat {

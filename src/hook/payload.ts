@@ -1,10 +1,5 @@
 import { GateError, messageOf } from "../model/errors.js";
-
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { type Fields, isFields } from "../model/fields.js";
 
 /** The first of these keys that holds a string. */
 export function textAt(fields: Fields, ...keys: string[]): string | undefined {

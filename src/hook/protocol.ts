@@ -1,11 +1,12 @@
 // `steergate/hook-protocol`: for scripts that a host runs as hooks of their own, and for plugins' command hooks.
 import { writeSync } from "node:fs";
 import { messageOf } from "../model/errors.js";
+import { type Fields, isFields } from "../model/fields.js";
 import { expandScope, scopeMatcher } from "../model/scope.js";
 import { HOOK_EVENTS, type HookEvent, type HookEventName, type HostName } from "../sdk/hook.js";
 import { ADAPTERS, readIncoming } from "./hosts/index.js";
 import { FORMATS } from "./install/entries.js";
-import { type Fields, isFields, parsePayload } from "./payload.js";
+import { parsePayload } from "./payload.js";
 import { Session } from "./session.js";
 import type { Snapshot } from "./snapshot.js";
 import { readStdin } from "./stdin.js";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { problemOf } from "../model/errors.js";
+import type { Fields } from "../model/fields.js";
 import type { HookEventName, HostName } from "../sdk/hook.js";
 import { readText } from "./disk.js";
 import type { Incoming, Reply } from "./event.js";
@@ -10,7 +11,7 @@ import { HOST_FILES, ownCommand } from "./hosts/files.js";
 import { ADAPTERS, readIncoming, senderOf } from "./hosts/index.js";
 import { redactorFor, trip } from "./logs.js";
 import { problemText } from "./moment.js";
-import { type Fields, parsePayload } from "./payload.js";
+import { parsePayload } from "./payload.js";
 import { Session } from "./session.js";
 import type { SnapshotRequest } from "./snapshot.js";
 import { sessionWorktree, type Worktree } from "./worktree.js";

@@ -5,13 +5,13 @@ import { withLocalGate } from "../local.js";
 import { digest } from "../model/digest.js";
 import { type Problem, problemOf } from "../model/errors.js";
 import { GATE_PATHS } from "../model/protected.js";
-import { expandScope } from "../model/scope.js";
 import { entryFor } from "../policy/entry.js";
 import { machineFolder, userFolder } from "../policy/machine.js";
 import { resolveSession } from "../policy/sections/session.js";
 import { leavesOf } from "../policy/tree.js";
 import type { Entry, Policy } from "../policy/types.js";
 import { hasInstalledSkills, installSkills } from "../skills/install.js";
+import { boundsOf, isBuiltIn, scopeRulesOf } from "./bounds.js";
 import { agentName, type EditCheck, type Rules, type Snapshot, type SnapshotRequest, stampFor } from "./snapshot.js";
 import { localTask } from "./task.js";
 
@@ -23,25 +23,19 @@ const GUARD_OF: Record<string, EditCheck["guard"]> = {
 
 /** A policy that cannot be read leaves the last good rules in force, or else the defaults. */
 export async function buildSnapshot(request: SnapshotRequest, previous: Snapshot | undefined): Promise<Snapshot> {
+  const task = localTask(request.worktree.gitDir, request.env);
   try {
     const options = { directory: request.worktree.root, env: request.env, policyOnly: true };
     const rules = await withLocalGate(options, (gate) => rulesOf(gate, request));
-    return { ...rules, version: 1, stamp: stampFor(request, rules.diskInputs), bounds: boundsOf(rules, request) };
+    return { ...rules, version: 1, stamp: stampFor(request, rules.diskInputs), bounds: boundsOf(rules, task) };
   } catch (thrown) {
     const rules = previous ?? defaultRules(request.env);
     const stamp = stampFor(request, rules.diskInputs);
     // Without the policy, the name of a scope would be taken for a folder, and rule out every file.
     const isName = (text: string): boolean => /^[\w -]+$/.test(text) && !existsSync(join(request.worktree.root, text));
-    const bounds = boundsOf(rules, request).filter((globs) => !globs.some(isName));
+    const bounds = boundsOf(rules, task).filter((globs) => !globs.some(isName));
     return { ...rules, version: 1, stamp, bounds, problems: [problemOf(thrown)], retryAt: Date.now() + RETRY_MS };
   }
-}
-
-function boundsOf(rules: Rules, { worktree, env }: SnapshotRequest): string[][] {
-  if (rules.scope === undefined) return [];
-  const { scope, scopeLimits = [] } = localTask(worktree.gitDir, env);
-  const asked = [scope, ...scopeLimits].map((typed) => expandScope(typed, rules.scopes));
-  return [rules.scope.allow, ...asked].filter((globs) => globs.length > 0);
 }
 
 function defaultRules(env: NodeJS.ProcessEnv): Rules {
@@ -66,35 +60,23 @@ function alwaysRuns({ enabled, when }: Entry): boolean {
 
 async function rulesOf(gate: Gate, request: SnapshotRequest): Promise<Rules> {
   const { policy, plugins } = gate;
-  const { hooks, tiers, gates, scopes, diskInputs } = policy;
+  const { hooks, tiers, gates, diskInputs } = policy;
   const entries = [...policy.entries.values()];
-  const scope = entryFor(policy, "boundary:scope");
   const { preamble, tools, validators = [] } = policy.agents[agentName(request)] ?? {};
-  // A command or a plugin that takes over a built-in's id may judge quite otherwise.
-  const isBuiltIn = ({ id, use = id, command }: Entry): boolean =>
-    command === undefined && !plugins.validators.has(use);
   const editChecks = entries.flatMap((entry): EditCheck[] => {
     const { id, use = id, options, paths, level, reportOnly } = entry;
     const guard = GUARD_OF[use];
-    if (!guard || !hooks.guards[guard] || level.agent === "warn" || reportOnly || !isBuiltIn(entry)) return [];
+    if (!guard || !hooks.guards[guard] || level.agent === "warn" || reportOnly || !isBuiltIn(entry, plugins)) return [];
     return [{ guard, id, enabled: alwaysRuns(entry) || validators.includes(id), level: level.agent, options, paths }];
   });
   // Managed hooks come last, so that they see a call as the others left it.
   const pluginHooks = plugins.hooks.toSorted((first, second) => Number(first.managed) - Number(second.managed));
-  const allow = [scope.options.allow].flat().filter((glob) => typeof glob === "string");
-  // `preset: none` lists no entry, and a scope that was set for the session should hold even then.
-  const isScoped =
-    (scope.enabled || !policy.entries.has(scope.id)) &&
-    scope.level.agent === "fail" &&
-    !scope.reportOnly &&
-    isBuiltIn(scope);
   return {
     hooks,
     tiers,
     gates,
-    scopes,
     diskInputs,
-    scope: isScoped ? { allow, paths: scope.paths } : undefined,
+    ...scopeRulesOf(policy, plugins),
     ownPaths: ownPaths(policy),
     editChecks,
     linters: linters(policy),
@@ -125,11 +107,11 @@ function managedNews({ stamp, entries }: Policy): Rules["managed"] {
   const { managedBy, policyVersion, policyUrl, policyMessage } = stamp;
   if (policyMessage === undefined) return undefined;
   const sealed = [...entries.values()].filter(({ managed }) => managed);
-  const by = managedBy === undefined ? "" : ` by ${managedBy}`;
+  const subject = managedBy === undefined ? "The managed policy" : `The policy managed by ${managedBy}`;
   const version = policyVersion === undefined ? "" : ` (version ${policyVersion})`;
   return {
     digest: digest([managedBy, policyVersion, policyMessage, stamp.org?.commit, sealed]),
-    message: `The policy managed${by} has changed${version}: ${policyMessage} ${policyUrl ?? ""}`.trim(),
+    message: `${subject} has changed${version}: ${policyMessage} ${policyUrl ?? ""}`.trim(),
   };
 }
 

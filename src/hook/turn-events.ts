@@ -1,3 +1,4 @@
+import { shellWord } from "../model/text.js";
 import { GIVEN } from "./context/delivery.js";
 import { countPrompt } from "./context/reminders.js";
 import { giveTier2 } from "./context/tier2.js";
@@ -8,7 +9,6 @@ import { type Moment, tellUser } from "./moment.js";
 import { append } from "./session.js";
 import { noteFreshRun } from "./stop/duties.js";
 import { beginTurn, isOwnFollowUp } from "./stop/turn.js";
-import { quoted } from "./tools/call.js";
 
 /** The events that are not about a tool. */
 export async function onTurnEvent(moment: Moment): Promise<Reply> {
@@ -52,5 +52,5 @@ async function onPrompt(moment: Moment): Promise<Reply> {
 function exportToClaude({ incoming, env }: Moment, variables: Record<string, string>): void {
   if (incoming.host !== "claude" || !env.CLAUDE_ENV_FILE) return;
   const named = Object.entries(variables).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
-  append(env.CLAUDE_ENV_FILE, named.map(([name, value]) => `export ${name}=${quoted(value)}\n`).join(""));
+  append(env.CLAUDE_ENV_FILE, named.map(([name, value]) => `export ${name}=${shellWord(value)}\n`).join(""));
 }

@@ -2,8 +2,8 @@ import { setMaxListeners } from "node:events";
 import * as z from "zod/mini";
 import type { Gate } from "../gate.js";
 import { itemNamed } from "../gate-catalog.js";
+import { boundsOf, scopeRulesOf } from "../hook/bounds.js";
 import { messageOf } from "../model/errors.js";
-import { expandScope } from "../model/scope.js";
 import type { Task } from "../model/task.js";
 import { renderExplanation, renderList } from "../render/explain.js";
 import { renderJson } from "../render/json.js";
@@ -84,11 +84,9 @@ const task = tool(
     readOnly: true,
   },
   {},
-  async (_args, { gate, task: { id, scope, scopeLimits = [], validators, config } }) => {
-    const { scopes, entries } = gate.policy;
-    const allow = [entries.get("boundary:scope")?.options.allow ?? []].flat().map(String);
-    const bounds = [scope, ...scopeLimits, allow].filter((globs) => globs.length > 0);
-    const [own = [], ...alsoWithin] = bounds.map((globs) => expandScope(globs, scopes));
+  async (_args, { gate, task: current }) => {
+    const { id, validators, config } = current;
+    const [own = [], ...alsoWithin] = boundsOf(scopeRulesOf(gate.policy, gate.plugins), current);
     const facts = { id, scope: own, alsoWithin, validators, config };
     return { text: JSON.stringify(facts, null, 2) };
   },

@@ -28,3 +28,12 @@ export function problemOf(thrown: unknown, fallback: Omit<Problem, "message"> = 
   const { code, fix } = thrown instanceof GateError ? thrown : fallback;
   return { code, message: messageOf(thrown), fix };
 }
+
+/** The command `id` cannot be run on the base. `label` names it for the reader. */
+export function brokenBase({ id, setup }: { id: string; setup?: string }, cause: string, label = id): GateError {
+  const fix =
+    setup === undefined
+      ? `Give ${id} a \`setup\`, such as \`npm ci\`, that works in a fresh copy of the repository.`
+      : `Make the \`setup\` of ${id} work in a fresh copy of the base, or mend the base branch.`;
+  return new GateError("base-broken", `${label} could not be run on the base. ${cause}`, fix);
+}

@@ -1,7 +1,5 @@
 import { type Place, policyError } from "./errors.js";
 
-export { isMap } from "../sdk/tidy.js";
-
 export type KeyPath = readonly PropertyKey[];
 
 /** Parsed text that remembers where each value was written. */

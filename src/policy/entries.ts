@@ -11,7 +11,7 @@ import type { Entry } from "./types.js";
 type MergedEntry = Omit<WrittenEntry, "level"> & { level?: Partial<Entry["level"]> };
 
 /** Fills in each entry's defaults, and refuses those that make no sense once all layers are in. */
-export function resolveEntries({ tree, sealedBy, addedByChange }: Merged): Map<string, Entry> {
+export function resolveEntries({ tree, sealedBy, closedTo, addedByChange }: Merged): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   for (const id of branchAt(tree, ["validators"]).keys()) {
     const branch = branchAt(tree, ["validators", id]);
@@ -25,6 +25,7 @@ export function resolveEntries({ tree, sealedBy, addedByChange }: Merged): Map<s
     const defaults = defaultEntry(id, stage === "report-only");
     const entry: Entry = { ...defaults, ...given, level: { ...defaults.level, ...level }, managed: sealedBy.has(id) };
     if (entry.managed) entry.authority = sealedBy.get(id)?.home.authority;
+    if (closedTo.has(id)) entry.closedTo = closedTo.get(id);
     if (timeout !== undefined) entry.timeoutMs = durationMs(timeout);
     if (addedByChange.has(id)) entry.addedByChange = true;
     const layer = (settingAt(branch, ["enabled"]) ?? settingAt(branch, ["stage"]))?.layer;

@@ -1,4 +1,5 @@
-import { isMap, type PolicyDocument, parseDocument, withLineFeeds } from "./document.js";
+import { isFields } from "../model/fields.js";
+import { type PolicyDocument, parseDocument, withLineFeeds } from "./document.js";
 import { type Place, policyError } from "./errors.js";
 
 const OPENING = /^\uFEFF?(?:[ \t]*\n)*---[ \t]*\n/;
@@ -38,6 +39,6 @@ export async function splitFrontmatter(
   const fenced = findFrontmatter(text);
   if (fenced === undefined) return { data: {}, body: text };
   const { data } = await parseFrontmatter(fenced, { file });
-  if (data === null || isMap(data)) return { data: data ?? {}, body: fenced.body };
+  if (data === null || isFields(data)) return { data: data ?? {}, body: fenced.body };
   throw policyError({ file, line: fenced.line }, "Its frontmatter is not a map.", "Write it as `key: value` lines.");
 }

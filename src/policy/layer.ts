@@ -1,7 +1,8 @@
+import { isFields } from "../model/fields.js";
 import type { Notice } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
 import { checkDocument } from "./check.js";
-import { isMap, type KeyPath, type PolicyDocument } from "./document.js";
+import type { KeyPath, PolicyDocument } from "./document.js";
 import { type Place, placeText, policyError } from "./errors.js";
 import type { Home } from "./home.js";
 import {
@@ -62,7 +63,7 @@ export function noticeAt(place: Place, code: string, message: string): Notice {
 export async function readLayer(name: LayerName, home: Home, document: PolicyDocument): Promise<Layer> {
   // Keys that start with x- are there to hold anchors.
   const { data } = document;
-  const own = isMap(data) ? Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith("x-"))) : data;
+  const own = isFields(data) ? Object.fromEntries(Object.entries(data).filter(([key]) => !key.startsWith("x-"))) : data;
   return layerOf(name, home, document, await checkDocument(policySchema, { ...document, data: own }));
 }
 

@@ -48,10 +48,11 @@ export async function readLayers(request: PolicyRequest, rollOut = forThisReposi
   const namesOrg = inputs.orgPolicy || inputs.trusted?.orgPolicy || env.STEERGATE_ORG_POLICY || own[0]?.written.extends;
   const orgs = namesOrg ? await (await import("./org/chain.js")).readOrgs(request, own[0]) : [];
   const flagged = inputs.managedFile ? [await managedFileLayer(inputs.managedFile, scratch)] : [];
-  // A repository could otherwise undo --managed-file by extending a folder of its own.
-  const ownOrgs = inputs.orgPolicy ? [] : orgs.filter(({ home }) => home.inRepository);
-  const ranked = new Set([...ownOrgs, ...flagged, ...orgs].map(({ home }) => home));
-  const authorities = [...ranked].filter(({ tightenOnly }) => !tightenOnly);
+  // A repository could otherwise undo --managed-file by extending a policy of its own choosing.
+  const chosen = own[0]?.written.extends && !inputs.orgPolicy?.trim() && !inputs.trusted?.orgPolicy?.trim() ? orgs : [];
+  const [belowFlag, aboveFlag] = [chosen, orgs.filter((org) => !chosen.includes(org))];
+  const ranked = [...belowFlag, ...flagged, ...aboveFlag].map(({ home }) => home);
+  const authorities = ranked.filter(({ tightenOnly }) => !tightenOnly);
   for (const [index, home] of [...authorities, machine].entries()) home.authority = index + 1;
 
   const lower = [
@@ -63,8 +64,9 @@ export async function readLayers(request: PolicyRequest, rollOut = forThisReposi
   const upper = [
     ...(await inlineLayer(trustedInline, workflow)),
     ...(inputs.inline?.trim() === trustedInline?.trim() ? [] : await inlineLayer(inputs.inline, given)),
+    ...belowFlag.flatMap(({ locks }) => locks),
     ...flagged,
-    ...orgs.flatMap(({ locks }) => locks),
+    ...aboveFlag.flatMap(({ locks }) => locks),
     ...(await layerIn("machine", machine, "managed-config")),
   ];
   const rolledOut = await rollOut([...lower, ...upper], request);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { keepOrgLocks } from "./both-locks.js";
 import { type Layer, STAMP_KEYS } from "./layer.js";
 import type { Merged } from "./merge.js";
 import { presetEntries } from "./preset.js";
@@ -10,7 +11,7 @@ import { BUILT_IN, branchAt, leavesOf, merged, nodeAt, type Path, put, settingAt
 export function lock(state: Merged, layer: Layer): void {
   const lower = state.tree;
   const locked = lockedTree(layer, lower);
-  yieldToHigher(state, layer, branchAt(locked, ["validators"]));
+  const shared = layer.name === "managed-file" ? keepOrgLocks(state, layer, locked) : [];
   const sealed = sealedPaths(locked, lower);
   const open = merged(lower);
   for (const path of sealed) branchAt(open, path.slice(0, -1)).delete(path.at(-1) ?? "");
@@ -34,22 +35,10 @@ export function lock(state: Merged, layer: Layer): void {
   }
   for (const [path, setting] of keepRecognition(state.tree, locked))
     state.ignored.push({ path, setting, lockedBy: layer });
-  if (layer.relief) {
-    const relief = merged(layer.relief);
-    yieldToHigher(state, layer, branchAt(relief, ["validators"]));
-    state.tree = merged(state.tree, relief);
-  }
-}
-
-/** Takes out the validators that a higher authority has already sealed and turned on. */
-function yieldToHigher({ tree, sealedBy, ignored }: Merged, layer: Layer, validators: Tree): void {
-  for (const [id, lockedBy] of sealedBy) {
-    const isOn = settingAt(tree, ["validators", id, "enabled"])?.value;
-    if (!isOn || (lockedBy.home.authority ?? 0) <= (layer.home.authority ?? 0)) continue;
-    const setting = settingAt(validators, [id, "enabled"]);
-    if (setting) ignored.push({ path: ["validators", id], setting, lockedBy });
-    validators.delete(id);
-  }
+  const relief = merged(layer.relief ?? new Map());
+  for (const id of shared) branchAt(relief, ["validators"]).delete(id);
+  state.tree = merged(state.tree, relief);
+  if (!layer.home.inRepository) state.outsideLocks.push({ layer, locked });
 }
 
 /** Where a key that the lock does not mention could still undo it: validators, tool permissions and cost budgets. */

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { isFields } from "../model/fields.js";
 import { pathMatcher } from "../model/globs.js";
 import type { Notice } from "../model/report.js";
 import { decode } from "../model/text.js";
-import { isMap, type PolicyDocument, partOf } from "./document.js";
+import { type PolicyDocument, partOf } from "./document.js";
 import { placeText, policyError, RepositoryPolicyError } from "./errors.js";
 import { type Fenced, findFrontmatter, parseFrontmatter } from "./frontmatter.js";
 import { fromRoot, type Home, OWN_FOLDER, placeIn } from "./home.js";
@@ -65,9 +66,9 @@ async function matchingFiles({ source }: Home, patterns: readonly string[]): Pro
 
 /** Other tools own the rest of a shared file's frontmatter. In our own files the key is optional. */
 function settingsIn(document: PolicyDocument, isOurs: boolean): PolicyDocument | undefined {
-  const keys = isMap(document.data) ? Object.keys(document.data) : [];
+  const keys = isFields(document.data) ? Object.keys(document.data) : [];
   const key = keys.find((candidate) => candidate.toLowerCase() === OUR_KEY);
-  const isNested = isMap(document.data) && key !== undefined && (!isOurs || keys.length === 1);
+  const isNested = isFields(document.data) && key !== undefined && (!isOurs || keys.length === 1);
   if (!isNested && !isOurs) return undefined;
   const settings = isNested ? partOf(document, [key], (document.data as Record<string, unknown>)[key]) : document;
   return settings.data === null ? undefined : settings;
@@ -75,7 +76,7 @@ function settingsIn(document: PolicyDocument, isOurs: boolean): PolicyDocument |
 
 /** With `agent: NAME`, the other keys are that agent's profile and the body is its preamble. */
 function asPolicy(settings: PolicyDocument, { body }: Fenced): PolicyDocument {
-  if (!isMap(settings.data)) return settings;
+  if (!isFields(settings.data)) return settings;
   if ("frontmatter" in settings.data) {
     const message = "`frontmatter` cannot be set from frontmatter.";
     throw policyError(settings.placeOf(["frontmatter"]), message, "Move it to the policy file.");

@@ -31,6 +31,10 @@ export interface Merged {
   /** The entries that only the change's own inputs define. */
   addedByChange: Set<string>;
   ignored: Ignored[];
+  /** The managed layers so far that are not in the repository, each with all that it locks. */
+  outsideLocks: { layer: Layer; locked: Tree }[];
+  /** For each validator that an org below --managed-file sealed, the authority of that file. */
+  closedTo: Map<string, number | undefined>;
 }
 
 /** Folds the layers, given from the lowest, into one tree. */
@@ -42,6 +46,8 @@ export function mergeLayers(layers: readonly Layer[]): Merged {
     sealedBy: new Map(),
     addedByChange: new Set(),
     ignored: [],
+    outsideLocks: [],
+    closedTo: new Map(),
   };
   for (const layer of trusted.filter(({ name }) => !isLocking(name))) {
     state.tree = merged(state.tree, layer.tree, layer.relief ?? new Map());

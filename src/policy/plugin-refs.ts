@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { digest } from "../model/digest.js";
 import type { Notice } from "../model/report.js";
+import { lockConflict } from "./both-locks.js";
 import { type Place, placeText, policyError } from "./errors.js";
 import { type Home, pathIn, placeIn, rankOf } from "./home.js";
 import { isLocking, type Named, noticeAt, type Restriction } from "./layer.js";
@@ -55,6 +56,9 @@ export async function findPlugins(
     if (seen.has(key)) continue;
     seen.add(key);
     const refusal = restrictions.find((restriction) => refuses(restriction, found));
+    if (refusal?.layer === "managed-file" && (ref.layer === "org" || ref.layer === "managed") && !place.inRepository) {
+      throw lockConflict(refusal.place, `${refusal.key} forbids the plugin at ${ref.place}`, "Allow that plugin.");
+    }
     if (refusal) {
       const message = `The plugin ${found.names[0]} is not loaded: ${refusal.key} at ${placeText(refusal.place)} forbids it.`;
       plugins.notices.push(noticeAt(place, "plugin-refused", message));

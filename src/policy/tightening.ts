@@ -1,5 +1,6 @@
+import { isFields } from "../model/fields.js";
 import { LEVELS } from "../model/finding.js";
-import { isMap } from "./document.js";
+import { defaultEntry } from "./entry.js";
 import { CAP_PATHS, type LoopSettings, resolveLoop } from "./sections/loop.js";
 import { resolveSession, type SessionSettings } from "./sections/session.js";
 import { type Path, settingAt, type Tree } from "./tree.js";
@@ -17,15 +18,6 @@ const ORDERS: [string, readonly unknown[]][] = [
 /** What a cost budget is counted in. */
 export const COST_PATHS = ["automation.costPerAttempt", "agents.*.costPerAttempt"];
 
-const ENTRY_DEFAULTS: Record<string, unknown> = {
-  enabled: false,
-  "level.agent": "fail",
-  "level.human": "fail",
-  when: "always",
-  waivable: true,
-  stage: "enforce",
-};
-
 /** The settings that are in force where no layer says otherwise, apart from the entries. */
 export function builtInSettings(): LoopSettings & SessionSettings & { preset: string; stage: string } {
   return { preset: "recommended", stage: "enforce", ...resolveLoop({}), ...resolveSession({}) };
@@ -35,10 +27,11 @@ export function builtInSettings(): LoopSettings & SessionSettings & { preset: st
 export function effectiveValue(tree: Tree, path: Path): unknown {
   const setting = settingAt(tree, path);
   if (setting) return setting.value;
-  if (path[0] === "validators") return ENTRY_DEFAULTS[path.slice(2).join(".")];
   if (fits(path, ["agents.*.costPerAttempt"])) return effectiveValue(tree, ["automation", "costPerAttempt"]);
-  const defaults: unknown = builtInSettings();
-  return path.reduce((value, key) => (isMap(value) ? value[key] : undefined), defaults);
+  const [, id = ""] = path;
+  const defaults: unknown =
+    path[0] === "validators" ? { validators: { [id]: { ...defaultEntry(id), stage: "enforce" } } } : builtInSettings();
+  return path.reduce((value, key) => (isFields(value) ? value[key] : undefined), defaults);
 }
 
 /** Whether `value` makes the gate stricter than `current` does: a higher level, a lower cap, and the like. */

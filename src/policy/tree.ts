@@ -1,4 +1,4 @@
-import { isMap } from "./document.js";
+import { isFields } from "../model/fields.js";
 import type { Place } from "./errors.js";
 
 /** From the lowest to the highest. */
@@ -32,7 +32,8 @@ export function treeOf(data: object, describe: (path: Path) => Omit<Setting, "va
   const tree: Tree = new Map();
   for (const [key, value] of Object.entries(data)) {
     const path = [...parent, key];
-    if (value !== undefined) tree.set(key, isMap(value) ? treeOf(value, describe, path) : { value, ...describe(path) });
+    if (value !== undefined)
+      tree.set(key, isFields(value) ? treeOf(value, describe, path) : { value, ...describe(path) });
   }
   return tree;
 }

@@ -26,6 +26,8 @@ export interface Entry extends CommandSettings {
   managed: boolean;
   /** When managed: the rank of whoever sealed it. Code of a lower `authority` may neither implement nor wrap it. */
   authority?: number;
+  /** One higher `authority` whose code may not either: that of --managed-file, over an org that `extends` names. */
+  closedTo?: number;
   /** Only the change's own inputs define it. */
   addedByChange?: boolean;
   /** Policy that many repositories share turns it off or excepts it, so this one need not define it. */

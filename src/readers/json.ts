@@ -1,16 +1,11 @@
+import { type Fields, isFields } from "../model/fields.js";
 import { splitLines } from "../model/text.js";
 import { BrokenReport, uncoloured } from "./reading.js";
 
-export type JsonObject = Record<string, unknown>;
-
-const NOTHING: JsonObject = Object.freeze({});
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+const NOTHING: Fields = Object.freeze({});
 
 /** A value of another type reads as absent. Checking a schema would copy every result of a large report. */
-export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : NOTHING);
+export const objectOf = (value: unknown): Fields => (isFields(value) ? value : NOTHING);
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string | undefined =>
   typeof value === "string" && value !== "" ? value : undefined;

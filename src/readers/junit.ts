@@ -54,7 +54,8 @@ export const readJunit: Reader = (text, { locate }) => {
       if (reading && reading.element !== element) return;
       if (element === "testsuite") suites.pop();
       if (current && (element === "testcase" || reading?.ofSuite)) {
-        tests.push(outcomeOf(current, suites, locate));
+        const test = outcomeOf(current, suites, locate);
+        tests.push(ofGo && current.attributes.name === "TestMain" ? asPackage(test, suites.at(-1)?.name) : test);
         current = undefined;
       }
       reading = undefined;
@@ -62,6 +63,11 @@ export const readJunit: Reader = (text, { locate }) => {
   });
   return { tests: ofGo ? withRerunsMerged(tests) : tests };
 };
+
+/** gotestsum makes up a `TestMain` for a package that fails outside its tests, as when it does not compile. */
+function asPackage(test: TestOutcome, name = ""): TestOutcome {
+  return { ...test, name: `package ${name}`.trim(), group: name };
+}
 
 /** gotestsum lists each run of a test as a case. Go's names are unique, whereas other runners allow namesakes. */
 function withRerunsMerged(runs: readonly TestOutcome[]): TestOutcome[] {

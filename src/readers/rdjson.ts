@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, jsonDocuments, listOf, objectOf, textOf } from "./json.js";
+import { type Fields, isFields } from "../model/fields.js";
+import { jsonDocuments, listOf, objectOf, textOf } from "./json.js";
 import { BrokenReport, type Diagnostic, type Edit, type Position, position, type Reader } from "./reading.js";
 
 /** Protocol Buffers' JSON gives an enum by name or by number. */
@@ -8,7 +9,7 @@ const RESULT_KEYS = ["diagnostics", "source", "severity"];
 /** reviewdog's format: one result with `diagnostics`, or one diagnostic a line. */
 export const readRdjson: Reader = (text) => ({
   diagnostics: jsonDocuments(text).flatMap((document) => {
-    if (!isObject(document)) throw notRdjson();
+    if (!isFields(document)) throw notRdjson();
     if (Array.isArray(document.diagnostics)) return document.diagnostics.map((item) => diagnosticOf(item, document));
     if ("location" in document || "message" in document) return diagnosticOf(document, {});
     // An empty list is left out, or null.
@@ -17,8 +18,8 @@ export const readRdjson: Reader = (text) => ({
   }),
 });
 
-function diagnosticOf(item: unknown, result: JsonObject): Diagnostic {
-  if (!isObject(item)) throw notRdjson();
+function diagnosticOf(item: unknown, result: Fields): Diagnostic {
+  if (!isFields(item)) throw notRdjson();
   const location = objectOf(item.location);
   const { start, end } = rangeOf(location.range);
   return {

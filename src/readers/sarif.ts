@@ -1,6 +1,7 @@
 import { unescape as decodePercents } from "node:querystring";
+import { type Fields, isFields } from "../model/fields.js";
 import { memoize } from "../model/memoize.js";
-import { isObject, type JsonObject, jsonDocuments, listOf, objectOf, textOf } from "./json.js";
+import { jsonDocuments, listOf, objectOf, textOf } from "./json.js";
 import { BrokenReport, type Diagnostic, type Edit, position, type Reader } from "./reading.js";
 
 const NOT_PROBLEMS: readonly unknown[] = ["pass", "notApplicable", "informational"];
@@ -15,7 +16,7 @@ export const readSarif: Reader = (text) => ({
   }),
 });
 
-function readRun(run: JsonObject): Diagnostic[] {
+function readRun(run: Fields): Diagnostic[] {
   const invocations = listOf(run.invocations).map(objectOf);
   for (const invocation of invocations) checkInvocation(invocation);
   // SARIF keeps an empty list for "nothing found", and no list for "could not look".
@@ -24,7 +25,7 @@ function readRun(run: JsonObject): Diagnostic[] {
   const pathOf = pathFinder(run);
 
   return run.results.flatMap((result): Diagnostic | [] => {
-    if (!isObject(result)) throw new BrokenReport("has a result that is not an object");
+    if (!isFields(result)) throw new BrokenReport("has a result that is not an object");
     if (NOT_PROBLEMS.includes(result.kind) || result.baselineState === "absent" || isSuppressed(result)) return [];
     const rule = ruleOf(result);
     const { artifactLocation, region } = objectOf(objectOf(listOf(result.locations)[0]).physicalLocation);
@@ -47,7 +48,7 @@ function readRun(run: JsonObject): Diagnostic[] {
   });
 }
 
-function checkInvocation(invocation: JsonObject): void {
+function checkInvocation(invocation: Fields): void {
   const notifications = [invocation.toolExecutionNotifications, invocation.toolConfigurationNotifications];
   const error = notifications.flatMap(listOf).find((notification) => objectOf(notification).level === "error");
   if (error === undefined && invocation.executionSuccessful !== false) return;
@@ -55,18 +56,18 @@ function checkInvocation(invocation: JsonObject): void {
   throw new BrokenReport(`says that the tool failed${cause === undefined ? "" : `: ${cause}`}`);
 }
 
-function isSuppressed(result: JsonObject): boolean {
+function isSuppressed(result: Fields): boolean {
   return listOf(result.suppressions).some((suppression) => (objectOf(suppression).status ?? "accepted") === "accepted");
 }
 
 interface Rule {
   id?: string;
   level: unknown;
-  descriptor: JsonObject;
-  component: JsonObject;
+  descriptor: Fields;
+  component: Fields;
 }
 
-function ruleFinder(run: JsonObject, invocations: readonly JsonObject[]): (result: JsonObject) => Rule {
+function ruleFinder(run: Fields, invocations: readonly Fields[]): (result: Fields) => Rule {
   const { driver, extensions } = objectOf(run.tool);
   const byId = new Map<unknown, unknown>();
   for (const component of [...listOf(extensions), driver]) {
@@ -88,7 +89,7 @@ function ruleFinder(run: JsonObject, invocations: readonly JsonObject[]): (resul
   };
 }
 
-function messageOf(message: JsonObject, { descriptor, component }: Rule): string {
+function messageOf(message: Fields, { descriptor, component }: Rule): string {
   const stored = (strings: unknown): string | undefined =>
     textOf(objectOf(objectOf(strings)[textOf(message.id) ?? ""]).text);
   const template =
@@ -107,9 +108,9 @@ function messageOf(message: JsonObject, { descriptor, component }: Rule): string
 }
 
 /** An artifact's URI, joined to its chain of bases. A relative one is given as a plain path. */
-function pathFinder(run: JsonObject): (location: unknown) => string | undefined {
+function pathFinder(run: Fields): (location: unknown) => string | undefined {
   const bases = objectOf(run.originalUriBaseIds);
-  const joined = ({ uri, uriBaseId }: JsonObject, depth: number): string => {
+  const joined = ({ uri, uriBaseId }: Fields, depth: number): string => {
     const own = textOf(uri) ?? "";
     if (/^([a-z][a-z\d+.-]*:|\/)/i.test(own) || typeof uriBaseId !== "string" || depth > MAX_BASE_DEPTH) return own;
     return joined(objectOf(bases[uriBaseId]), depth + 1).replace(/[^/]$/, "$&/") + own;
@@ -122,7 +123,7 @@ function pathFinder(run: JsonObject): (location: unknown) => string | undefined 
   };
 }
 
-function editsOf(replacements: readonly unknown[], run: JsonObject): Edit[] | undefined {
+function editsOf(replacements: readonly unknown[], run: Fields): Edit[] | undefined {
   const unit = run.columnKind === "unicodeCodePoints" ? "codePoints" : undefined;
   const edits = replacements.flatMap((replacement): Edit | [] => {
     const { deletedRegion, insertedContent } = objectOf(replacement);

@@ -1,8 +1,9 @@
 import { inspect } from "node:util";
 import { type FinalResults, Parser, type Result } from "tap-parser";
+import type { Fields } from "../model/fields.js";
 import type { TestOutcome } from "../sdk/suites.js";
 import { type Frame, framesIn, placeOf, withoutStack } from "./frames.js";
-import { type JsonObject, objectOf, textOf } from "./json.js";
+import { objectOf, textOf } from "./json.js";
 import { BrokenReport, type Locate, position, type Reader, uncoloured } from "./reading.js";
 
 interface Point {
@@ -43,7 +44,7 @@ function streamsOf(text: string): string[] {
 
 function pointsOf(stream: string): Point[] {
   const parser = new Parser();
-  const blocks: JsonObject[] = [];
+  const blocks: Fields[] = [];
   const points = collect(parser, blocks);
   // The parser would stop for good at a line that holds one of these.
   for (const line of cheapLines(stream, blocks)) parser.write(`${line.replace(/[\r\u2028\u2029]/g, " ")}\n`);
@@ -57,7 +58,7 @@ function pointsOf(stream: string): Point[] {
  * YAML costs a hundred times what the rest does, and node:test prints a block for every test. So only the first
  * failures' blocks reach the parser. The others go to `blocks`, and leave a comment with their number.
  */
-function* cheapLines(stream: string, blocks: JsonObject[]): Generator<string> {
+function* cheapLines(stream: string, blocks: Fields[]): Generator<string> {
   const lines = stream.split("\n").map((line) => line.trimEnd());
   let budget = YAML_BUDGET;
   for (let index = 0; index < lines.length; index++) {
@@ -81,7 +82,7 @@ function* cheapLines(stream: string, blocks: JsonObject[]): Generator<string> {
 }
 
 /** A YAML block's top-level values, as text. */
-function fieldsOf(rows: readonly string[], indent: number): JsonObject {
+function fieldsOf(rows: readonly string[], indent: number): Fields {
   const fields: Record<string, string> = {};
   let key = "";
   for (const row of rows) {
@@ -97,7 +98,7 @@ function fieldsOf(rows: readonly string[], indent: number): JsonObject {
   return fields;
 }
 
-function collect(parser: Parser, blocks: readonly JsonObject[]): Point[] {
+function collect(parser: Parser, blocks: readonly Fields[]): Point[] {
   const points: Point[] = [];
   let children: Point[] = [];
   let comments: string[] = [];

@@ -20,6 +20,8 @@ const FORMS = [
 /** Indented text that goes on with the message above, as opposed to quoted source and its carets. */
 const CONTINUATION = /^ {2,}[A-Z'][^|]*$/;
 const MAX_CONTINUATIONS = 6;
+/** How npm, pnpm, yarn and bun repeat the script that they run, which may quote a problem without having one. */
+const ECHOED_SCRIPT = /^([>$] |\S+ [\w:.-]+\$ |npm (error|ERR!) command | ?ERR_PNPM_|(error )?Command( failed)?: )/;
 
 /** Compiler-style lines, with paths as printed. `pattern` replaces the known forms. */
 export function readCompilerText(output: string, pattern?: string): Diagnostic[] {
@@ -28,7 +30,8 @@ export function readCompilerText(output: string, pattern?: string): Diagnostic[]
   const seen = new Set<string>();
   let continuations = 0;
   for (const line of uncoloured(output).split(/\r\n?|\n/)) {
-    const groups = pattern !== undefined || line.includes(": ") ? firstMatch(forms, line) : undefined;
+    const mayMatch = pattern !== undefined || (line.includes(": ") && !ECHOED_SCRIPT.test(line));
+    const groups = mayMatch ? firstMatch(forms, line) : undefined;
     const last = found.at(-1);
     if (groups && !seen.has(line)) {
       // MSBuild prints every problem again in its summary.

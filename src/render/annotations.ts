@@ -1,6 +1,7 @@
 import { LEVELS, type ReportedFinding } from "../model/finding.js";
-import type { Report, Result } from "../model/report.js";
+import type { Report } from "../model/report.js";
 import { clip } from "../model/text.js";
+import { findingsOf } from "./outline.js";
 import { oneLine, plain } from "./safe-text.js";
 
 export interface Annotation {
@@ -53,15 +54,10 @@ export function overflowsLog(annotations: readonly Annotation[]): boolean {
   return forTheLog(annotations).length < annotations.length;
 }
 
-type Flagged = Omit<ReportedFinding, "fingerprint">;
-
-/** A result that objects without findings is annotated with its summary. */
-function findingsOf({ status, findings, summary }: Result): Flagged[] {
-  const objects = status === "fail" || status === "review" || status === "warn";
-  return objects && findings.length === 0 ? [{ level: status, message: summary }] : findings;
-}
-
-function ofFinding(id: string, { level, message, rule, path, line, endLine, column, side }: Flagged): Annotation {
+function ofFinding(
+  id: string,
+  { level, message, rule, path, line, endLine, column, side }: ReportedFinding,
+): Annotation {
   const title = `${id}${rule ? ` (${rule})` : ""}${level === "review" ? ": needs a maintainer's review" : ""}`;
   const text = annotation(level === "warn" ? "warning" : "failure", title, message.trim() || id);
   // Only the head's lines can be annotated, so a removed line is shown on its file.

@@ -1,6 +1,7 @@
 import type { Problem } from "../model/errors.js";
 import { locationOf, type ReportedFinding } from "../model/finding.js";
 import type { Report, Result } from "../model/report.js";
+import { unownedErrors } from "./outline.js";
 import { visible } from "./safe-text.js";
 
 type Attributes = Record<string, string | number | undefined>;
@@ -15,10 +16,8 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 const LOG_COMMAND = /(?<=#)#(?=(vso)?\[)|:(?=:)(?<=^[^\S\n]*:)/gm;
 
 /** One test case for each validator, and one for each error that belongs to none. */
-export function renderJunit({ results, errors }: Report): string {
-  const owned = new Set(results.map(({ problem }) => `${problem?.code}\0${problem?.message}`));
-  const general = errors.filter(({ code, message }) => !owned.has(`${code}\0${message}`));
-  const cases = [...results.map(resultCase), ...general.map(errorCase)];
+export function renderJunit(report: Report): string {
+  const cases = [...report.results.map(resultCase), ...unownedErrors(report).map(errorCase)];
   const total = (wanted: Case["kind"]): number => cases.filter(({ kind }) => kind === wanted).length;
   const totals = { name: "steergate", tests: cases.length, failures: total("failure"), errors: total("error") };
   const suite = element(

@@ -2,7 +2,7 @@ import type { Problem } from "../model/errors.js";
 import { locationOf, type ReportedFinding, unnamedTest } from "../model/finding.js";
 import type { Report, Result, Status, Verdict } from "../model/report.js";
 import { clip, count } from "../model/text.js";
-import { byUrgency, managedLine, nextStep, tally, worstFirst } from "./outline.js";
+import { byUrgency, managedLine, nextStep, tally, unownedErrors, worstFirst } from "./outline.js";
 import { code, fenced, inline, table } from "./safe-markdown.js";
 
 export interface MarkdownOptions {
@@ -49,10 +49,9 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
 }
 
 function document(report: Report, options: MarkdownOptions, budget: Budget): string {
-  const { verdict, results, errors, notices = [] } = report;
+  const { verdict, results, notices = [] } = report;
   const { next = nextStep(report), sections = [] } = options;
-  const owned = new Set(results.map(({ problem }) => problem?.message));
-  const unowned = errors.filter(({ message }) => !owned.has(message));
+  const unowned = unownedErrors(report);
   const isLoud = ({ status, waived }: Result): boolean =>
     (status !== "pass" && status !== "skipped") || waived !== undefined;
   const loud = byUrgency(results.filter(isLoud));

@@ -1,4 +1,5 @@
-import type { ReportedFinding } from "../model/finding.js";
+import type { Problem } from "../model/errors.js";
+import { LEVELS, type ReportedFinding } from "../model/finding.js";
 import type { PolicyStamp, Report, Result, Status } from "../model/report.js";
 import { count } from "../model/text.js";
 
@@ -11,6 +12,19 @@ export function byUrgency(results: readonly Result[]): Result[] {
 
 export function worstFirst(findings: readonly ReportedFinding[]): ReportedFinding[] {
   return findings.toSorted((first, second) => ORDER.indexOf(first.level) - ORDER.indexOf(second.level));
+}
+
+/** The errors that no result shows. */
+export function unownedErrors({ results, errors }: Report): Problem[] {
+  const owned = new Set(results.map(({ problem }) => problem?.message));
+  return errors.filter(({ message }) => !owned.has(message));
+}
+
+/** A result that objects with no findings is itself one. */
+export function findingsOf({ id, status, summary, details, findings, fingerprint = id }: Result): ReportedFinding[] {
+  const level = LEVELS.find((candidate) => candidate === status);
+  if (findings.length > 0 || level === undefined) return findings;
+  return [{ message: details === undefined ? summary : `${summary}\n${details}`, level, fingerprint }];
 }
 
 /** "1 failed, 2 to review, 9 passed". */

@@ -1,7 +1,8 @@
 import { VERSION } from "../installation.js";
 import type { ReportedFinding } from "../model/finding.js";
-import { blocks, type Report, type Result, type WaivedFinding } from "../model/report.js";
+import type { Report, WaivedFinding } from "../model/report.js";
 import { renderJson } from "./json.js";
+import { findingsOf } from "./outline.js";
 
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 const LEVELS = { fail: "error", review: "error", warn: "warning" } as const;
@@ -35,13 +36,6 @@ export function renderSarif(report: Report): string {
     properties: { verdict: report.verdict, base: report.base, head: report.head },
   };
   return renderJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, 0);
-}
-
-/** A result that blocks with no findings is itself one. */
-function findingsOf({ id, status, summary, details, findings, fingerprint = id }: Result): ReportedFinding[] {
-  if (findings.length > 0 || status === "error" || !(blocks(status) || status === "warn")) return findings;
-  const message = details === undefined ? summary : `${summary}\n${details}`;
-  return [{ message, level: status as ReportedFinding["level"], fingerprint }];
 }
 
 function resultOf(finding: ReportedFinding | WaivedFinding): object {

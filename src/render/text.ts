@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { locationOf, type ReportedFinding, unnamedTest } from "../model/finding.js";
 import type { Report, Result, Status } from "../model/report.js";
 import { clip, count } from "../model/text.js";
-import { byUrgency, managedLine, nextStep, tally, worstFirst } from "./outline.js";
+import { byUrgency, managedLine, nextStep, tally, unownedErrors, worstFirst } from "./outline.js";
 import { oneLine, plain } from "./safe-text.js";
 
 type Style = "red" | "green" | "yellow" | "magenta" | "cyan" | "dim" | "bold";
@@ -26,13 +26,12 @@ export function painter(color: boolean): Paint {
 /** A report for a terminal or a log. */
 export function renderText(report: Report, { color = false }: { color?: boolean } = {}): string {
   const paint = painter(color);
-  const { verdict, results, errors, notices = [], pluginEvents = [] } = report;
+  const { verdict, results, notices = [], pluginEvents = [] } = report;
   const width = Math.max(0, ...results.map(({ id }) => id.length));
   // The worst go last, where the terminal stops scrolling.
   const blocks = byUrgency(results.toReversed())
     .toReversed()
     .map((result) => resultText(result, width, paint));
-  const owned = new Set(results.map(({ problem }) => problem?.message));
   const remarks = [
     ...notices.map(
       (notice) =>
@@ -41,7 +40,7 @@ export function renderText(report: Report, { color = false }: { color?: boolean 
     ...pluginEvents
       .filter(({ type }) => type === "plugin.error")
       .map(({ plugin, message }) => `${paint("yellow", "note:")} ${plain(`${plugin}: ${message}`)}`),
-    ...errors.filter(({ message }) => !owned.has(message)).map(({ message, fix }) => problemText(message, fix, paint)),
+    ...unownedErrors(report).map(({ message, fix }) => problemText(message, fix, paint)),
   ];
   const managed = managedLine(report.policy);
   const scale = [

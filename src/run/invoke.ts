@@ -29,7 +29,7 @@ export async function invoke(
   const { plugins } = surroundings.services;
   const work = async (signal: AbortSignal): Promise<ValidatorResult> => {
     const context = await contextFor(step, surroundings, { ...own, signal });
-    const sealed = { managed: entry.managed, authority: entry.authority, signal };
+    const sealed = { managed: entry.managed, authority: entry.authority, closedTo: entry.closedTo, signal };
     const core = async ({ options }: { options: unknown }): Promise<ValidatorResult> =>
       validator.run(Object.assign(context, { options: checkOptions(validator, options) }));
     if (unwrapped) return core(entry);

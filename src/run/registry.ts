@@ -54,7 +54,8 @@ export class Registry {
 
   /** `services` is asked for only when a command or a binary runs. */
   async resolve(entry: Entry, services: () => RunServices): Promise<Definition> {
-    const mayImplement = (candidate: Rank): boolean => rankOf(candidate) >= rankOf(entry);
+    const mayImplement = (candidate: Rank): boolean =>
+      rankOf(candidate) >= rankOf(entry) && rankOf(candidate) !== entry.closedTo;
     const used = entry.use === undefined ? undefined : entryFor(this.policy, entry.use);
     const borrowsCommand = used !== undefined && isCommand(used) && mayImplement(used);
     if (isCommand(entry) || borrowsCommand) {
@@ -89,7 +90,9 @@ export class Registry {
   async ignoredDefinitions(entry: Entry): Promise<Notice[]> {
     if (!entry.managed) return [];
     const [sealed, open] = await Promise.all(
-      [entry, { ...entry, managed: false }].map((asked) => this.resolve(asked, notRunning).catch(() => undefined)),
+      [entry, { ...entry, managed: false, closedTo: undefined }].map((asked) =>
+        this.resolve(asked, notRunning).catch(() => undefined),
+      ),
     );
     if (open?.definedIn === undefined || open.definedIn === sealed?.definedIn) return [];
     const { managedBy = entry.place, policyMessage = "" } = this.policy.stamp;

@@ -86,11 +86,11 @@ export async function runValidators(engine: Engine, request: RunRequest): Promis
   };
   await learnSecrets(engine, surroundings, steps);
   const memory =
-    attempt && part?.mode !== "execute"
-      ? (await import("./remembering.js")).remembering(engine, surroundings, attempt.previous)
+    attempt || part?.mode === "execute"
+      ? (await import("./remembering.js")).remembering(engine, surroundings, attempt?.previous, part)
       : undefined;
   const results = await schedule(
-    steps,
+    memory?.watched(steps) ?? steps,
     stepRunner(range, surroundings, request, { shards, memory }),
     (step, outcome) => {
       const result = settled(step, outcome, task);

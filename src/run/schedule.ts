@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { memoize } from "../model/memoize.js";
 import { blocks, type Result } from "../model/report.js";
 import { rankOf } from "../plugins/host.js";
-import { executes, predecessorsOf, requires, type Step, skipped } from "./step.js";
+import { ancestryIn, executes, predecessorsOf, requires, type Step, skipped } from "./step.js";
 
 /** Commands often wait on something other than the processor. */
 const LEAST_SIDE_BY_SIDE = 8;
@@ -21,10 +21,7 @@ export function schedule(
 ): Promise<Result[]> {
   const byId = new Map(steps.map((step) => [step.id, step]));
   const stepsOf = (ids: readonly string[]): Step[] => ids.flatMap((id) => byId.get(id) ?? []);
-  const ancestry = (step: Step, seen = new Set<Step>()): Set<Step> => {
-    if (!seen.has(step)) for (const before of stepsOf(predecessorsOf(step))) ancestry(before, seen.add(step));
-    return seen.add(step);
-  };
+  const ancestry = ancestryIn(steps);
   const phaseOf = memoize((step: Step): number => {
     const line = [...ancestry(step)];
     if (line.some((member) => requires(member, "history"))) return 3;

@@ -27,6 +27,12 @@ const result = z
   })
   .check(z.refine(({ status, problem: cause }) => status !== "error" || cause !== undefined, "An error has no cause"));
 
+const suite = z.object({
+  tests: z.array(z.object({ name: z.string(), group: text, status: z.enum(["passed", "flaky", "failed", "skipped"]) })),
+  inputs: z.optional(z.array(z.string())),
+  sharded: z.optional(z.boolean()),
+});
+
 const report = z.object({
   version: z.literal(1),
   verdict: z.enum(VERDICTS),
@@ -39,6 +45,7 @@ const report = z.object({
     z.object({ id: z.string(), digest: z.string(), validators: z.array(z.string()), scope: z.array(z.string()) }),
   ),
   shard: z.optional(z.object({ index: shardNumber, count: shardNumber })),
+  suites: z.optional(z.record(z.string(), suite)),
 });
 
 /** A report from a job that ran the change's code, so nothing about its shape is taken on trust. */

@@ -1,23 +1,16 @@
 import type { Problem } from "../model/errors.js";
 import type { Report, Result, Shard } from "../model/report.js";
-import { errored, executes, predecessorsOf, requires, type Step } from "./step.js";
+import { ancestryIn, errored, executes, requires, type Step } from "./step.js";
 
 const RERUN =
   "Re-run all jobs of the workflow, and check that each `execute` job uploads its `report-path` even when it fails.";
 
 /** The steps of one `execute` job: its share of the `needs` groups that execute, with the cheap checks that they need. */
 export function shardSteps(steps: readonly Step[], { index, count }: Shard): Step[] {
-  const byId = new Map(steps.map((step) => [step.id, step]));
-  const withNeeds = (step: Step, found = new Set<Step>()): Set<Step> => {
-    if (found.has(step)) return found;
-    found.add(step);
-    for (const before of predecessorsOf(step).flatMap((id) => byId.get(id) ?? [])) withNeeds(before, found);
-    return found;
-  };
-
+  const ancestry = ancestryIn(steps);
   let groups: Set<Step>[] = [];
   for (const step of steps.filter(executes).sort((first, second) => (first.id < second.id ? -1 : 1))) {
-    const members = [...withNeeds(step)].filter(executes);
+    const members = [...ancestry(step)].filter(executes);
     const joined = groups.filter((group) => members.some((member) => group.has(member)));
     groups = [
       ...groups.filter((group) => !joined.includes(group)),
@@ -29,7 +22,7 @@ export function shardSteps(steps: readonly Step[], { index, count }: Shard): Ste
   for (const group of groups.sort((first, second) => second.size - first.size)) {
     shares.reduce((least, share) => (share.length < least.length ? share : least)).push(...group);
   }
-  const mine = new Set((shares[index - 1] ?? []).flatMap((step) => [...withNeeds(step)]));
+  const mine = new Set((shares[index - 1] ?? []).flatMap((step) => [...ancestry(step)]));
   return steps.filter(
     (step) => mine.has(step) && !requires(step, "github") && (executes(step) || !requires(step, "history")),
   );

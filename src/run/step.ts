@@ -38,13 +38,25 @@ export function predecessorsOf({ entry }: Step): string[] {
   return suite !== undefined && suite !== entry.id ? [...entry.needs, suite] : entry.needs;
 }
 
+/** Gives a step and all that it comes after, among these. */
+export function ancestryIn(steps: readonly Step[]): (step: Step) => Set<Step> {
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  return (step) => {
+    const found = new Set([step]);
+    for (const member of found) {
+      for (const before of predecessorsOf(member).flatMap((id) => byId.get(id) ?? [])) found.add(before);
+    }
+    return found;
+  };
+}
+
 export function narrowed(change: Change, paths: readonly string[] | undefined): Change {
   if (paths === undefined) return change;
   const matches = pathMatcher(paths);
   return { ...change, files: Object.freeze(change.files.filter((file) => pathsOf(file).some(matches))) };
 }
 
-export function skipped({ id }: Step, skipReason: string): Result {
+export function skipped({ id }: Pick<Step, "id">, skipReason: string): Result {
   return { id, status: "skipped", summary: skipReason, skipReason, findings: [], durationMs: 0 };
 }
 

@@ -56,3 +56,15 @@ export interface Suites {
   /** Of a command whose `format` is `lcov` or `cobertura`, on the head. */
   coverage(id: string): Promise<Coverage>;
 }
+
+/** Less the Go tests that failed only because a subtest did, which is listed itself. */
+export function withoutFailedParents(failed: readonly TestOutcome[]): TestOutcome[] {
+  const parents = new Set(
+    failed.flatMap(({ group, name }) =>
+      [...name.matchAll(/\//g)].map(({ index }) => `${group}\0${name.slice(0, index)}`),
+    ),
+  );
+  return failed.filter(
+    ({ group, name, message }) => !(parents.has(`${group}\0${name}`) && /^(Failed)?$/.test(message ?? "")),
+  );
+}

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { isFields } from "../model/fields.js";
 
 type Schema = z.core.$ZodType;
 type KeyPath = readonly PropertyKey[];
@@ -42,7 +43,7 @@ export function tidy(schema: Schema, data: unknown, typed?: (path: KeyPath) => s
         return children(value, path, () => def.valueType, false);
       case "union": {
         // A map can only be meant for a map's branch, which then gives the most exact message.
-        const maps = isMap(value) ? def.options.filter(({ _zod }) => /object|record/.test(_zod.def.type)) : [];
+        const maps = isFields(value) ? def.options.filter(({ _zod }) => /object|record/.test(_zod.def.type)) : [];
         if (maps[0] && maps.length === 1) return visit(maps[0], value, path);
         const candidates = def.options.map((option) => visit(option, value, path));
         return candidates.find((candidate) => z.safeParse(expected, candidate).success) ?? value;
@@ -58,7 +59,7 @@ export function tidy(schema: Schema, data: unknown, typed?: (path: KeyPath) => s
     schemaOf: (key: string) => Schema | undefined,
     dropEmpty: boolean,
   ): unknown => {
-    if (!isMap(value)) return value ?? {};
+    if (!isFields(value)) return value ?? {};
     return Object.fromEntries(
       Object.entries(value).flatMap(([key, child]) => {
         const expected = schemaOf(key);
@@ -69,8 +70,4 @@ export function tidy(schema: Schema, data: unknown, typed?: (path: KeyPath) => s
   };
 
   return visit(schema, data, []);
-}
-
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

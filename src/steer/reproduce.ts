@@ -1,13 +1,10 @@
 import type { Report } from "../model/report.js";
 import type { Task } from "../model/task.js";
+import { shellWord } from "../model/text.js";
 import { failuresOf } from "./message.js";
 
 /** These judge the pull request or its history, which a checkout does not have. */
 const NEEDS_THE_FORGE = /^(external:(checks|reviews)|regression:evasion|contract:pull-request)$/;
-
-function shellWord(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The `steergate check` line that shows the same failures in a checkout, if any can be shown there. */
 export function reproduceCommand(report: Report, task: Task, baseRef: string): string | undefined {

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { writeFiles } from "../support/repo.js";
 import { placesOf, project, statusesOf, statusTable } from "./project.js";
 
 /** Flags each line that says `bad`, naming the tree and the line in its message as real tools do. */
@@ -100,7 +101,7 @@ test("with no setup, the base borrows the installed packages but keeps its own c
   mkdirSync(join(repo.dir, "node_modules/@acme"));
   symlinkSync("../../lib", join(repo.dir, "node_modules/@acme/lib"));
   await run();
-  expect(logged("log")).toEqual(["dep head", "dep base py"]);
+  expect(logged("log").slice(0, 2)).toEqual(["dep head", "dep base py"]);
   expect(readFileSync(join(repo.dir, "node_modules/.cache/runs"), "utf8")).toBe(`${repo.dir}\n`);
 
   repo.write({ "package-lock.json": "{}" });
@@ -112,4 +113,42 @@ test("a report from outside the repository is not compared with itself", async (
   const command = 'echo "src/a:1: error: New" > "$OUTSIDE/report"; cat "$OUTSIDE/report"';
   const { run } = project({ copied: lint("new", { command }) }, { "src/a": "one\n" }, { "src/a": "two\n" });
   expect((await run()).copied).toMatchObject({ status: "error", problem: { code: "nothing-to-compare" } });
+});
+
+test("nor is one that passes through other programs, while a tool that only takes settings from outside runs", async () => {
+  const { run, outside, repo } = project(
+    {
+      piped: lint("new", { command: 'cat "$OUTSIDE/report" | grep error' }),
+      named: lint("new", { command: 'sed s/x/y/ "$OUTSIDE/report"' }),
+      moved: lint("new", { command: `cd "$REPO" && ${LINT.replaceAll("$PWD/", "")}` }),
+      honest: lint("new", { command: `cat "$OUTSIDE/settings"; ${LINT}` }),
+    },
+    { "src/a": "bad\n" },
+  );
+  writeFiles(outside, { report: "src/a:1: error: Broken by a change elsewhere\n", settings: "" });
+  const { honest, ...replayed } = await run({ REPO: repo.dir });
+  expect(Object.values(replayed).map(({ problem }) => problem?.code)).toEqual(Array(3).fill("nothing-to-compare"));
+  expect(honest?.status).toBe("pass");
+});
+
+test("a Go package that does not build is named, and a failing subtest is one finding", async () => {
+  const failed = (name: string, text = "", group = "m/b") =>
+    `<testcase classname="${group}" name="${name}"><failure message="Failed">${text}</failure></testcase>`;
+  const go = (name: string, cases: string) =>
+    `<testsuite name="${name}"><properties><property name="go.version"/></properties>${cases}</testsuite>`;
+  const subtests = [
+    failed("TestT/x/y", "bad"),
+    failed("TestT/x"),
+    failed("TestT", "=== RUN   TestT\n--- FAIL: TestT (0.00s)"),
+    failed("TestOwn/x", "bad"),
+    failed("TestOwn", "its own"),
+  ];
+  const unbuilt = go("m/a", failed("TestMain", "FAIL\tm/a [build failed]", ""));
+  const report = (suites: string) => ({ "r.xml": `<testsuites>${suites}</testsuites>` });
+  const entry = { command: "cat r.xml", format: "junit" };
+  const { run } = project({ go: entry }, report(unbuilt), report(unbuilt + go("m/b", subtests.join(""))));
+  const { findings = [] } = (await run()).go ?? {};
+  expect(findings.map(({ test, rule }) => `${test} ${rule}`).sort()).toEqual(
+    ["TestOwn", "TestOwn/x", "TestT/x/y", "package m/a"].map((name) => `${name} test-failed`),
+  );
 });

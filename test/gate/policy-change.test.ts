@@ -59,3 +59,24 @@ test("a new policy fails for an id that it only mentions, and for a plugin that 
   repo.write({ ".steergate/plugins/uncommitted.js": "" });
   expect(await faults()).toEqual([]);
 });
+
+test("only a change that could mend a plugin's fault counts as its repair", async () => {
+  const plugin = ".steergate/plugins/a.mjs";
+  const code = 'export default { name: "a", validators: [{ id: "custom:a", run() { throw new Error("No"); } }] };';
+  const policy = "preset: none\nvalidators:\n  custom:a: on\n";
+  const repo = TestRepo.create({ [POLICY]: policy, [plugin]: code }, { [POLICY]: `# Note\n${policy}` });
+  const verdict = async (edits = {}) => (await runGate(repo.write(edits))).report.verdict;
+  expect(await verdict({ ".steergate/plugins/README.md": "Notes\n" })).toBe("error");
+  expect(await verdict({ [POLICY]: `${policy.replace(": on", ": warn")}  boundary:size: on\n` })).toBe("error");
+  expect(await verdict({ [POLICY]: policy.replace(": on", ": off") })).toBe("review");
+  expect(await verdict({ [POLICY]: policy, [plugin]: code.replace("No", "Yes") })).toBe("review");
+});
+
+test.each([
+  ["a plugin that cannot load", "preset: none\n", ".steergate/plugins/a.mjs"],
+  ["a binary that is not executable", "preset: none\nvalidators: { custom:a: on }\n", ".steergate/validators/custom/a"],
+])("a comment does not repair %s, and an edit of it may", async (_, policy, path) => {
+  const repo = TestRepo.create({ [POLICY]: policy, [path]: "throw 1;\n" }, { [POLICY]: `# Note\n${policy}` });
+  expect((await runGate(repo)).report.verdict).toBe("error");
+  expect((await runGate(repo.write({ [path]: "throw 2;\n" }))).report.verdict).toBe("review");
+});

@@ -170,5 +170,5 @@ test("the admin's message is shown once for each change of the managed policy", 
   expect((await agent.bash("ls")).message).toContain("Ask the platform team.");
   expect((await agentIn(repo).bash("ls")).message).toBeUndefined();
   repo.git("branch", "-f", "main", repo.commit(managed("2")));
-  expect((await agent.bash("ls")).message).toContain("version 2");
+  expect((await agent.bash("ls")).message).toContain("The managed policy has changed (version 2)");
 });

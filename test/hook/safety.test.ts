@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseCommands } from "../../src/hook/shell/parse.js";
 import { plainCommands } from "../../src/hook/shell/plain.js";
-import { quoted } from "../../src/hook/tools/call.js";
+import { shellWord } from "../../src/model/text.js";
 import { TestRepo } from "../support/repo.js";
 import { agentIn, POLICY } from "./agent.js";
 
@@ -96,7 +96,7 @@ describe("safety", () => {
 
   test("the same words pass inside a commit message or a quoted string", async () => {
     for (const line of DANGEROUS) {
-      expect((await agent.bash(`git commit -m ${quoted(line)} && echo ${quoted(line)}`)).json, line).toEqual({});
+      expect((await agent.bash(`git commit -m ${shellWord(line)} && echo ${shellWord(line)}`)).json, line).toEqual({});
     }
   });
 

@@ -129,3 +129,13 @@ test("a broken skill does not take `explain` away, and a full check warns of not
   process.off("warning", warned);
   expect(warned).not.toHaveBeenCalled();
 });
+
+test.each(["off", "warn", "{ stage: report-only }"])(
+  "with boundary:scope %s, the task shows no bound",
+  async (entry) => {
+    const { dir } = TestRepo.create({ ".steergate/policy.yml": `validators:\n  boundary:scope: ${entry}\n` });
+    const backend = localBackend({ directory: dir, env: cleanEnv({ STEERGATE_SCOPE: "web" }) });
+    const reply = await backend.call("task", {}, new AbortController().signal);
+    expect(JSON.parse(reply?.text ?? "")).toMatchObject({ scope: [], alsoWithin: [] });
+  },
+);

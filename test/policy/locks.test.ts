@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LEVELS } from "../../src/model/finding.js";
 import type { Entry } from "../../src/policy/types.js";
-import { entryOf, load, noticesOf, type Setup } from "./load.js";
+import { tempFolder } from "../support/environment.js";
+import { writeFiles } from "../support/repo.js";
+import { entryOf, load, noticesOf, refusal, type Setup } from "./load.js";
 
 const managed = (text: string) => ({ "managed.yml": text });
 
@@ -205,4 +207,57 @@ test.each(["org", "machine"])("no lower layer loosens what the %s locks", async 
     expect(policy.automation.maxValidationAttempts).toBeLessThanOrEqual(10);
   };
   await fc.assert(fc.asyncProperty(lowerLayers, fc.boolean(), holds), { seed: 20_270_102, numRuns: 100 });
+});
+
+/** An org policy outside the repository, which the repository names itself. */
+function extending(org: string, managedFile: string, files = {}): Setup {
+  const folder = writeFiles(tempFolder("org"), { ...managed(org), ...files });
+  return {
+    policy: `extends: ${JSON.stringify(folder)}`,
+    managedFile,
+    inputs: { repository: { fullName: "acme/app" } },
+  };
+}
+
+const EXCEPTED = "exceptions: [{ repositories: ['*'], validators: [boundary:size], reason: x, expires: 2999-01-01 }]";
+const size = (entry: string) => `validators: { boundary:size: ${entry} }`;
+
+test.each([
+  size("off"),
+  size("warn"),
+  size("{ paths: [nothing] }"),
+  size("{ when: requested }"),
+  size("{ stage: report-only }"),
+  `stage: report-only\n${size("on")}`,
+  `${EXCEPTED}\n${size("on")}`,
+  `${EXCEPTED}\nautomation: { maxValidationAttempts: 99 }`,
+])("neither --managed-file nor the org in `extends` loosens the other with %j", async (loose) => {
+  const strict = `automation: { maxValidationAttempts: 5 }\n${size("on")}`;
+  for (const setup of [extending(loose, strict), extending(strict, loose)]) {
+    const { entries, automation } = await load(setup);
+    const entry = entries.get("boundary:size");
+    const level = { agent: "fail", human: "fail" };
+    expect(entry).toMatchObject({ enabled: true, managed: true, level, when: "always", reportOnly: false });
+    expect([entry?.paths, automation.maxValidationAttempts]).toEqual([undefined, 5]);
+  }
+});
+
+test.each([
+  [size("on"), size("{ command: 'true' }")],
+  [size("on"), size("{ options: { maxFileBytes: 999999999 } }")],
+  ["trustedBranches: []", "trustedBranches: ['*']"],
+])("they are refused when they lock %j and %j, which have no order", async (one, other) => {
+  for (const setup of [extending(one, other), extending(other, one)]) {
+    const { code, message } = await refusal(setup);
+    expect([code, message]).toEqual(["conflicting-locks", expect.stringMatching(/locks\.yml:1: .*managed\.yml:1/)]);
+  }
+});
+
+test("the code of either is no part of the other's validators, and the file cannot unload the org's", async () => {
+  const setup = (file: string) => extending("validators: { custom:a: on }", file, { "plugins/a.js": "" });
+  expect((await refusal(setup("blockedPlugins: ['*']"))).code).toBe("conflicting-locks");
+  const { entries, plugins } = await load(setup(size("on")));
+  expect(plugins).toMatchObject([{ path: "plugins/a.js", authority: 1 }]);
+  expect(entries.get("boundary:size")).toMatchObject({ authority: 2 });
+  expect(entries.get("custom:a")).toMatchObject({ authority: 1, closedTo: 2 });
 });

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import {
+  brokenBase,
   type ChangedFile,
   count,
   defineValidator,
@@ -9,11 +10,11 @@ import {
   type TestOutcome,
   type TestRun,
   testsByKey,
+  withoutFailedParents,
 } from "../../src/sdk/builtin.js";
 import { rewriteOf } from "../shared/proof/expectation.js";
 import {
   addsFirstTests,
-  baseBroken,
   changedTests,
   failed,
   ran,
@@ -40,13 +41,13 @@ export default defineValidator({
     const base = await suites.tests(suite, { side: "base" });
     const tests = changedTests(change.files, options.tests);
     if (base.broken !== undefined) {
-      if (!(await addsFirstTests(change, options.tests))) throw baseBroken(suite, base.broken);
+      if (!(await addsFirstTests(change, options.tests))) throw brokenBase({ id: suite }, base.broken);
       return { passed: true, summary: "The base has no tests." };
     }
     if (head.broken !== undefined) return suiteUnfinished(suite, head.broken);
 
     const mixed = tests.paths.length === 0 ? head : await withBaseTests(suites, suite, tests);
-    const broken = brokenByChange(base, mixed, head);
+    const broken = withoutFailedParents(brokenByChange(base, mixed, head));
     const findings = [
       ...(await bentFindings(broken, tests.files, redact)),
       ...(mixed.broken !== undefined && broken.length === 0 ? [unrunnable(mixed.broken)] : []),

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import {
+  brokenBase,
   type ChangedFile,
   count,
   defineValidator,
@@ -10,7 +11,6 @@ import {
 } from "../../src/sdk/builtin.js";
 import {
   addsFirstTests,
-  baseBroken,
   changedTests,
   failed,
   notChecked,
@@ -45,7 +45,7 @@ export default defineValidator({
     // Without this run, a copy in which nothing works would look like proof.
     const base = await suites.tests(suite, { side: "base" });
     if (base.broken !== undefined && !(await addsFirstTests(change, options.tests)))
-      throw baseBroken(suite, base.broken);
+      throw brokenBase({ id: suite }, base.broken);
     if (head.broken !== undefined) return suiteUnfinished(suite, head.broken);
     const mixed = await suites.tests(suite, { side: "base", fromOtherSide: tests.paths });
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import type { Fields } from "../../model/fields.js";
 import { physicalPath, readText } from "../disk.js";
 import type { Refusal } from "../event.js";
 import { type Moment, tellUser } from "../moment.js";
-import type { Fields } from "../payload.js";
 import { type FileRead, filesShown, type LineRange, onlyLooks } from "../shell/reads.js";
 import type { Action } from "../targets.js";
 import { GIVEN } from "./delivery.js";

@@ -1,6 +1,7 @@
+import type { Fields } from "../../model/fields.js";
 import type { HookEventName } from "../../sdk/hook.js";
 import type { Incoming, Reply } from "../event.js";
-import { type Fields, textAt } from "../payload.js";
+import { textAt } from "../payload.js";
 import { toolCall } from "../tools/call.js";
 
 /** All that differs between hosts while a session runs. */

@@ -1,6 +1,6 @@
+import { type Fields, isFields } from "../../model/fields.js";
 import type { HookEventName } from "../../sdk/hook.js";
 import type { Reply } from "../event.js";
-import { type Fields, isFields } from "../payload.js";
 import { type Adapter, ifAny } from "./adapter.js";
 
 export const CLAUDE_EVENTS: Record<HookEventName, string> = {

@@ -1,7 +1,7 @@
 import { GateError } from "../../model/errors.js";
+import type { Fields } from "../../model/fields.js";
 import type { HookEventName, HostName } from "../../sdk/hook.js";
 import type { Incoming } from "../event.js";
-import type { Fields } from "../payload.js";
 import { type Adapter, commonFields, sessionFields } from "./adapter.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex.js";

@@ -1,6 +1,6 @@
+import type { Fields } from "../../model/fields.js";
 import { HOOK_EVENTS, type HookEventName, type HostName } from "../../sdk/hook.js";
 import { CLAUDE_EVENTS } from "../hosts/claude.js";
-import type { Fields } from "../payload.js";
 
 export type CommandHost = Exclude<HostName, "opencode">;
 

@@ -1,8 +1,8 @@
 import { delimiter, join, sep } from "node:path";
 import { distFile } from "../../installation.js";
+import { shellWord } from "../../model/text.js";
 import type { HostName } from "../../sdk/hook.js";
 import { pathFrom, physicalPath, statOf } from "../disk.js";
-import { quoted } from "../tools/call.js";
 
 /** How a committed hook finds this very CLI. */
 export type Launcher =
@@ -37,5 +37,5 @@ const FROM_ROOT: Record<Exclude<HostName, "opencode">, (path: string) => string>
 
 export function launchCommand({ kind, dist }: Launcher, host: Exclude<HostName, "opencode">): string {
   if (kind === "path") return "steergate";
-  return `node ${kind === "project" ? FROM_ROOT[host](`${dist}/cli.js`) : quoted(`${dist}/cli.js`)}`;
+  return `node ${kind === "project" ? FROM_ROOT[host](`${dist}/cli.js`) : shellWord(`${dist}/cli.js`)}`;
 }

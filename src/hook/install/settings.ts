@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { GateError } from "../../model/errors.js";
+import { type Fields, isFields } from "../../model/fields.js";
 import { ownCommand } from "../hosts/files.js";
-import { type Fields, isFields, textAt } from "../payload.js";
+import { textAt } from "../payload.js";
 import { type CommandHost, FORMATS } from "./entries.js";
 
 /** A host's settings file, changed in place so that its comments, order and layout stay. */

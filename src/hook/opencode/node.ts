@@ -4,9 +4,9 @@ import { text } from "node:stream/consumers";
 import { createBirpc } from "birpc";
 import { distFile } from "../../installation.js";
 import { messageOf } from "../../model/errors.js";
+import { type Fields, isFields } from "../../model/fields.js";
 import type { HookEventName, OpencodeHooks } from "../../sdk/hook.js";
 import type { Reply } from "../event.js";
-import { type Fields, isFields } from "../payload.js";
 import { lineChannel, type PluginService } from "./channel.js";
 
 // opencode runs on Bun. The gate is run by Node, as it is for every other host, so that it gives the same verdict.

@@ -1,5 +1,7 @@
+import { type Fields, isFields } from "../../model/fields.js";
+import { shellWord } from "../../model/text.js";
 import type { ToolKind } from "../../sdk/hook.js";
-import { type Fields, isFields, textAt, unreadable } from "../payload.js";
+import { textAt, unreadable } from "../payload.js";
 import { editsOf, type FileEdit, namedPaths } from "./edits.js";
 
 export interface ToolCall {
@@ -50,12 +52,9 @@ function fieldsOf(input: unknown): Fields {
 
 function commandOf(input: Fields): string | undefined {
   const words = input.command;
-  return Array.isArray(words) ? words.map((word) => quoted(String(word))).join(" ") : textAt(input, "command", "cmd");
-}
-
-/** One word of a POSIX shell. */
-export function quoted(word: string): string {
-  return /^[\w./:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return Array.isArray(words)
+    ? words.map((word) => shellWord(String(word))).join(" ")
+    : textAt(input, "command", "cmd");
 }
 
 /** Throws for a call that no guard could judge. */

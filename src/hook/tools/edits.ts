@@ -1,4 +1,5 @@
-import { type Fields, isFields, textAt } from "../payload.js";
+import { type Fields, isFields } from "../../model/fields.js";
+import { textAt } from "../payload.js";
 import { isPatch, patchEdits } from "./patch.js";
 
 /** What a call is about to do to one file. */

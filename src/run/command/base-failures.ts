@@ -1,19 +1,16 @@
-import { posix } from "node:path";
-import type { Change } from "../../model/change.js";
-import { GateError } from "../../model/errors.js";
-import type { Entry } from "../../policy/types.js";
+import { brokenBase } from "../../model/errors.js";
 import type { Diagnostic } from "../../readers/reading.js";
 import type { TestOutcome } from "../../sdk/suites.js";
 import { absentAtBase } from "./filters.js";
 import { causeOf, failedTests } from "./outcome.js";
-import { brokenBase, type Evidence } from "./result.js";
+import { replaysReport } from "./outside-report.js";
+import type { Evidence } from "./result.js";
 
 /** What differs from run to run: addresses, timings, places, ports, temporary names and quoted source. */
 const VARYING =
   /0x[\da-f]+|\d[\d.]* ?(m?s|seconds)\b|((?<!["']):|line )\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\/(tmp|var\/folders)\/\S+|^\s*>?\s*\d+ ?\|.*/gim;
-/** All that node:test's JUnit says of a file that did not load, whatever the cause. */
-const NO_REASON = "test failed";
-const RUNS_NO_TESTS = /^\s*((cat|type|cp|mv|echo|printf|mkdir|cd|sleep|true|false|exit)(\s|$)|$)/;
+/** All that node:test's JUnit says of a file that did not load, and gotestsum's of such a package, whatever the cause. */
+const NO_REASON = /^(test failed|FAIL\s+\S+ \[(build|setup) failed\])$/;
 
 /** Those of these failures that the base has too: the same test, at the same code, for the same reason. */
 export async function failingAtBase(evidence: Evidence, failed: readonly TestOutcome[]): Promise<Set<TestOutcome>> {
@@ -25,7 +22,7 @@ export async function failingAtBase(evidence: Evidence, failed: readonly TestOut
   if (suspects.length === 0) return new Set();
   const before = await (required ? base() : baseIfPossible());
   const cause = before && causeOf(before);
-  if (cause !== undefined && required) throw brokenBase(label, entry, cause);
+  if (cause !== undefined && required) throw brokenBase(entry, cause, label);
   if (before === undefined) return new Set();
 
   const renamed = new Set(change.files.flatMap(({ path, oldPath }) => (oldPath === undefined ? [] : [path, oldPath])));
@@ -37,29 +34,11 @@ export async function failingAtBase(evidence: Evidence, failed: readonly TestOut
     return { path, line, message: "", rule: [owner, name, said.replace(VARYING, "").replace(/\s+/g, " ")].join("\0") };
   };
   const now = suspects.map(comparable);
-  const earlier = failedTests(before).filter(({ message }) => message !== NO_REASON);
+  const earlier = failedTests(before).filter(({ message = "" }) => !NO_REASON.test(message));
   const own = new Set(await absentAtBase(now, earlier.map(comparable), change));
   return new Set(suspects.filter((_, index) => !own.has(now[index] as Diagnostic)));
 }
 
 function fileOf({ inTest, path }: TestOutcome): string {
   return inTest?.path ?? path ?? "";
-}
-
-/** A line such as `cat "$RUNNER_TEMP/junit.xml"` gives the same report in any tree, which says nothing of the base. */
-function replaysReport(command: string, { files }: Change): boolean {
-  const steps = command.replace(/<<.*|'[^']*'|"[^"`(]*"|>&\d/gs, "").split(/[;&|(`\n]/);
-  const words = new Set(command.split(/[\s"'/\\;|&<>]+/));
-  return steps.every((step) => RUNS_NO_TESTS.test(step)) && !files.some(({ path }) => words.has(posix.basename(path)));
-}
-
-/** Comparing such a report with itself would call every finding old. */
-export function refuseOutsideReport({ command = "", findings }: Entry, change: Change): void {
-  if (findings !== "new" || !/\b(cat|type|cp|mv)\s+["']?([/$~%]|\.\.)/.test(command) || !replaysReport(command, change))
-    return;
-  throw new GateError(
-    "nothing-to-compare",
-    "The command only prints a report from outside the repository, so it cannot tell what the base had.",
-    "Have `command` run the tool itself, or use `findings: added-lines`.",
-  );
 }

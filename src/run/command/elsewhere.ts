@@ -31,6 +31,7 @@ export async function executeElsewhere({ entry, mix, files, launch }: Job, servi
         return emptyOutcome({ exitCode, excerpt, broken: `Its \`setup\` exited with ${exitCode}.` });
       }
     }
+    for (const path of mix.without ?? []) await rm(join(tree.root, path), { recursive: true, force: true });
     return await execute(entry, { ...launch, env }, tree, services);
   } finally {
     await rm(folder, { recursive: true, force: true }).catch(() => {});

@@ -10,10 +10,15 @@ export interface Tree {
 
 export type Launch = Pick<ProcessRequest, "command" | "args" | "env" | "signal">;
 
+/** A mix from which these files are removed once it is set up. */
+export interface Cut extends Mix {
+  without?: readonly string[];
+}
+
 /** One command on one mix, ready to run. */
 export interface Job {
   entry: Entry;
-  mix: Mix;
+  mix: Cut;
   /** What `{files}` stands for. */
   files: string[];
   launch: Launch;

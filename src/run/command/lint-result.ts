@@ -1,4 +1,5 @@
 import type { Change } from "../../model/change.js";
+import { brokenBase } from "../../model/errors.js";
 import type { Finding } from "../../model/finding.js";
 import type { ValidatorResult } from "../../model/report.js";
 import { count } from "../../model/text.js";
@@ -6,7 +7,7 @@ import { FixableText } from "../../readers/fixes.js";
 import type { Diagnostic } from "../../readers/reading.js";
 import { absentAtBase, inChange } from "./filters.js";
 import { type Outcome, whyNotWhole } from "./outcome.js";
-import { brokenBase, type Evidence, exitResult } from "./result.js";
+import { type Evidence, exitResult } from "./result.js";
 
 const UNEXPLAINED = ", and no finding says why";
 const WHERE = {
@@ -54,7 +55,7 @@ export async function lintResult(evidence: Evidence): Promise<ValidatorResult> {
 async function wholeBase({ base, entry, label }: Evidence): Promise<Outcome> {
   const outcome = await base();
   const cause = whyNotWhole(outcome);
-  if (cause !== undefined) throw brokenBase(label, entry, cause);
+  if (cause !== undefined) throw brokenBase(entry, cause, label);
   return outcome;
 }
 

@@ -44,11 +44,3 @@ export function brokenRun(label: string, entry: Entry, outcome: Outcome): GateEr
         : `Run the command yourself and mend what stops it${entry.format ? ". Check that `format` and `reportFile` match what it writes" : ""}.`;
   return new GateError("command-broken", `${label}: ${causeOf(outcome)}`, fix);
 }
-
-export function brokenBase(label: string, entry: Entry, cause: string): GateError {
-  const fix =
-    entry.setup === undefined
-      ? `Give ${entry.id} a \`setup\`, such as \`npm ci\`, that prepares a fresh copy of the repository.`
-      : `Make the \`setup\` of ${entry.id} work in a fresh copy of the base, or mend the base branch.`;
-  return new GateError("base-broken", `${label} could not be run on the base. ${cause}`, fix);
-}

@@ -9,7 +9,7 @@ import type { RunServices } from "../services.js";
 import { OutcomeCache } from "./cache.js";
 import { keyMakerFor, projectOf } from "./cache-key.js";
 import { execute, readAsTheyAre } from "./execute.js";
-import { inCheckout, type Job, type Tree } from "./job.js";
+import { type Cut, inCheckout, type Job, type Tree } from "./job.js";
 import { emptyOutcome, isUnexplained, type Outcome } from "./outcome.js";
 import { changedPaths, expand, folderOf, usesFiles } from "./shell-line.js";
 
@@ -17,6 +17,8 @@ const runners = new WeakMap<RunServices, CommandRunner>();
 
 /** Runs each command on each mix once, for all the validators of a gate. */
 export class CommandRunner {
+  /** What each command that ran as a validator did on the head. */
+  readonly onHead = new Map<Entry, Outcome>();
   readonly #runs = new Map<string, { outcome: Promise<Outcome>; signal: AbortSignal }>();
   /** Two runs of one command would fight over its ports and databases. */
   readonly #lastRun = new Map<string, Promise<unknown>>();
@@ -37,9 +39,9 @@ export class CommandRunner {
   }
 
   /** `change` is what `{files}` is chosen from. */
-  async run(entry: Entry, mix: Mix, change: Change, signal: AbortSignal): Promise<Outcome> {
+  async run(entry: Entry, mix: Cut, change: Change, signal: AbortSignal): Promise<Outcome> {
     const files = usesFiles(entry.command) || usesFiles(entry.setup) ? filesOf(entry, mix, change) : [];
-    const key = digest([entry.id, mix.side, mix.fromOtherSide ?? [], files]);
+    const key = digest([entry.id, mix.side, mix.fromOtherSide ?? [], mix.without ?? [], files]);
     const shared = this.#runs.get(key);
     if (shared) {
       try {
@@ -59,7 +61,7 @@ export class CommandRunner {
     return outcome;
   }
 
-  async #outcomeOf(entry: Entry, mix: Mix, files: string[], signal: AbortSignal): Promise<Outcome> {
+  async #outcomeOf(entry: Entry, mix: Cut, files: string[], signal: AbortSignal): Promise<Outcome> {
     const { services } = this;
     if (entry.command === undefined) return readAsTheyAre(entry, this.#checkout, services);
     if (usesFiles(entry.command) && files.length === 0) return emptyOutcome({ idle: true });
@@ -67,7 +69,7 @@ export class CommandRunner {
     const line = expand(entry.command, { base: services.change.base, folder: folderOf(entry), files });
     const job: Job = { entry, mix, files, launch: { ...line, env, signal } };
 
-    const keyNow = this.#cache && (await keyMakerFor(job, services, this.#project));
+    const keyNow = this.#cache && !mix.without ? await keyMakerFor(job, services, this.#project) : undefined;
     const key = await keyNow?.();
     const cached = key && (await this.#cache?.get(key));
     if (cached) return cached;

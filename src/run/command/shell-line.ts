@@ -3,6 +3,7 @@ import type { Change } from "../../model/change.js";
 import { GateError } from "../../model/errors.js";
 import type { Side } from "../../model/finding.js";
 import { pathMatcher } from "../../model/globs.js";
+import { shellWord } from "../../model/text.js";
 import { FILES, REPORT } from "../../policy/sections/command.js";
 import type { Entry } from "../../policy/types.js";
 import type { ProcessRequest } from "../../process/run.js";
@@ -51,9 +52,8 @@ export function expand(
 
 /** Fills in `{report}`, which differs for each run. */
 export function withReport<Line extends Pick<ProcessRequest, "command" | "args">>(expanded: Line, path: string): Line {
-  const posixWord = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   const fill = (line: string): string =>
-    line.replace(REPORT, () => (process.platform === "win32" ? forCmd(path) : posixWord));
+    line.replace(REPORT, () => (process.platform === "win32" ? forCmd(path) : shellWord(path)));
   const { command, args } = expanded;
   return args ? { ...expanded, args: args.with(1, fill(args[1] ?? "")) } : { ...expanded, command: fill(command) };
 }

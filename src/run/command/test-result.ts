@@ -1,7 +1,7 @@
 import type { Finding, Level } from "../../model/finding.js";
 import type { ValidatorResult } from "../../model/report.js";
 import { count } from "../../model/text.js";
-import type { TestOutcome } from "../../sdk/suites.js";
+import { type TestOutcome, withoutFailedParents } from "../../sdk/suites.js";
 import { failingAtBase } from "./base-failures.js";
 import { inChange } from "./filters.js";
 import { causeOf, failedTests } from "./outcome.js";
@@ -9,8 +9,8 @@ import { brokenRun, type Evidence, exitResult } from "./result.js";
 
 export async function testResult(evidence: Evidence): Promise<ValidatorResult> {
   const { entry, change, head, label } = evidence;
-  const all = failedTests(head);
-  const flaky = head.tests.filter(({ status }) => status === "flaky");
+  const all = withoutFailedParents(failedTests(head));
+  const flaky = withoutFailedParents(head.tests.filter(({ status }) => status === "flaky"));
   if (all.length === 0 && head.exitCode !== 0) return exitResult(evidence, ", though no test failed");
 
   const { findings: mode = "all", baseFailures = mode === "new" ? "warn" : "review" } = entry;

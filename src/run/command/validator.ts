@@ -7,10 +7,10 @@ import type { Entry } from "../../policy/types.js";
 import type { Validator } from "../../sdk/validator.js";
 import { DEFAULT_TIMEOUT_MS } from "../invoke.js";
 import type { RunServices } from "../services.js";
-import { refuseOutsideReport } from "./base-failures.js";
 import { coverageResult } from "./coverage.js";
 import { lintResult } from "./lint-result.js";
 import type { Outcome } from "./outcome.js";
+import { refuseOutsideReport, refuseRepeatedReport } from "./outside-report.js";
 import { brokenRun, type Evidence, exitResult, labelOf } from "./result.js";
 import { CommandRunner } from "./runner.js";
 import { brokenSuiteResult, testResult } from "./test-result.js";
@@ -29,11 +29,18 @@ export function commandValidator(entry: Entry, services: RunServices): Validator
       const deadline = performance.now() + SHARE_OF_TIME * (entry.timeoutMs ?? DEFAULT_TIMEOUT_MS.exec);
       const onBase = (until: AbortSignal): Promise<Outcome> => runner.run(entry, { side: "base" }, change, until);
       const head = await runner.run(entry, { side: "head" }, change, signal);
+      runner.onHead.set(entry, head);
       const result = await resultOf({
         entry,
         change: services.change,
         head,
-        base: () => onBase(signal),
+        async base() {
+          const base = await onBase(signal);
+          await refuseRepeatedReport(entry, { head, base }, (without) =>
+            runner.run(entry, { side: "base", without }, change, signal),
+          );
+          return base;
+        },
         baseIfPossible: () => ifDoneBy(deadline, signal, onBase),
         label: labelOf(entry, services.redact),
       });

@@ -40,3 +40,18 @@ test("finds the package from a folder inside it", async () => {
   const context = { exec, workspaceRoot: "/repo", monorepoRoot: "/repo/web/src" };
   expect(await runValidator(typecheck, { before: files, after: files, context })).toMatchObject({ passed: true });
 });
+
+test.each([
+  ["npm", "> a@1.0.0 typecheck\n> "],
+  ["npm in a workspace", "npm error command sh -c "],
+  ["pnpm -r", "packages/a typecheck$ "],
+  ["yarn and bun", "$ "],
+])("the script, as %s repeats it, is no finding", async (_, echo) => {
+  const problem = "a.ts(1,1): error TS1: Wrong";
+  const exec = async () => ({ exitCode: 1, stdout: `${echo}echo "${problem}"; exit 1\n\n${problem}\n`, stderr: "" });
+  const result = await runValidator(typecheck, {
+    after: { "package.json": manifest("x"), "a.ts": "" },
+    context: { exec },
+  });
+  expect(result.findings).toMatchObject([{ path: "a.ts", line: 1 }]);
+});

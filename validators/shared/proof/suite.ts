@@ -49,14 +49,6 @@ export function titleOf(name: string): string {
 export const ran = ({ status }: TestOutcome): boolean => status !== "skipped";
 export const failed = ({ status }: TestOutcome): boolean => status === "failed";
 
-export function baseBroken(suite: string, cause: string): GateError {
-  return new GateError(
-    "base-broken",
-    `${suite} could not be run on the base. ${cause}`,
-    `Give ${suite} a \`setup\`, such as \`npm ci\`, that works in a fresh copy of the repository.`,
-  );
-}
-
 export function suiteUnfinished(suite: string, cause: string): ValidatorResult {
   return { ...notChecked(`${suite} does not run to its end`), details: cause };
 }
