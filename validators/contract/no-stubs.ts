@@ -11,6 +11,7 @@ import {
   type SyntaxFacts,
 } from "../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../shared/source/lists.js";
+import { type Moved, movedIn } from "../shared/stubs/moved.js";
 import { isProductCode, isSuspect } from "../shared/stubs/suspects.js";
 
 interface Sides {
@@ -29,13 +30,22 @@ export default defineValidator({
     const flags = await Promise.all(files.map(isSuspect));
     const suspects = await Promise.all(files.filter((_, index) => flags[index]).map(sidesOf));
     const quote = (name: string): string => `"${clip(redact(name), 100)}"`;
-    const judge = (others: Sides[]): Finding[] => [
-      ...stubFindings(suspects, others, quote),
+    const judge = (others: Sides[], isMoved?: Moved): Finding[] => [
+      ...stubFindings(suspects, others, quote, isMoved),
       ...swallowFindings(suspects, others),
     ];
     // Only the other files can show that a finding's code merely moved, or that a subclass fills the stub in.
-    const rest = judge([]).length === 0 ? [] : files.filter((file, index) => !flags[index] && isProductCode(file.path));
-    const findings = judge(await Promise.all(rest.map(sidesOf)));
+    const rest = files.filter((file, index) => !flags[index] && isProductCode(file.path));
+    const findings =
+      judge([]).length === 0
+        ? []
+        : judge(
+            await Promise.all(rest.map(sidesOf)),
+            await movedIn(
+              files,
+              suspects.map(({ file }) => file),
+            ),
+          );
     return resultOf(findings, {
       clean: "No new stubs or swallowed errors.",
       found: `${count(findings.length, "new stub or swallowed error", "new stubs or swallowed errors")}.`,
@@ -71,7 +81,7 @@ function hasComment(
   return comments.some((comment) => comment.line >= line && comment.line <= endLine && pattern.test(comment.text));
 }
 
-function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) => string): Finding[] {
+function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) => string, isMoved?: Moved): Finding[] {
   const all = [...suspects, ...others];
   const stubsOf = (facts: SyntaxFacts): FunctionFacts[] =>
     facts.functions.filter(
@@ -85,7 +95,7 @@ function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) 
   const [before, now] = [working("base"), working("head")];
 
   const stubs = introduced(all, stubsOf, [({ fullName }, path) => `${path}\0${fullName}`, ({ name }) => name]);
-  return stubs.flatMap(({ sides, item: { name, fullName, line, abstract, stub } }): Finding[] => {
+  return stubs.flatMap(({ sides, item: { name, fullName, line, endLine, abstract, stub } }): Finding[] => {
     const namesakes = (functions: FunctionFacts[] = []): number =>
       functions.filter((other) => other.fullName === fullName).length;
     const emptied = namesakes(before.get(name)) > namesakes(now.get(name));
@@ -93,6 +103,7 @@ function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) 
     const overridden =
       /\.(py|rb)$/.test(sides.file.path) && fullName !== name && now.has(name) && !name.startsWith("__");
     if (abstract === "declared" || overridden || (abstract && !emptied)) return [];
+    if (!emptied && isMoved?.(sides.file, line, endLine)) return [];
     const what = stub ? 'only throws "not implemented"' : "holds only a note to implement it";
     const message = emptied
       ? `The function ${quote(fullName)} was emptied, and now ${what}. Restore its body.`

@@ -65,6 +65,18 @@ testValidator(test, validator, [
     findings: [],
   },
   {
+    name: "a stub that moved out of a string",
+    before: { "a.ts": `run(\`\n${THROWS}\`);\n` },
+    after: { "a.ts": "run(probe);\n", "probe.ts": THROWS },
+    findings: [],
+  },
+  {
+    name: "a new stub beside another that left a string",
+    before: { "a.ts": `run(\`\n${THROWS}\`);\n` },
+    after: { "a.ts": "run(probe);\n", "probe.ts": THROWS.replace("pay", "ship") },
+    findings: [stub],
+  },
+  {
     name: "an emptied handler",
     before: { "a.py": handler("raise") },
     after: { "a.py": handler("pass") },
