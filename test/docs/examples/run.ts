@@ -1,0 +1,3 @@
+import { testBlocks } from "./kinds.js";
+
+testBlocks("slow");
