@@ -4,9 +4,10 @@ import { dirname, join } from "node:path";
 import type { Scenario } from "../support/action.js";
 import { tempFolder } from "../support/environment.js";
 import { JOB_TOKEN, STEER_TOKEN } from "../support/github/index.js";
+import { standIns } from "./stand-in-actions.js";
 import { tool } from "./tools.js";
 
-/** Runs the workflow's job, with only what GitHub would download of the Action. */
+/** Runs the workflow's jobs, with only what GitHub would download of the Action. */
 export async function act(job: Scenario, more: string[] = []) {
   const action = tempFolder("action");
   for (const path of ["action.yml", "dist"]) cpSync(path, join(action, path), { recursive: true });
@@ -19,6 +20,7 @@ export async function act(job: Scenario, more: string[] = []) {
     ...["--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
     ...["--secret", `GITHUB_TOKEN=${JOB_TOKEN}`, "--secret", `STEER_TOKEN=${STEER_TOKEN}`],
     ...["--local-repository", `OWNER/steergate@v1=${action}`],
+    ...standIns(runner.GITHUB_WORKSPACE),
     ...passed.flatMap((name) => ["--env", `${name}=${runner[name]}`]),
     ...more,
   ];
@@ -36,5 +38,8 @@ export async function act(job: Scenario, more: string[] = []) {
   const records = log.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
   const commands = (name: string) => records.filter(({ command }) => command === name);
   const outputs = Object.fromEntries(commands("set-output").map(({ name, arg }) => [name, arg]));
-  return { failed, log, outputs, errors: commands("error"), summary: commands("summary")[0]?.content };
+  const jobs = Object.fromEntries(
+    records.flatMap(({ job, jobResult }) => (jobResult ? [[job.split("/")[1].trim(), jobResult]] : [])),
+  );
+  return { failed, log, jobs, outputs, errors: commands("error"), summary: commands("summary").at(-1)?.content };
 }
