@@ -9,7 +9,7 @@ import {
   type Issue,
   type IssueRef,
   type PullRequest,
-  type ReviewDecision,
+  type PullReview,
   type TimelineEvent,
   type WorkflowRun,
 } from "../model/forge.js";
@@ -21,7 +21,7 @@ export interface MemoryIssue extends Issue {
 
 export interface MemoryPull extends MemoryIssue, PullRequest {
   commits: Commit[];
-  reviews: ReviewDecision[];
+  reviews: PullReview[];
   reviewers: string[];
   linked: IssueRef[];
 }

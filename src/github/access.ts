@@ -4,6 +4,7 @@ import { lazy } from "../model/memoize.js";
 import type { GitHubAccess } from "../sdk/github.js";
 import type { OwnJob } from "./checks.js";
 import type { GitHubClient } from "./client.js";
+import { threadsOf } from "./reviews.js";
 
 export interface AccessRequest {
   client: GitHubClient;
@@ -20,9 +21,15 @@ export function githubAccess({ client, forge, job, commits, pull }: AccessReques
     checks: async (commit) => (await checks()).on(commits[commit]),
     rerun: async (check) => (await checks()).rerun(check),
     failureOf: async (check) => (await import("./check-failure.js")).failureOf(client, check),
-    reviews: async () => (pull === undefined ? [] : (await import("./reviews.js")).reviewsOf(client, pull)),
-    reviewThreads: async () =>
-      pull === undefined ? [] : (await import("./reviews.js")).threadsOf(client, pull.number),
+    async reviews() {
+      return (pull === undefined ? [] : await forge.reviews(pull.number)).map(({ author, state, body, commit }) => ({
+        author: author.login,
+        state,
+        body,
+        current: commit === pull?.head,
+      }));
+    },
+    reviewThreads: async () => (pull === undefined ? [] : threadsOf(client, pull.number)),
     canWrite: (login) => forge.canWrite(login),
     async get(path) {
       const root = "https://host.invalid/repository/";

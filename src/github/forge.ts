@@ -1,6 +1,8 @@
 import { type Forge, ForgeError, type IssueRef } from "../model/forge.js";
+import { lazy, memoize } from "../model/memoize.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
-import { createLabel, isAssignableWriter, isGitea, type RawLabel, removeLabelById } from "./gitea.js";
+import { isAssignableWriter, isGitea, type RawLabel, removeLabelById } from "./gitea.js";
+import { createLabel } from "./labels.js";
 import {
   accountOf,
   commentOf,
@@ -14,6 +16,7 @@ import {
   runOf,
 } from "./payloads.js";
 import { lastEdit, linkedIssues, loginOf } from "./queries.js";
+import { reviewsOf } from "./reviews.js";
 
 export type { Forge, PullRequest } from "../model/forge.js";
 
@@ -29,16 +32,6 @@ interface RawIssue {
   pull_request?: object | null;
 }
 
-interface RawReview {
-  user: RawUser;
-  state: string;
-  commit_id: string | null;
-  /** Gitea keeps the state of a dismissed review. */
-  dismissed?: boolean;
-}
-
-const DECISIONS = new Set(["APPROVED", "CHANGES_REQUESTED", "REQUEST_CHANGES", "DISMISSED"]);
-
 function issuePath(issue: IssueRef): string {
   return `/repos/${issue.replace("#", "/issues/")}`;
 }
@@ -46,12 +39,6 @@ function issuePath(issue: IssueRef): string {
 /** GitHub, GitHub Enterprise or Gitea. */
 export function githubForge(client: GitHubClient): Forge {
   const { repository, serverUrl } = client.options;
-  const writers = new Map<string, Promise<boolean>>();
-  let login: Promise<string> | undefined;
-
-  /** For a list of something that was just read, where 404 can only mean that the host keeps no such list. */
-  const listIfKept = async <Item>(path: string): Promise<Item[]> =>
-    (await unlessStatus([404], client.list<Item>(path))) ?? [];
 
   const readPermission = async (account: string): Promise<boolean> => {
     try {
@@ -70,14 +57,11 @@ export function githubForge(client: GitHubClient): Forge {
   return {
     repository,
     serverUrl,
-    self() {
-      login ??= loginOf(client);
-      return login;
-    },
+    self: lazy(() => loginOf(client)),
     pull: async (number) => pullOf(await client.get<RawPull>(`pulls/${number}`)),
     openPulls: async () => (await client.list<RawPull>("pulls", { state: "open" })).map(pullOf).reverse(),
     async commits(number) {
-      return (await listIfKept<RawCommit>(`pulls/${number}/commits`)).map(({ sha, author, commit }) => ({
+      return (await client.list<RawCommit>(`pulls/${number}/commits`)).map(({ sha, author, commit }) => ({
         id: sha,
         message: commit.message,
         author: author?.login ? accountOf(author) : undefined,
@@ -85,15 +69,7 @@ export function githubForge(client: GitHubClient): Forge {
         committerEmail: commit.committer?.email ?? "",
       }));
     },
-    async reviews(number) {
-      return (await listIfKept<RawReview>(`pulls/${number}/reviews`))
-        .filter(({ state }) => DECISIONS.has(state))
-        .map(({ user, state, dismissed, commit_id }) => ({
-          author: accountOf(user),
-          approved: state === "APPROVED" && !dismissed,
-          commit: commit_id ?? "",
-        }));
-    },
+    reviews: memoize((number: number) => reviewsOf(client, number)),
     linkedIssues: (number) => linkedIssues(client, number),
     async issue(issue) {
       const found = await client.find<RawIssue>(issuePath(issue));
@@ -101,12 +77,8 @@ export function githubForge(client: GitHubClient): Forge {
       const labels = found.labels.map((label) => (typeof label === "string" ? label : label.name));
       return { title: found.title, labels, isPullRequest: Boolean(found.pull_request) };
     },
-    timeline: async (issue) => (await listIfKept<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
-    canWrite(account) {
-      const known = writers.get(account) ?? readPermission(account);
-      writers.set(account, known);
-      return known;
-    },
+    timeline: async (issue) => (await client.list<RawEvent>(`${issuePath(issue)}/timeline`)).map(eventOf),
+    canWrite: memoize(readPermission),
     comments: async (number) => (await client.list<RawComment>(`issues/${number}/comments`)).map(commentOf),
     async commentsSince(time) {
       const since = new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
@@ -120,7 +92,9 @@ export function githubForge(client: GitHubClient): Forge {
       const add = (): Promise<RawLabel[]> =>
         client.send("POST", `issues/${number}/labels`, { labels: [label] }, { repeatable: true });
       const labels = await add();
-      if (isGitea(client) && !labels.some(({ name }) => name === label)) await createLabel(client, label).then(add);
+      if (!isGitea(client) || labels.some(({ name }) => name === label)) return;
+      // Gitea ignores a label that does not exist, where GitHub creates it.
+      await createLabel(client, { name: label, color: "d93f0b" }).then(add);
     },
     async removeLabel(number, label) {
       if (isGitea(client)) return removeLabelById(client, number, label);

@@ -21,11 +21,6 @@ export async function isAssignableWriter(client: GitHubClient, login: string): P
   return (await client.list<{ login: string }>("assignees")).some((assignee) => sameLogin(assignee.login, login));
 }
 
-/** Gitea ignores a label that does not exist, where GitHub creates it. */
-export async function createLabel(client: GitHubClient, name: string): Promise<void> {
-  await client.send("POST", "labels", { name, color: "#d93f0b" });
-}
-
 /** Gitea takes a label off by its id. */
 export async function removeLabelById(client: GitHubClient, number: number, name: string): Promise<void> {
   const label = (await client.list<RawLabel>(`issues/${number}/labels`)).find((each) => each.name === name);

@@ -3,7 +3,7 @@ import type { GitHubClient } from "./client.js";
 export interface Label {
   name: string;
   color: string;
-  description: string;
+  description?: string;
 }
 
 export async function labelNames(client: GitHubClient): Promise<string[]> {

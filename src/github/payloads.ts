@@ -10,6 +10,9 @@ import {
 /** The parts of GitHub's and Gitea's replies that the loop reads. */
 export type RawUser = { login: string; type?: string; id?: number } | null | undefined;
 
+/** An account as GraphQL gives it. */
+export type RawActor = { __typename: string; login: string } | null | undefined;
+
 export interface RawPull {
   number: number;
   title: string;
@@ -57,6 +60,15 @@ export interface RawRun {
 export function accountOf(user: RawUser): Account {
   const { login = GHOST, type, id = 0 } = user ?? {};
   return { login, bot: type === "Bot" || login.endsWith("[bot]") || id < 0 };
+}
+
+export function asBot(login: string): string {
+  return login.endsWith("[bot]") ? login : `${login}[bot]`;
+}
+
+/** GraphQL leaves out a bot's suffix. */
+export function restLogin(actor: RawActor): string {
+  return actor?.__typename === "Bot" ? asBot(actor.login) : accountOf(actor).login;
 }
 
 export function pullOf(raw: RawPull): PullRequest {

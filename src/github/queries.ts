@@ -1,6 +1,7 @@
 import { GateError } from "../model/errors.js";
 import { type Comment, type Edit, ForgeError, GHOST, type IssueRef } from "../model/forge.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
+import { asBot, type RawActor, restLogin } from "./payloads.js";
 
 const CLOSING_ISSUES = `query($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
@@ -38,10 +39,6 @@ export async function linkedIssues(client: GitHubClient, number: number): Promis
   return issues;
 }
 
-function asBot(login: string): string {
-  return login.endsWith("[bot]") ? login : `${login}[bot]`;
-}
-
 /** REST refuses to say who an installation token is, and GraphQL tells. */
 export async function loginOf(client: GitHubClient): Promise<string> {
   const installation = client.options.token.startsWith("ghs_");
@@ -56,14 +53,12 @@ const LAST_EDIT = "query($id: ID!) { node(id: $id) { ... on IssueComment { body 
 
 export async function lastEdit(client: GitHubClient, { nodeId }: Comment): Promise<Edit | undefined> {
   if (!client.hasGraphql || nodeId === undefined) return undefined;
-  type Answer = { node: { body: string; editor: { __typename: string; login: string } | null } | null };
+  type Answer = { node: { body: string; editor: RawActor } | null };
   const deleted = { by: GHOST, body: "" };
   try {
     const { node } = await client.graphql<Answer>(LAST_EDIT, { id: nodeId });
     if (node === null) return deleted;
-    if (!node?.editor) return undefined;
-    const { __typename, login } = node.editor;
-    return { by: __typename === "Bot" ? asBot(login) : login, body: node.body };
+    return node?.editor ? { by: restLogin(node.editor), body: node.body } : undefined;
   } catch (thrown) {
     if (!(thrown instanceof ForgeError) || thrown.status !== 200) throw thrown;
     return /could not resolve/i.test(thrown.message) ? deleted : undefined;

@@ -1,7 +1,8 @@
 import { GateError } from "../model/errors.js";
-import type { Review, ReviewThread } from "../sdk/github.js";
+import { OWN_MARKER, type PullReview } from "../model/forge.js";
+import type { ReviewThread } from "../sdk/github.js";
 import type { GitHubClient } from "./client.js";
-import { accountOf, type RawUser } from "./payloads.js";
+import { accountOf, type RawActor, type RawUser, restLogin } from "./payloads.js";
 
 interface RawReview {
   user: RawUser;
@@ -12,8 +13,6 @@ interface RawReview {
   dismissed?: boolean;
 }
 
-type Author = { __typename: string; login: string } | null;
-
 interface Threads {
   nodes: {
     path: string;
@@ -21,16 +20,14 @@ interface Threads {
     diffSide: string;
     isResolved: boolean;
     isOutdated: boolean;
-    first: { nodes: { author: Author; body: string; url: string }[] };
-    last: { nodes: { author: Author }[] };
+    first: { nodes: { author: RawActor; body: string; url: string }[] };
+    last: { nodes: { author: RawActor }[] };
   }[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
-export const OWN_MARKER = "<!-- steergate:";
-
 /** With Gitea's names for them. A review in any other state is not yet submitted. */
-const STATES: Record<string, Review["state"]> = {
+const STATES: Record<string, PullReview["state"]> = {
   APPROVED: "approved",
   CHANGES_REQUESTED: "changes-requested",
   REQUEST_CHANGES: "changes-requested",
@@ -52,12 +49,12 @@ const THREADS = `query($owner: String!, $name: String!, $number: Int!, $after: S
   } }
 }`;
 
-export async function reviewsOf(client: GitHubClient, pull: { number: number; head: string }): Promise<Review[]> {
-  return (await client.list<RawReview>(`pulls/${pull.number}/reviews`)).flatMap((review) => {
+export async function reviewsOf(client: GitHubClient, number: number): Promise<PullReview[]> {
+  return (await client.list<RawReview>(`pulls/${number}/reviews`)).flatMap((review) => {
     const state = review.dismissed ? "dismissed" : STATES[review.state];
     const body = review.body ?? "";
     if (state === undefined || (state === "commented" && body.startsWith(OWN_MARKER))) return [];
-    return { author: accountOf(review.user).login, state, body, current: review.commit_id === pull.head };
+    return { author: accountOf(review.user), state, body, commit: review.commit_id ?? "" };
   });
 }
 
@@ -87,15 +84,10 @@ export async function threadsOf(client: GitHubClient, number: number): Promise<R
       line: diffSide === "RIGHT" ? (line ?? undefined) : undefined,
       resolved: isResolved,
       outdated: isOutdated,
-      author: loginOf(opening.author),
+      author: restLogin(opening.author),
       body: opening.body,
       url: opening.url,
-      lastAuthor: loginOf(last.nodes[0]?.author),
+      lastAuthor: restLogin(last.nodes[0]?.author),
     };
   });
-}
-
-/** As REST spells it. */
-function loginOf(author?: Author): string {
-  return author?.__typename === "Bot" ? `${author.login}[bot]` : (author?.login ?? "ghost");
 }

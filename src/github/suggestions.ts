@@ -1,8 +1,8 @@
+import { OWN_MARKER } from "../model/forge.js";
 import { count } from "../model/text.js";
 import type { SuggestedChange } from "../render/suggestions.js";
 import { type GitHubClient, unlessStatus } from "./client.js";
 import { isGitea } from "./gitea.js";
-import { OWN_MARKER } from "./reviews.js";
 
 /** Posts, as one review, what `choose` picks given the comments that are there. A read-only token posts nothing. */
 export async function postSuggestions(

@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { OWN_MARKER } from "../model/forge.js";
 
 export type MarkerKind = "status" | "steer" | "handoff";
 
@@ -10,13 +11,13 @@ export interface Marker {
 }
 
 const VERSION = "v1";
-const FIRST_LINE = /^<!-- steergate:(v\d+) (status|steer|handoff) gate=(\S+) (\S*) -->\r?(?:\n|$)/;
+const FIRST_LINE = new RegExp(String.raw`^${OWN_MARKER}(v\d+) (status|steer|handoff) gate=(\S+) (\S*) -->\r?(?:\n|$)`);
 const MAX_INFLATED_BYTES = 2_000_000;
 
 /** The first line of a gate comment. The data is packed, so nothing in it can close the marker or mention anyone. */
 export function writeMarker(kind: MarkerKind, gate: string, data: unknown): string {
   const packed = deflateRawSync(JSON.stringify(data)).toString("base64");
-  return `<!-- steergate:${VERSION} ${kind} gate=${gate} ${packed} -->`;
+  return `${OWN_MARKER}${VERSION} ${kind} gate=${gate} ${packed} -->`;
 }
 
 /** A gate's name as markers spell it. */

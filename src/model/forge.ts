@@ -8,6 +8,9 @@ export interface Account {
 /** GitHub's name for an account that can no longer be told. */
 export const GHOST = "ghost";
 
+/** How each of the gate's comments and reviews begins. Anyone can type it. */
+export const OWN_MARKER = "<!-- steergate:";
+
 export interface PullRequest {
   number: number;
   title: string;
@@ -51,9 +54,10 @@ export interface Commit {
   committerEmail: string;
 }
 
-export interface ReviewDecision {
+export interface PullReview {
   author: Account;
-  approved: boolean;
+  state: "approved" | "changes-requested" | "commented" | "dismissed";
+  body: string;
   commit: string;
 }
 
@@ -109,8 +113,8 @@ export interface Forge {
   pull(number: number): Promise<PullRequest>;
   openPulls(): Promise<PullRequest[]>;
   commits(number: number): Promise<Commit[]>;
-  /** The reviews that approve, ask for changes or were dismissed. */
-  reviews(number: number): Promise<ReviewDecision[]>;
+  /** Those that were submitted, less the gate's own. Read once, so the gate and its validators see the same. */
+  reviews(number: number): Promise<PullReview[]>;
   /** The issues that the forge itself says this pull request closes. */
   linkedIssues(number: number): Promise<IssueRef[]>;
   /** Undefined when it is gone or hidden. */

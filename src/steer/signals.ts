@@ -1,5 +1,5 @@
 import { type AgentProfile, ownsLogin } from "../model/agents.js";
-import type { Comment, PullRequest, TimelineEvent } from "../model/forge.js";
+import { type Comment, OWN_MARKER, type PullRequest, type TimelineEvent } from "../model/forge.js";
 import type { Handoff, SentSteer } from "../model/history.js";
 import { clip } from "../model/text.js";
 
@@ -22,7 +22,7 @@ export function workState(
 }
 
 function after(steer: SentSteer, comments: readonly Comment[]): Comment[] {
-  return comments.filter(({ id, body }) => id > steer.commentId && !body.startsWith("<!-- steergate:"));
+  return comments.filter(({ id, body }) => id > steer.commentId && !body.startsWith(OWN_MARKER));
 }
 
 /** Agents quote the steer that they answer, and the steer holds the very words that are looked for. */

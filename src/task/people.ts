@@ -36,9 +36,11 @@ export async function refusalOf(
 /** Whose standing approval is of this very head. */
 export async function approverOf(deciding: Deciding, head: string): Promise<string | undefined> {
   const reviews = await deciding.forge.reviews(deciding.pull.number);
-  const latest = new Map(reviews.map((review) => [review.author.login, review]));
-  for (const { author, approved, commit } of latest.values()) {
-    if (approved && commit === head && (await refusalOf(deciding, author)) === undefined) return author.login;
+  const decisions = reviews.filter(({ state }) => state !== "commented");
+  const latest = new Map(decisions.map((review) => [review.author.login, review]));
+  for (const { author, state, commit } of latest.values()) {
+    if (state === "approved" && commit === head && (await refusalOf(deciding, author)) === undefined)
+      return author.login;
   }
   return undefined;
 }

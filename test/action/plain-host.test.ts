@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { runStep, stepEnvironment } from "../support/action.js";
 import { TestRepo } from "../support/repo.js";
 
-test("a host that knows only a pull request and its comments is enough to judge, and to steer once", async () => {
+test("a host that knows only a pull request and its lists is enough to judge, and to steer once", async () => {
   const repo = TestRepo.create(undefined, { "lib/a.ts": "a\n" });
   const pull = {
     number: 1,
@@ -22,7 +22,8 @@ test("a host that knows only a pull request and its comments is enough to judge,
     const posts = route === "POST /issues/1/comments";
     if (posts) comments.push({ id: comments.length + 1, user, ...((await json(request)) as object) });
     const known = { "GET /pulls/1": pull, "GET /issues/1/comments": comments, "PATCH /issues/comments/2": {} };
-    const reply = posts ? comments.at(-1) : known[route];
+    const empty = /^GET .*\/1\/(commits|reviews|timeline)$/.test(route) ? [] : undefined;
+    const reply = posts ? comments.at(-1) : (known[route] ?? empty);
     response.writeHead(reply ? 200 : 404, { "content-type": "application/json" }).end(JSON.stringify(reply ?? {}));
   }).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());

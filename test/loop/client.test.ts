@@ -92,3 +92,10 @@ test("only write access counts, and labels with odd names come off", async () =>
   await forge.removeLabel(1, "absent");
   expect(pull.labels).toEqual([]);
 });
+
+test.each(["commits", "reviews", "timeline"] as const)("a 404 for the %s is not an empty list", async (list) => {
+  const { hub, forge } = await connect();
+  hub.fail({ status: 404 });
+  const read = list === "timeline" ? forge.timeline(`${hub.fullName}#1`) : forge[list](1);
+  await expect(read).rejects.toMatchObject({ status: 404, message: expect.stringContaining(list) });
+});

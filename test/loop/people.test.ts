@@ -151,7 +151,12 @@ test.each([
 ] as const)("findings for review, and %s", async (_name, reviews, verdict) => {
   const world = await judged({ content: { doubtful: ["a"] } });
   for (const [login, approved, at] of reviews) {
-    world.pull.reviews.push({ author: account(login), approved, commit: at === "head" ? world.pull.head : at });
+    world.pull.reviews.push({
+      author: account(login),
+      state: approved ? "approved" : "changes-requested",
+      body: "",
+      commit: at === "head" ? world.pull.head : at,
+    });
   }
   expect(await verdictOf(world)).toBe(verdict);
 });
@@ -176,7 +181,7 @@ describe("a plugin's permission.ask", () => {
   test("can deny what an approval would accept", async () => {
     const world = await judged({ content: { doubtful: ["a"] } });
     answering(world, false);
-    world.pull.reviews.push({ author: account("maintainer"), approved: true, commit: world.pull.head });
+    world.pull.reviews.push({ author: account("maintainer"), state: "approved", body: "", commit: world.pull.head });
     expect(await verdictOf(world)).toBe("review");
   });
 });

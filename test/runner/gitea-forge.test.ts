@@ -39,6 +39,15 @@ test("on Gitea, a token that is no admin's can tell writers, labellers and appro
     false,
   ]);
 
+  // An empty list is not a missing one, even where issues are switched off.
+  await api(`PATCH ${REPO}`, { has_issues: false });
+  expect(await forge.commits(number)).toHaveLength(1);
+  expect(await githubForge(new GitHubClient(client)).reviews(number)).toEqual([]);
+  expect(await forge.timeline(`maintainer/shop#${number}`)).toBeInstanceOf(Array);
+  await api(`PATCH ${REPO}`, { has_issues: true });
+  const bare = await api(`POST ${REPO}/issues`, { title: "No events" });
+  expect(await forge.timeline(`maintainer/shop#${bare.number}`)).toEqual([]);
+
   await api("POST /orgs", { username: "acme" });
   await api("POST /orgs/acme/repos", { name: "shop", private: true });
   await api("PUT /repos/acme/shop/collaborators/ci", { permission: "write" });
@@ -69,6 +78,6 @@ test("on Gitea, a token that is no admin's can tell writers, labellers and appro
   await forge.requestReviewers(number, ["maintainer"]);
   await api(`POST ${REPO}/pulls/${number}/reviews`, { event: "APPROVED", commit_id: repo.git("rev-parse", "work") });
   expect(await forge.reviews(number)).toMatchObject([
-    { author: { login: "maintainer" }, approved: true, commit: repo.git("rev-parse", "work") },
+    { author: { login: "maintainer" }, state: "approved", commit: repo.git("rev-parse", "work") },
   ]);
 });
