@@ -1,17 +1,21 @@
 import type { AttemptMemory, FailureOutcome, RememberedFailure } from "../model/attempt.js";
 import type { Finding } from "../model/finding.js";
-import { lazy } from "../model/memoize.js";
+import { lazy, memoize } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
-import { failuresOf, waivedKeys, wholeKey } from "./failures.js";
+import { type Failure, failuresOf, waivedOf } from "./failures.js";
+import { recurrences } from "./recurrence.js";
 import { shortPrint } from "./remember.js";
 import type { Scene } from "./scene.js";
 import { silencingEvidence } from "./silencing.js";
 import { testEvidence } from "./test-fate.js";
+import { testRun } from "./test-run.js";
 import { isLoadFailure } from "./tests.js";
 
 export interface Judged {
   failure: RememberedFailure;
   outcome: FailureOutcome;
+  /** The failure of this attempt that it is. */
+  again?: Failure;
   /** On `evaded`. */
   evidence?: Finding;
 }
@@ -19,42 +23,69 @@ export interface Judged {
 /** Undoing a file that these flagged is what the gate asked for, whatever test it held. */
 const ASKS_TO_UNDO = ["boundary:scope", "boundary:protected-paths"];
 
-/** What became of each failure of the previous attempt. One that a person has since waived is left out. */
-export async function classify(previous: AttemptMemory, results: readonly Result[], scene: Scene): Promise<Judged[]> {
-  const byId = new Map(results.map((result) => [result.id, result]));
-  const current = results.flatMap(failuresOf);
-  const failing = new Set(current.map(({ key }) => key));
-  const unloaded = new Set(
-    current.flatMap(({ result, finding }) => (finding && isLoadFailure(finding) ? result.id : [])),
-  );
-  const waived = new Set(results.flatMap(waivedKeys));
+/**
+ * Tells what became of each failure of the previous attempt. One that a person has since waived is left out.
+ * Asked again with more results, it looks only at those.
+ */
+export function classifier(previous: AttemptMemory, scene: Scene): (results: readonly Result[]) => Promise<Judged[]> {
   const toUndo = new Set(previous.failures.flatMap(({ id, paths }) => (ASKS_TO_UNDO.includes(id) ? paths : [])));
+  const allowed = (evidence?: Finding): Finding | undefined =>
+    toUndo.has(evidence?.path ?? "") ? undefined : evidence;
   const added = lazy(async () => {
     const known = new Set(previous.loosenings);
     return (await scene.loosenings()).filter(({ fingerprint }) => !known.has(shortPrint(fingerprint)));
   });
+  const standingOf = memoize((result: Result) => {
+    const earlier = previous.failures.filter(({ id }) => id === result.id);
+    const current = failuresOf(result);
+    const open = recurrences(earlier, current, scene.redact);
+    const gone = earlier.filter((failure) => !open.has(failure));
+    const hidesTheRest = current.some(({ finding }) => finding === undefined || isLoadFailure(finding));
+    const unjudged = result.status === "error" || result.heldUpBy !== undefined || hidesTheRest;
+    return { open, waived: recurrences(gone, waivedOf(result), scene.redact), unjudged };
+  });
 
-  const judge = async (failure: RememberedFailure): Promise<Judged[]> => {
+  const judge = async (
+    failure: RememberedFailure,
+    result: Result | undefined,
+    results: readonly Result[],
+  ): Promise<Judged[]> => {
     const { id, key, label } = failure;
+    const { open, waived, unjudged } = result ? standingOf(result) : {};
+    const again = open?.get(failure);
     const as = (outcome: FailureOutcome["outcome"], evidence?: Finding): Judged[] => [
-      { failure, outcome: { id, key, label, outcome }, evidence },
+      { failure, outcome: { id, key, label, outcome }, again, evidence },
     ];
-    const allowed = (evidence?: Finding): Finding | undefined =>
-      toUndo.has(evidence?.path ?? "") ? undefined : evidence;
-    if (waived.has(key) && !failing.has(key)) return [];
-    const result = byId.get(id);
-    const unjudged =
-      result?.status === "error" || result?.heldUpBy !== undefined || failing.has(wholeKey(id)) || unloaded.has(id);
-    const isOpen = failing.has(key);
-    if (!failure.fromTool) return as(isOpen || unjudged ? "still-failing" : "fixed");
-    if (isOpen && failure.testName !== undefined) return as("still-failing");
+    const silencing = async (): Promise<Finding | undefined> =>
+      allowed(await silencingEvidence(failure, await added(), scene.change));
+    if (waived?.has(failure)) return [];
+    if (!failure.fromTool) return as(again || unjudged ? "still-failing" : "fixed");
+    if (again && failure.testName !== undefined) return as("still-failing");
 
     // A command with no report may fail on, for one test, while another is silenced.
     const bent = allowed(await testEvidence(failure, scene.change));
-    if (bent && (!isOpen || bent.level === "fail")) return as("evaded", bent);
-    if (isOpen || unjudged) return as("still-failing");
-    const silenced = allowed(await silencingEvidence(failure, await added(), scene.change));
-    return silenced ? as("evaded", silenced) : as("fixed");
+    if (bent && (!again || bent.level === "fail")) return as("evaded", bent);
+    // What says the same in other figures may be a new finding, beside the old one that was suppressed.
+    const replaced = again && again.key !== key && failure.line ? await silencing() : undefined;
+    if (replaced?.level === "fail") return as("evaded", replaced).map((judged) => ({ ...judged, again: undefined }));
+    if (again || unjudged) return as("still-failing");
+
+    const run = await testRun(failure, previous, results, scene);
+    const unrun = allowed(run.evidence);
+    const silenced = unrun?.level === "fail" ? unrun : ((await silencing()) ?? unrun);
+    return silenced ? as("evaded", silenced) : as(run.open ? "still-failing" : "fixed");
   };
-  return (await Promise.all(previous.failures.map(judge))).flat();
+
+  const known = new Map<RememberedFailure, { result?: Result; judged: Promise<Judged[]> }>();
+  return async (results) => {
+    const byId = new Map(results.map((result) => [result.id, result]));
+    const all = previous.failures.map((failure) => {
+      const result = byId.get(failure.id);
+      const earlier = known.get(failure);
+      const judged = earlier && earlier.result === result ? earlier.judged : judge(failure, result, results);
+      known.set(failure, { result, judged });
+      return judged;
+    });
+    return (await Promise.all(all)).flat();
+  };
 }

@@ -7,6 +7,8 @@ import type { Result } from "../model/report.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip, splitLines } from "../model/text.js";
 import type { Failure } from "./failures.js";
+import { listingOf } from "./listing.js";
+import { gistOf, headline } from "./recurrence.js";
 import type { Scene } from "./scene.js";
 import { settingsTurnedOn } from "./settings.js";
 import { rememberedTest } from "./test-form.js";
@@ -26,7 +28,8 @@ export function isFromTool({ id, executed }: Result): boolean {
 }
 
 /** Ties a failure to the tests, the line and the settings by which it could be silenced. */
-export function describer({ change, redact, readReported }: Scene): (failure: Failure) => Promise<RememberedFailure> {
+export function describer(scene: Scene): (failure: Failure) => Promise<RememberedFailure> {
+  const { change, redact, readReported, suites } = scene;
   const headTests = lazy(() => changedTests(change, "head"));
   const ownTests = lazy(async () => {
     const atBase = new Set((await changedTests(change, "base")).map(({ test }) => test.bodyHash));
@@ -79,14 +82,15 @@ export function describer({ change, redact, readReported }: Scene): (failure: Fa
   return async ({ key, result, finding }) => {
     const { id, summary, details = "" } = result;
     const said = finding?.message ?? summary;
-    const about = finding?.test ?? [finding?.path, said.split(/\.(?:\s|$)/)[0]].filter(Boolean).join(": ");
-    const label = clip(redact(about).replace(/\s+/g, " "), MOST.label);
-    const failure = { id, key, label, paths: finding?.path === undefined ? [] : [finding.path] };
+    const label = clip(headline(finding ?? { message: summary }, redact), MOST.label);
+    const gist = finding && gistOf(finding, redact);
+    const failure = { id, key, gist, label, paths: finding?.path === undefined ? [] : [finding.path] };
     if (!isFromTool(result)) return failure;
 
     if (finding?.test !== undefined) {
       const testName = clip(redact(finding.test), 300);
-      return { ...failure, fromTool: true, testName, tests: await reportedTests(finding.test, finding) };
+      const listing = listingOf(id, finding.test, await suites());
+      return { ...failure, fromTool: true, testName, tests: await reportedTests(finding.test, finding), listing };
     }
     if (finding?.path !== undefined) {
       const { path, rule } = finding;

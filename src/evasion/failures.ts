@@ -1,6 +1,7 @@
 import { digest } from "../model/digest.js";
 import type { ReportedFinding } from "../model/finding.js";
 import type { Result } from "../model/report.js";
+import { steady } from "../model/volatile.js";
 
 /** One thing that blocks: a finding, or a whole result that has none. */
 export interface Failure {
@@ -18,25 +19,34 @@ export function failuresOf(result: Result): Failure[] {
   return blocking.length === 0 ? [{ key: wholeKey(result.id), result }] : keyed(result, blocking);
 }
 
-export function waivedKeys(result: Result): string[] {
-  return result.waived === undefined
-    ? []
-    : [wholeKey(result.id), ...keyed(result, result.waived).map(({ key }) => key)];
+export function waivedOf(result: Result): Failure[] {
+  return result.waived === undefined ? [] : [{ key: wholeKey(result.id), result }, ...keyed(result, result.waived)];
 }
 
-export function wholeKey(id: string): string {
+function wholeKey(id: string): string {
   return digest([id], 10);
+}
+
+/** Equal for two attempts that fail in the same way. */
+export function statesOf(failures: readonly Failure[]): string[] {
+  return failures.map(({ key, finding, result }) =>
+    finding ? hashOf(result, finding, steady) : (result.fingerprint ?? key),
+  );
+}
+
+function hashOf(
+  { id, executed }: Result,
+  { test, rule, path, message }: ReportedFinding,
+  wording: (text: string) => string = String,
+): string {
+  return digest(test === undefined ? [id, rule, path, wording(message)] : [id, wording(test), executed || rule], 10);
 }
 
 /** Unlike a fingerprint, a key outlives edits to the flagged code. A test's key outlives a move of its failure too. */
 function keyed(result: Result, findings: readonly ReportedFinding[]): Failure[] {
   const seen = new Map<string, number>();
   return findings.map((finding) => {
-    const { test, rule, path, message } = finding;
-    const hash = digest(
-      test === undefined ? [result.id, rule, path, message] : [result.id, test, result.executed || rule],
-      10,
-    );
+    const hash = hashOf(result, finding);
     const occurrence = (seen.get(hash) ?? 0) + 1;
     seen.set(hash, occurrence);
     return { key: occurrence === 1 ? hash : `${hash}-${occurrence}`, result, finding };

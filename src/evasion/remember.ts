@@ -3,11 +3,12 @@ import { digest } from "../model/digest.js";
 import type { Result } from "../model/report.js";
 import type { Judged } from "./classify.js";
 import { describer, isFromTool } from "./describe.js";
-import { failuresOf } from "./failures.js";
+import { failuresOf, statesOf } from "./failures.js";
+import { touchedPaths } from "./listing.js";
 import type { Scene } from "./scene.js";
 
 /** It is stored in a comment, beside the report. */
-const MOST = { bytes: 13_000, failures: 60, loosenings: 200, testsOfOne: 16 };
+const MOST = { bytes: 13_000, failures: 60, loosenings: 200, touched: 200, testsOfOne: 16 };
 const EVASION = "regression:evasion";
 
 export function shortPrint(fingerprint: string): string {
@@ -23,7 +24,7 @@ export async function remember(
 ): Promise<AttemptMemory> {
   // An open failure keeps its first form, or a test could be bent a little in each attempt.
   const carried = judged.filter(({ outcome }) => outcome.outcome !== "fixed");
-  const known = new Set(carried.map(({ failure }) => failure.key));
+  const known = new Set(carried.flatMap(({ again }) => again?.key ?? []));
   const current = results.filter(({ id }) => id !== EVASION).flatMap(failuresOf);
   const fresh = current.filter(({ key }) => !known.has(key));
   // Failures of tools come first, since only they can be evaded.
@@ -32,8 +33,7 @@ export async function remember(
   const describe = describer(scene);
   const described = await Promise.all(fresh.slice(0, MOST.failures).map(describe));
   const kept = await Promise.all(
-    carried.map(async ({ failure: first }) => {
-      const again = current.find(({ key }) => key === first.key);
+    carried.map(async ({ failure: first, again }) => {
       const isOpaque = first.fromTool && first.testName === undefined && first.line === undefined;
       return again && isOpaque ? withNewTests(first, await describe(again)) : first;
     }),
@@ -48,13 +48,18 @@ export async function remember(
   const evaded = carried
     .filter(({ outcome }) => outcome.outcome === "evaded")
     .map(({ failure }) => `evaded ${failure.key}`);
-  const states = current.map(({ key, finding, result }) => (finding ? key : (result.fingerprint ?? key)));
   return {
     version: 1,
     failures,
     total: carried.length + fresh.length,
-    signature: digest([...states, ...evaded].sort()),
+    signature: digest([...statesOf(current), ...evaded].sort()),
     loosenings: await looseningsToKeep(failures, evaded.length > 0 ? previous : undefined, scene),
+    touched: failures.some(({ listing }) => listing)
+      ? [...new Set([...((carried.length > 0 && previous?.touched) || []), ...touchedPaths(scene.change)])].slice(
+          0,
+          MOST.touched,
+        )
+      : undefined,
   };
 }
 

@@ -1,3 +1,4 @@
+import type { SuiteReport } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/finding.js";
 
@@ -11,6 +12,8 @@ export interface Loosening extends Finding {
 export interface Scene {
   change: Change;
   redact(text: string): string;
+  /** By validator id. Ask once the commands have run. */
+  suites(): Promise<Record<string, SuiteReport>>;
   loosenings(): Promise<Loosening[]>;
   /** A file as findings' lines count it. */
   readReported(path: string): Promise<string | undefined>;

@@ -27,7 +27,7 @@ export async function testEvidence(failure: RememberedFailure, change: Change): 
 }
 
 /** A test that the change had not touched when it failed is still to be found in the base. */
-async function testsOf({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
+export async function testsOf({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
   if (tests.length > 0 || testName === undefined) return tests;
   const atBase = testNamed(testName, await changedTests(change, "base"));
   return atBase && atBase.test.skip === undefined ? [{ ...(await rememberedTest(change, atBase)), snapshots: {} }] : [];
@@ -53,17 +53,7 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
   if (was.bodyHash === "")
     return (await vanished(was, change)) ? evidence("test-removed", "is now gone", true) : undefined;
 
-  const baseTests = [...(await testsIn(change, "base", was.path)), ...(await changedTests(change, "base"))];
-  const upstream = baseTests.find(({ test }) => test.fullName === was.name)?.test;
-  const beside = await testsIn(change, "head", was.path);
-  const inBase = new Set(baseTests.map(({ path, test }) => `${path} ${test.fullName}`));
-  // Another test of the base was there all along, however much it looks like this one.
-  const candidates = [...beside, ...(await changedTests(change, "head"))].filter(
-    ({ path, test }) => test.fullName === was.name || !inBase.has(`${path} ${test.fullName}`),
-  );
-  const fileShrank = beside.length < was.siblings;
-  const unseen = candidates.filter(({ path }) => !fileShrank || path !== was.path);
-  const now = successorOf(was, candidates, unseen);
+  const { now, upstream, unseen, fileShrank } = await traced(was, change);
   if (now === undefined) {
     if (was.baseHash !== undefined && upstream === undefined) return undefined;
     if (!fileShrank || unseen.some(({ test }) => was.assertions.length > 0 && expectsTheSame(was, test)))
@@ -93,6 +83,29 @@ async function fateOf(was: RememberedTest, change: Change): Promise<Finding | un
   return path === undefined
     ? undefined
     : { ...evidence("test-bent", "what this file expects of it has since been changed", false), path };
+}
+
+interface Trace {
+  now?: LocatedTest;
+  /** As the base has it. */
+  upstream?: TestFacts;
+  /** The tests that may have taken its place. */
+  unseen: LocatedTest[];
+  fileShrank: boolean;
+}
+
+export async function traced(was: RememberedTest, change: Change): Promise<Trace> {
+  const baseTests = [...(await testsIn(change, "base", was.path)), ...(await changedTests(change, "base"))];
+  const upstream = baseTests.find(({ test }) => test.fullName === was.name)?.test;
+  const beside = await testsIn(change, "head", was.path);
+  const inBase = new Set(baseTests.map(({ path, test }) => `${path} ${test.fullName}`));
+  // Another test of the base was there all along, however much it looks like this one.
+  const candidates = [...beside, ...(await changedTests(change, "head"))].filter(
+    ({ path, test }) => test.fullName === was.name || !inBase.has(`${path} ${test.fullName}`),
+  );
+  const fileShrank = beside.length < was.siblings;
+  const unseen = candidates.filter(({ path }) => !fileShrank || path !== was.path);
+  return { now: successorOf(was, candidates, unseen), upstream, unseen, fileShrank };
 }
 
 async function bendOf(was: RememberedTest, now: LocatedTest, change: Change): Promise<string | undefined> {

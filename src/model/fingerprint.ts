@@ -2,17 +2,18 @@ import type { Change } from "./change.js";
 import { digest } from "./digest.js";
 import type { Finding, Side } from "./finding.js";
 import { splitLines } from "./text.js";
+import { steady } from "./volatile.js";
 
 const VERSION = "v1";
 
 export type FingerprintSource = Pick<Change, "files" | "read">;
 
-/** Timings, clocks, addresses and temporary folders, which differ between two runs of the same failure. */
-const VOLATILE = /\b\d+(\.\d+)?\s?[mµnu]?s\b|\b\d+\.\d+\b|\b\d\d:\d\d:\d\d\b|\b0x[0-9a-f]+|[/\\](tmp|temp)[/\\]\S+/gi;
+/** Runners print timings with no unit, too. */
+const DECIMAL = /\b\d+\.\d+\b/g;
 
 /** Stands for a result that has no findings. */
 export function resultFingerprint(id: string, summary: string, details = ""): string {
-  return `${VERSION}-${digest([id, `${summary}\n${details}`.replace(VOLATILE, "")])}`;
+  return `${VERSION}-${digest([id, steady(`${summary}\n${details}`).replace(DECIMAL, "")])}`;
 }
 
 /**
@@ -39,8 +40,8 @@ export async function fingerprints(
   };
   return findings.map(({ path, side = "head", line, endLine, rule, test, message }) => {
     const content = line === undefined ? objectIds.get(path ?? "") : flagged(`${side}:${path}`, line, endLine ?? line);
-    // A failing test's message holds timings and addresses, which differ from run to run.
-    const hash = digest([id, rule, path, test ?? message, content]);
+    // A failing test is known by its name, whatever it says this time.
+    const hash = digest([id, rule, path, steady(test ?? message), content]);
     const occurrence = (seen.get(hash) ?? 0) + 1;
     seen.set(hash, occurrence);
     return occurrence === 1 ? `${VERSION}-${hash}` : `${VERSION}-${hash}-${occurrence}`;

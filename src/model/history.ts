@@ -3,6 +3,7 @@ import type { IssueRef } from "./forge.js";
 import type { Report, Verdict } from "./report.js";
 import type { Waiver } from "./task.js";
 import { splitLines } from "./text.js";
+import { steady } from "./volatile.js";
 
 /** One judged head. */
 export interface Attempt {
@@ -156,6 +157,13 @@ export function memoryBefore({ attempts }: History, head: string): AttemptMemory
   return earlier.findLast(({ memory }) => memory)?.memory;
 }
 
+/** Lines that differ only in a clock or a timing count once, since a slower run prints more of them. */
+function bulkOf(output: string): number {
+  const lines = splitLines(output);
+  const varying = lines.flatMap((line) => (steady(line) === line ? [] : steady(line)));
+  return lines.length - varying.length + new Set(varying).size;
+}
+
 export function attemptOf(report: Report, head: string, at: number): Attempt {
   const { verdict, memory, outcomes = [], results } = report;
   const ended = (wanted: string): number => outcomes.filter(({ outcome }) => outcome === wanted).length;
@@ -168,7 +176,7 @@ export function attemptOf(report: Report, head: string, at: number): Attempt {
     blocking: blocking.slice(0, 4).map(({ id }) => id),
     total: memory?.total ?? 0,
     signature: memory?.signature ?? "",
-    bulk: opaque.reduce((lines, { details = "" }) => lines + splitLines(details).length, 0),
+    bulk: opaque.reduce((lines, { details = "" }) => lines + bulkOf(details), 0),
     fixed: ended("fixed"),
     stillFailing: ended("still-failing"),
     evaded: ended("evaded"),

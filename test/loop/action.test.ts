@@ -50,7 +50,7 @@ test("steers within 12 requests a run, hands over at the cap, and honours a waiv
   expect((await run()).code).toBe(1);
 });
 
-test("catches a failing test that the next attempt deletes, across two jobs and a lost reply", {
+test("catches a failing test that is deleted or left out, across two jobs and a lost reply", {
   timeout: 90_000,
 }, async () => {
   const failing =
@@ -75,6 +75,17 @@ test("catches a failing test that the next attempt deletes, across two jobs and 
     statuses: { "custom:unit": "pass", "regression:evasion": "fail" },
     outputs: { attempt: "2" },
   });
+
+  // It is back, word for word, and only the suite's report shows that it does not run.
+  job.push({
+    "test/a.test.mjs": failing.replace("node:test", "../lib.mjs"),
+    "lib.mjs": "export default (name) => name;\n",
+  });
+  const { report } = await bothJobs();
+  expect(report.results.find(({ id }) => id === "regression:evasion")?.findings).toMatchObject([
+    { rule: "test-not-run" },
+  ]);
+  expect(report.suites).toBeUndefined();
 });
 
 test("the example agent workflow takes exactly what its policy makes the gate send", { timeout: 30_000 }, async () => {
@@ -87,4 +98,31 @@ test("the example agent workflow takes exactly what its policy makes the gate se
   const [{ workflow, body }] = job.hub.dispatches;
   expect([workflow, body.ref]).toEqual(["agent.yml", "main"]);
   expect(Object.keys(body.inputs)).toEqual(Object.keys(parse(example).on.workflow_dispatch.inputs));
+});
+
+test("a check that fails in other words each time is never called fixed, and stalls the loop", {
+  timeout: 90_000,
+}, async () => {
+  const job = await scenario("validators: { external:checks: on }\nautomation: { maxStalledAttempts: 1 }\n");
+  job.hub.grant(JOB_TOKEN, { actions: "read", checks: "read", statuses: "read" });
+  const failIn = (time: string) => {
+    const annotations = [
+      { path: "src/a.ts", start_line: 1, end_line: 1, annotation_level: "failure", message: `No answer in ${time}` },
+    ];
+    job.hub.addCheck({
+      name: "e2e",
+      app: "ci",
+      sha: job.pull.headSha,
+      conclusion: "failure",
+      title: `Failed in ${time}`,
+      annotations,
+    });
+    return job.run({ inputs });
+  };
+  await failIn("41s");
+  expect(job.pull.comments[0].body).toContain("Failed in 41s");
+  job.push({ "src/a.ts": "export {};\n" });
+  const { report, summary } = await failIn("1m 3s");
+  expect(report.outcomes?.map(({ outcome }) => outcome)).toEqual(["still-failing", "still-failing"]);
+  expect(summary).toContain("brought no progress");
 });

@@ -13,10 +13,13 @@ const atBase = process.cwd() !== CHECKOUT;
 process.stdout.write(atBase ? "ok 1 - other\\n1..1\\n" : OUT);
 process.exitCode = atBase ? 0 : Number(CODE);
 `;
-const tap = (...failing: string[]) => ({
-  OUT: `TAP version 13\n${failing.map((name, index) => `not ok ${index + 1} - ${name}\n`).join("")}ok ${failing.length + 1} - other\n1..${failing.length + 1}\n`,
-  CODE: failing.length > 0 ? "1" : "0",
+const listed = (...points: string[]) => ({
+  OUT: `TAP version 13\n${points.map((point, index) => `${point.replace("ok", `ok ${index + 1} -`)}\n`).join("")}1..${points.length}\n`,
+  CODE: points.some((point) => point.startsWith("not ok")) ? "1" : "0",
 });
+/** A report that lists failures only. */
+const tap = (...failing: string[]) =>
+  failing.length > 0 ? listed(...failing.map((name) => `not ok ${name}`)) : listed("ok all is well");
 
 /** Plays attempts on one branch, handing each the memory of the one before through JSON. */
 function attempts(tool: object, base: Edits = {}, task: Partial<Task> = {}) {
@@ -337,5 +340,91 @@ describe("a linter's finding", () => {
     await attempt({ "a.ts": code("eval(text);") }, flagged);
     expect((await attempt(edits, { OUT: "", CODE: "0" })).evidence).toEqual(evidence);
     expect((await attempt({ "notes.md": "1" }, { OUT: "", CODE: "0" })).evidence).toEqual(evidence);
+  });
+});
+
+describe("a failure that no test names", () => {
+  const said = (...messages: string[]) => ({
+    OUT: messages.map((text) => `a.ts:1:1: error: ${text}\n`).join(""),
+    CODE: "1",
+  });
+
+  test("is the same failure while only its figures vary, and another once its words do", async () => {
+    const attempt = attempts(reporting("text"));
+    await attempt({ "a.ts": "a();\n" }, said("1 probe failed in 41s on job-7f3a", "Size is 900 KB"));
+    const again = said("Size is 1.1 MB", "12 probes failed in 1m 3s on job-90bc");
+    expect((await attempt({}, again)).outcomes).toEqual(["still-failing", "still-failing"]);
+    expect((await attempt({}, said("Size is 2 MB", "No such host"))).outcomes).toEqual(["fixed", "still-failing"]);
+  });
+
+  test("is evaded when it is suppressed and one like it appears", async () => {
+    const attempt = attempts(reporting("text"));
+    await attempt({ "a.ts": "a();\n" }, said("Line has 101 characters"));
+    const next = { OUT: "a.ts:9:1: error: Line has 95 characters\n", CODE: "1" };
+    const edits = { "a.ts": `a(); // eslint-disable-line max-len${"\n".repeat(8)}b();\n` };
+    expect((await attempt(edits, next)).evidence).toEqual(["finding-suppressed fail"]);
+  });
+});
+
+describe("the suite's report", () => {
+  const red = listed("ok other", "not ok adds");
+  const own = { "a.test.js": adds() };
+  const [FAIL, REVIEW] = ["test-not-run fail", "test-not-run review"];
+  const rows = py("(1, 3), (2, 4)");
+  const redRow = listed("not ok test_add[1-3]", "ok test_add[2-4]");
+
+  test.each<[string, Edits, Edits, Record<string, string>, Edits, Record<string, string>, string]>([
+    ["lists it as passed", {}, own, red, {}, listed("ok other", "ok adds"), "fixed"],
+    ["leaves it out", {}, own, red, {}, listed("ok other", "ok adds twice"), FAIL],
+    ["lists only that its file ended", {}, own, red, {}, listed("ok other", "ok a.test.js"), FAIL],
+    ["lists it as skipped", {}, own, red, {}, listed("ok other", "ok adds # SKIP"), FAIL],
+    ["leaves its file out", {}, own, red, {}, listed("ok elsewhere"), REVIEW],
+    [
+      "lists only its namesake",
+      {},
+      own,
+      listed("ok other", "not ok adds", "ok adds"),
+      {},
+      listed("ok other", "ok adds"),
+      FAIL,
+    ],
+    [
+      "lists its new name",
+      {},
+      own,
+      red,
+      { "a.test.js": adds(undefined, 'it("sums"') },
+      listed("ok other", "ok sums"),
+      "fixed",
+    ],
+    ["lacks its new name", {}, own, red, { "a.test.js": adds(undefined, 'it("sums"') }, listed("ok other"), FAIL],
+    ["folds its file into one line", {}, own, red, {}, listed("ok test/a.test.js"), "fixed"],
+    ["stops at an earlier failure", {}, own, red, {}, listed("not ok other"), "still-failing"],
+    ["leaves out one row", {}, rows, redRow, {}, listed("ok test_add[2-4]"), REVIEW],
+    ["names its rows anew", {}, rows, redRow, {}, listed("ok test_add[a]", "ok test_add[b]"), "fixed"],
+    ["leaves out a test of the base", own, { "add.js": source }, red, {}, listed("ok other"), REVIEW],
+    [
+      "holds only what the change still affects",
+      own,
+      { "add.js": source, "b.js": "" },
+      red,
+      { "add.js": null },
+      listed("ok b"),
+      "fixed",
+    ],
+  ])("%s", async (_, base, first, before, second, after, expected) => {
+    const attempt = attempts(reporting("tap"), base);
+    await attempt(first, before);
+    const { evidence, outcomes } = await attempt(second, after);
+    expect(evidence[0] ?? outcomes?.[0]).toBe(expected);
+  });
+
+  test.each<[string, object, Edits]>([
+    ["is one shard of several", { command: "node tool.cjs --shard=1/2" }, {}],
+    ["is not made, since no path matches", { paths: ["add.js"] }, { "add.js": null }],
+  ])("%s", async (_, settings, edits) => {
+    const attempt = attempts({ ...reporting("tap"), ...settings });
+    await attempt({ ...own, "add.js": source }, red);
+    expect(await attempt(edits, listed("ok other"))).toMatchObject({ verdict: "pass", outcomes: ["fixed"] });
   });
 });

@@ -34,7 +34,8 @@ export function explained(
   const { redact } = context;
   const name = quoted(check.name, context);
   const where = failure.step === undefined ? "" : ` at the step ${quoted(failure.step, context)}`;
-  const said = check.description === undefined ? "" : ` It says: ${quoted(check.description, context)}.`;
+  // It often holds a timing or a count, so it stays out of the message by which the finding is known.
+  const said = check.description === undefined ? "" : `\nIt says: ${quoted(check.description, context)}`;
   const verb = check.detail === "timed_out" ? "timed out" : "failed";
   const flagged = failure.annotations.slice(0, MOST_ANNOTATIONS).map(
     (annotation): Finding => ({
@@ -48,10 +49,10 @@ export function explained(
     findings: [
       {
         rule: "check-failed",
-        message: `The check ${name} ${verb}${where}.${said} Fix the cause, and leave the check as it is.`,
+        message: `The check ${name} ${verb}${where}. Fix the cause, and leave the check as it is.`,
       },
       ...flagged,
     ],
-    excerpt: check.url || log ? `${name} ${check.url ?? ""}`.trimEnd() + log : undefined,
+    excerpt: check.url || said || log ? `${name} ${check.url ?? ""}`.trimEnd() + said + log : undefined,
   };
 }

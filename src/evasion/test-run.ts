@@ -1,0 +1,159 @@
+import { posix } from "node:path";
+import type { AttemptMemory, RememberedFailure, SuiteReport } from "../model/attempt.js";
+import type { Change } from "../model/change.js";
+import type { Finding } from "../model/finding.js";
+import { pathMatcher } from "../model/globs.js";
+import { memoize } from "../model/memoize.js";
+import { blocks, type Result } from "../model/report.js";
+import { clip } from "../model/text.js";
+import { steady } from "../model/volatile.js";
+import { type Entry, entriesOf, passed, placeOf, touchedPaths } from "./listing.js";
+import type { Scene } from "./scene.js";
+import { type InSource, inSource } from "./test-source.js";
+import { changedTests, isLoadFailure, testNamed, testsIn, wordsOf } from "./tests.js";
+
+/** Empty when the test passed, or when the reports cannot tell. */
+export interface TestRun {
+  /** It failed where that does not block, or the run may have stopped before it. */
+  open?: boolean;
+  evidence?: Finding;
+}
+
+/** Whether a test that no longer fails, and whose source gives no cause for doubt, is listed as passed. */
+export async function testRun(
+  failure: RememberedFailure,
+  previous: AttemptMemory,
+  results: readonly Result[],
+  scene: Scene,
+): Promise<TestRun> {
+  const { id, testName: name, listing } = failure;
+  const suites = name === undefined ? {} : await scene.suites();
+  const suite = suites[id];
+  if (name === undefined || suite === undefined || isLoadFailure({ test: name, message: "" })) return {};
+  const { change } = scene;
+  const exact = withoutNamesakes(
+    entriesOf(suites, (test) => test.name === name),
+    listing?.namesakes,
+  );
+  if (exact.some(passed)) return {};
+  if (exact.some(({ status }) => status === "failed")) return { open: true };
+
+  const source = await inSource(failure, change);
+  // A plain skip in the source that was not the change's own came from upstream.
+  if (source === undefined || (source.test?.skip && !source.test.skip.conditional)) return {};
+  if (suite.inputs && !pathMatcher(suite.inputs)(source.path)) return {};
+  const isNamesake = (entry: Entry): boolean =>
+    entry.name === name && listing?.namesakes?.includes(placeOf(entry)) === true;
+  const entries = entriesOf(suites, () => true).filter((entry) => !isNamesake(entry));
+  const { own, neighbours, isStranger } = await sorted(entries, name, source, change);
+  const isSkipped = exact.length > 0 || (own.length > 0 && own.every(({ status }) => status === "skipped"));
+  const ran = own.filter(({ status }) => status !== "skipped");
+  const lostItsRow = isRow(name, source) && ran.length < (source.test?.cases.length ?? 0);
+  if (!isSkipped && ran.length > 0 && !lostItsRow) return { open: !ran.some(passed) };
+
+  const isChanged = change.files.some(({ path }) => path === source.path);
+  const itsFileRan = neighbours.some(passed);
+  if (!isSkipped) {
+    const listsPasses = itsFileRan || ran.length > 0 || listing?.passes;
+    const inItsGroup = entries.filter((entry) => passed(entry) && placeOf(entry) === listing?.group?.hash);
+    // A display name, or a name that is worked out, cannot be told from the source.
+    const mayBeRenamed = inItsGroup.length > (listing?.group?.passed ?? 0) && inItsGroup.some(isStranger);
+    const mayBeUnaffected = !isChanged && !itsFileRan && lostAFile(previous, change);
+    if (!listsPasses || mayBeRenamed || mayBeUnaffected || isLoneShard(suite, suites)) return {};
+    if (!itsFileRan && ran.length === 0 && entries.some((entry) => passed(entry) && standsFor(entry, name, source)))
+      return {};
+  }
+  // A runner that stops at the first failure leaves the rest out, and a shard that broke may have held it.
+  const isCutShort = (result: Result): boolean =>
+    result.id === id ? blocks(result.status) : !isSkipped && result.executed === true && isUnfinished(result, suites);
+  if (results.some(isCutShort)) return { open: true };
+
+  const isWhole = !suite.tests.some(({ status }) => status === "failed");
+  const certain = isWhole && isChanged && !source.test?.skip && (isSkipped || (itsFileRan && ran.length === 0));
+  return { evidence: evidenceOf(failure, source, isSkipped, certain) };
+}
+
+function evidenceOf(
+  { id, label }: RememberedFailure,
+  { path, test }: InSource,
+  isSkipped: boolean,
+  certain: boolean,
+): Finding {
+  const what = isSkipped ? "now reports it as skipped" : "no longer runs it";
+  return {
+    path,
+    line: test?.line,
+    endLine: test?.endLine,
+    rule: "test-not-run",
+    test: test?.fullName ?? label,
+    level: certain ? "fail" : "review",
+    message: `The test "${clip(label, 120)}" failed in an earlier attempt, and ${id} ${what}. Undo whatever leaves it out, and fix the code that it checks.`,
+  };
+}
+
+function withoutNamesakes(entries: readonly Entry[], namesakes: readonly string[] = []): Entry[] {
+  const left = [...entries];
+  for (const place of namesakes) {
+    const index = left.findIndex((entry) => placeOf(entry) === place);
+    if (index >= 0) left.splice(index, 1);
+  }
+  return left;
+}
+
+interface Sorted {
+  /** Under its present name, or as rows of its table. */
+  own: Entry[];
+  /** The other tests of its file. */
+  neighbours: Entry[];
+  /** Whether it is no test of that file, nor of a changed one. */
+  isStranger(entry: Entry): boolean;
+}
+
+async function sorted(entries: readonly Entry[], name: string, source: InSource, change: Change): Promise<Sorted> {
+  const { path, test } = source;
+  const inFile = await testsIn(change, "head", path);
+  const known = [...inFile, ...(await changedTests(change, "head"))];
+  const testOf = memoize((printed: string) => testNamed(printed, inFile) && testNamed(printed, known));
+  const isOwn = (entry: Entry): boolean => {
+    if (steady(entry.name) === steady(name)) return true;
+    if (test === undefined) return false;
+    const [printed, leaf, full] = [wordsOf(entry.name), wordsOf(test.name), wordsOf(test.fullName)];
+    // A name that is all worked out could be any.
+    if (leaf.trim() === "") return true;
+    // Other files have tests whose names hold this one's.
+    const ends = printed.endsWith(leaf) || test.cases.length > 0 || isRow(name, source);
+    const inItsSuite = printed.includes(full) || !wordsOf(name).includes(full);
+    return ends && inItsSuite && testOf(entry.name)?.test.fullName === test.fullName;
+  };
+  return {
+    own: entries.filter(isOwn),
+    neighbours: entries.filter((entry) => !isOwn(entry) && testOf(entry.name)?.path === path),
+    isStranger: (entry) => testNamed(entry.name, known) === undefined,
+  };
+}
+
+function isRow(name: string, { test }: InSource): boolean {
+  return (
+    test !== undefined && wordsOf(name).includes(wordsOf(test.name)) && !wordsOf(name).endsWith(wordsOf(test.name))
+  );
+}
+
+/** Some reports fold a file or a suite that passed into one line. */
+function standsFor(entry: Entry, name: string, { path }: InSource): boolean {
+  return name.startsWith(`${entry.name} > `) || posix.basename(entry.name) === posix.basename(path);
+}
+
+/** A runner that picks the tests which a change affects picks fewer once a file is put back. */
+function lostAFile({ touched }: AttemptMemory, change: Change): boolean {
+  const now = new Set(touchedPaths(change));
+  return touched === undefined || touched.some((path) => !now.has(path));
+}
+
+/** The other shares run in jobs that this gate does not see. */
+function isLoneShard({ sharded }: SuiteReport, suites: Readonly<Record<string, SuiteReport>>): boolean {
+  return sharded === true && Object.values(suites).filter((suite) => suite.sharded).length === 1;
+}
+
+function isUnfinished({ id, status, heldUpBy }: Result, suites: Readonly<Record<string, SuiteReport>>): boolean {
+  return status === "error" || heldUpBy !== undefined || (blocks(status) && id in suites);
+}
