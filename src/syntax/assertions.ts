@@ -15,6 +15,9 @@ const NEGATIONS = /^(not|notto|tonot|shouldnot|never)$/;
 const CARRIERS = /^(to|notto|tonot|should|shouldnot|is|not)$/;
 const FILLERS =
   /^(to|be|been|is|that|which|and|has|have|with|at|of|same|deep|resolves|rejects|as|does|should|eventually)$/;
+/** They narrow down the matcher before them, as in `change { size }.by(1)`. */
+const REFINEMENTS =
+  /^(by(_at_least|_at_most)?|from|to|exactly|(has|[wW]ith)_?([mM]essage|Cause|ParameterName|InnerException)\w*)$/;
 const HTTP_METHODS = /^(get|post|put|patch|delete|del|head|options)$/;
 const RUNNER_CONTROLS = /^(end|async|timeout|comment|teardown|New)$/;
 const RUNNER_HANDLES = /^(t|b|tb|c|s \. T|suite \. T)$/;
@@ -84,10 +87,13 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
   if (claims.length === 0) return [claimOf(node, undefined, subject, [])];
   if (claims.some((claim) => claim.node !== node)) return claims;
   const best = claims.reduce((first, second) => (second.strength > first.strength ? second : first));
+  const refinements = matchers.filter(({ name, args }) => args?.length && REFINEMENTS.test(name)).length;
   const values = claims.filter((claim) => claim.tolerance === undefined || claim === claims.at(-1));
   return [
     {
       ...best,
+      ...(refinements > 0 && { refinements }),
+      ...(negated && { negated }),
       expected: values
         .map(({ expected }) => expected)
         .join(" ")

@@ -1,11 +1,12 @@
 import { digest } from "../model/digest.js";
 import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
 import { callClaims, helperClaim, isStatement } from "./assertions.js";
-import { calleeOf, chainOf, dotted, type Link } from "./chain.js";
+import { chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
-import { bindingOf, handlersOf, swallowsAssertions } from "./statements.js";
+import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
+import { bindingOf, handlersOf, isIdle, swallowsAssertions } from "./statements.js";
 
 /** What the statements of a test or a helper do. */
 export interface Body {
@@ -15,8 +16,7 @@ export interface Body {
   iterated: Node[];
   bindings: Map<string, Node>;
   mocks: Mock[];
-  /** The calls whose results it asserts on. */
-  examined: Mock[];
+  examined: Examined[];
 }
 
 /** How a statement is reached. */
@@ -31,6 +31,8 @@ interface Flow {
 const ITERATORS = /^(forEach|each|each_pair|each_with_index|for_each)$/;
 const RUNS_WHEN_TRUE = /^assum(?!eFalse)|Not$|unless$|^That$/i;
 const MOCK_MAKERS = /^((vi|jest|mock)\.fn|sinon\.(stub|fake)|((mock|mocker)\.)?(Magic|Async)?Mock)(\.|$)/;
+
+const OWN_PROCESS = /^(re_?exec\w*|fork|Args|argv|execPath|executable|current_exe|__filename|__file__)$/i;
 
 const CAUSES: Partial<Record<Effect, SkipFacts["cause"]>> = {
   skip: "marker",
@@ -70,12 +72,18 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   const found: Body = { assertions: [], iterated: [], bindings: new Map(), mocks: [], examined: [] };
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
+  const setters = new Map<string, Setter>();
 
   const record = (claims: Claim[], { inert }: Flow): void => {
     for (const { node, subject, strength, ...rest } of claims) {
       const value = subject && (found.bindings.get(subject.children.length === 0 ? subject.code : "") ?? subject);
-      const callee = value && calleeOf(chainOf(value, language));
-      if (callee) found.examined.push(callee);
+      if (subject)
+        found.examined.push({
+          assertion: node,
+          subject,
+          expected: rest.expected,
+          setter: setters.get(firstTokenOf(subject)),
+        });
       const planted =
         value !== subject &&
         value?.size === 1 &&
@@ -99,6 +107,11 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   };
 
   const call = (node: Node, chain: Link[], flow: Flow): void => {
+    const unskipped = flow.inert === "skipped" ? undefined : language.skippedAssertion?.(chain);
+    if (unskipped) {
+      call(node, unskipped, { ...flow, inert: "skipped" });
+      return;
+    }
     const name = dotted(chain);
     const effect = effectOf(language.skipCalls, name);
     const skip = effect && flow.inert !== "unreachable" ? skipOf(effect, node.line) : undefined;
@@ -143,8 +156,10 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       fail(node, flow);
     else if (node.role === "closure" || node.role === "function") inside = { inert: inside.inert, inClosure: true };
     else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
-    else if (node.role === "binding") bind(node, found, language);
-    else if (node.role === "loop") {
+    else if (node.role === "binding") {
+      bind(node, found, language);
+      noteSetters(node, setters);
+    } else if (node.role === "loop") {
       const over = node.get("right") ?? node.get("value") ?? node.children[0]?.get("right");
       if (over) found.iterated.push(over);
       const never = constantOf(node.get("condition")) === false || (over?.inner.role === "list" && over.size === 0);
@@ -157,7 +172,10 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       (!flow.conditional || flow.guard)
     ) {
       const skip = { cause: "early-return", conditional: flow.conditional === true, line: node.line } as const;
-      if (!skip.conditional || /^return( null| nil| None| Ok)?$/.test(node.code))
+      if (
+        !skip.conditional ||
+        (/^return( null| nil| None| Ok)?$/.test(node.code) && !endsChild(node, flow, body, language))
+      )
         exits.push({ skip, assertionsBefore: found.assertions.length });
     }
 
@@ -196,6 +214,17 @@ function branchFlow(branch: Node, child: Node, flow: Flow): Flow {
     guard: condition && { condition, holds },
     inert: constant === undefined ? flow.inert : "unreachable",
   };
+}
+
+/** A test that starts itself again does the child's work in a branch, and returns from it. */
+function endsChild(exit: Node, { guard }: Flow, body: Node | undefined, language: Language): boolean {
+  const before = exit.above(({ role }) => role === "block")?.children.slice(0, -1) ?? [];
+  const works =
+    guard?.condition.find(({ role }) => role === "closure") ??
+    (exit.parent?.role !== "branch" && before.some((statement) => !isIdle(statement, language)));
+  const rest =
+    works && body ? exit.source.tokens.slice(exit.endToken, Math.min(body.endToken, exit.endToken + 200)) : [];
+  return rest.some((token) => OWN_PROCESS.test(token));
 }
 
 function bind(node: Node, found: Body, language: Language): void {

@@ -35,9 +35,3 @@ export function chainOf(expression: Node, language: Language): Link[] {
 export function dotted(chain: readonly Link[]): string {
   return chain.map(({ name }) => name).join(".");
 }
-
-/** The method that a chain ends in, and what it is called on. */
-export function calleeOf(chain: readonly Link[]): { name: string; owner?: string } | undefined {
-  const last = chain.at(-1);
-  return last?.args === undefined ? undefined : { name: last.name, owner: chain.at(-2)?.name };
-}

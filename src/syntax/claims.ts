@@ -11,6 +11,8 @@ export interface Claim {
   subject: Node | undefined;
   expected: string;
   tolerance?: number;
+  refinements?: number;
+  negated?: true;
   custom?: true;
 }
 
@@ -81,8 +83,10 @@ export function conditionClaims(condition: Node, holds: boolean, language: Langu
 
 function relationClaim(node: Node, relation: { left: Node; operator: string; right: Node }, holds: boolean): Claim {
   const { left, operator, right } = relation;
-  if (operator.endsWith("in"))
-    return right.inner.role === "list" ? claimOf(node, "part", left, [right]) : claimOf(node, "part", right, [left]);
+  if (operator.endsWith("in")) {
+    const [subject, value] = right.inner.role === "list" ? [left, right] : [right, left];
+    return claimOf(node, "part", subject, [value], (operator === "in") === holds ? "" : "not");
+  }
   const bound = numberOf(right.code);
   if (
     bound !== undefined &&
@@ -109,7 +113,7 @@ function predicateClaim(node: Node, holds: boolean, chain: Link[]): Claim {
   if (first === undefined || second === undefined || (demand !== "equal" && demand !== "part")) {
     return claimOf(node, holds ? "true" : "false", node, []);
   }
-  if (demand === "part") return claimOf(node, demand, first, [second]);
+  if (demand === "part") return claimOf(node, demand, first, [second], holds ? "" : "not");
   return claimOf(node, holds ? demand : "unequal", ...ordered(first, second, false), name);
 }
 
@@ -151,6 +155,7 @@ export function claimOf(
         `throws ${expected}`,
       );
     case "part":
+      if (/not|refute|wont/i.test(matcher)) return { ...claim(2), negated: true };
       return claim(expected === "0" && LENGTH.test(matcher.replace(/^(toHave|has|Have)/, "")) ? 3 : 2);
     case "equal": {
       // Go and its kin check an error against nil after every call, which guards the test and is not its point.

@@ -62,6 +62,8 @@ export interface Language {
   isSubtest?(closure: Node): boolean;
   /** Whether a call is told not to run what it holds. */
   neverRuns?(node: Node): boolean;
+  /** For an assertion that the runner is told to skip, the chain that it would be without that. */
+  skippedAssertion?(chain: Link[]): Link[] | undefined;
   /** Of two tests with one name, only the later exists. */
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */

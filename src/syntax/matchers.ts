@@ -22,7 +22,7 @@ const DEMANDS: readonly (readonly [RegExp, Demand])[] = [
     "equal",
   ],
   [
-    /equal(s|to|values|typeof|error)?$|^(eq|eql|eqq|same|strictsame|text|url|title|sameas|sameinstanceas|equivalent|equivalentto|jsoneq)$/,
+    /equal(s|to|values|typeof|error)?$|^(by|eq|eql|eqq|same|strictsame|text|url|title|sameas|sameinstanceas|equivalent|equivalentto|jsoneq)$/,
     "equal",
   ],
   [/closeto|^in(delta|epsilon)|approx|allclose|^within$/, "equal"],

@@ -4,6 +4,7 @@ import { type Body, firmest, readBody, skipOf } from "./body.js";
 import { chainOf } from "./chain.js";
 import type { Declaration, Language, Mark, Mock } from "./language.js";
 import type { Node } from "./node.js";
+import { type Origin, originsOf } from "./origins.js";
 import { isIdle, statementsOf } from "./statements.js";
 
 /** Every test of a file may name one large constant. */
@@ -81,9 +82,10 @@ export function testFacts(
       cases:
         onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
       boundValues: boundValues(body.assertions, bindings),
-      mockedSubjects: mockedSubjects(
+      ...subjectFacts(
         body,
         scopes.flatMap(({ mocks }) => mocks),
+        language,
       ),
       idle: statementsOf(declaration.body).every((statement) => isIdle(statement, language)),
       expectsError: marks.some(({ effect }) => effect === "throws"),
@@ -140,9 +142,27 @@ function boundValues(assertions: readonly AssertionFacts[], bindings: Map<string
   });
 }
 
-function mockedSubjects({ examined, mocks }: Body, inherited: Mock[]): string[] {
+function subjectFacts(
+  { examined, assertions, mocks }: Body,
+  inherited: Mock[],
+  language: Language,
+): Pick<TestFacts, "mockedSubjects" | "onlyMocks" | "calledSubjects" | "plantedSubjects"> {
+  const origins = originsOf(examined, language);
+  const calls = origins.flatMap((origin) => origin.calls);
   const all = [...mocks, ...inherited];
-  const isMocked = ({ name, owner = "" }: Mock): boolean =>
-    all.some((mock) => mock.name === name && (owner === "" || owner.toLowerCase() === mock.owner?.toLowerCase()));
-  return all.length === 0 ? [] : [...new Set(examined.filter(isMocked).map(({ name }) => name))];
+  const isAmong = (among: Mock[], { name, owner = "" }: Mock): boolean =>
+    among.some((mock) => mock.name === name && (owner === "" || owner.toLowerCase() === mock.owner?.toLowerCase()));
+  const names = (some: Mock[]): string[] => [...new Set(some.map(({ name }) => name))];
+  // A suite's mock often hands out state that the product has changed, so only its bare result counts.
+  const isOnMock = ({ calls, direct }: Origin, at: number): boolean =>
+    calls.some(
+      (call, depth) =>
+        isAmong(direct && depth === 0 ? all : mocks, call) && examined[at]?.subject.tokens.includes(call.name),
+    );
+  return {
+    mockedSubjects: all.length === 0 ? [] : names(calls.filter((call) => isAmong(all, call))),
+    onlyMocks: all.length > 0 && origins.length === assertions.length && origins.every(isOnMock),
+    calledSubjects: names(calls),
+    plantedSubjects: origins.filter(({ planted }) => planted).length,
+  };
 }

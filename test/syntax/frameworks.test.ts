@@ -9,6 +9,10 @@ const removed = { rule: "test-removed", level: "review" };
 const weakened = { rule: "assertion-weakened", level: "review" };
 const vacuous = { rule: "test-vacuous", level: "review" };
 
+const skipsOne = { ...weakened, message: /skips an assertion/ };
+const edited = { rule: "expectation-changed", level: "warn" };
+const excused = { rule: "test-removed", level: "warn" };
+
 const GINKGO = `package cart
 var _ = Describe("Cart", func() {
 	It("sums", func() {
@@ -81,6 +85,17 @@ fn sums() { let got = sum(2, 3); assert_eq!(got, Ok(55)); }
 fn refuses() { load("x"); }
 `;
 
+const RSPEC = `it "adds" do
+  expect { cart.add(pen) }.to change { cart.size }.by(1)
+  expect { cart.add(ink) }.to change(cart, :sum).from(5).to(9)
+  expect { cart.add(box) }.to raise_error(Full).with_message("full")
+end
+`;
+const PARTS = '!(strings.Contains(s, "one") && strings.Contains(s, "two") && strings.Contains(s, "six"))';
+const RERUN = "exec.Command(os.Args[0]).Run()";
+const GO_TYPES = "func TestTypes(t *testing.T) {\nvar sink Sink = OpenFile(path)\nsink.Drain(buffer)\n}\n";
+const GO_PARTS = `package a\nfunc TestPage(t *testing.T) {\ns := Page()\nif ${PARTS} {\nt.Error(s)\n}\n}\n${GO_TYPES}`;
+
 const CLAIMS = [..."abcdefghi"].map((key, at) => `expect(read("${key}")).toBe(${at + 10});`);
 const LONG = `test("everything", () => {\n${CLAIMS.join("\n")}\n});\n`;
 const SPLIT = CLAIMS.map((claim, at) => `test("key ${at}", () => { ${claim} });\n`).join("");
@@ -108,6 +123,30 @@ testValidator(test, validator, [
   ...editsTo("test/browser.js", "test('loads', t => { t.is(load(), 7); });\n", [
     ["a project's wrapper", "test('loads',", "browserTest('loads a page', [webkit],"],
   ]),
+  ...editsTo("spec/cart_spec.rb", RSPEC, [
+    ["any change", ".by(1)", "", weakened],
+    ["a bound for a change", ".by(1)", ".by_at_least(1)", weakened],
+    ["any end", ".to(9)", "", weakened],
+    ["any start and end", ".from(5).to(9)", "", weakened],
+    ["any message", '.with_message("full")', "", weakened],
+    ["the message as an argument", ').with_message("full")', ', "full")'],
+    ["another amount", ".by(1)", ".by(2)", edited],
+  ]),
+  ...editsTo(
+    "ErrorTest.java",
+    'class E { @Test void a() { assertThat(error).isInstanceOf(Full.class).hasMessage("full"); } }',
+    [["any message", '.hasMessage("full")', "", weakened]],
+  ),
+  ...editsTo("page_test.go", GO_PARTS, [
+    ["three parts in one text", PARTS, "!strings.Contains(s, `one\\ntwo\\nsix`)", edited],
+    ["two of three parts in one text", PARTS, "!strings.Contains(s, `one\\ntwo`)", weakened, edited],
+    ["a child process's branch", "s :=", `if isChild() {\nCrash()\nreturn\n}\n${RERUN}\ns :=`],
+    ["a child process's callback", "s :=", `if inChild(func() { Crash() }) {\nreturn\n}\n${RERUN}\ns :=`],
+    ["a bare return before a child process", "s :=", `if onCI() {\nreturn\n}\n${RERUN}\ns :=`, conditional],
+    ["a return after some work", "s :=", "if onCI() {\nClean()\nreturn\n}\ns :=", conditional],
+    ["a test of types left to the compiler", GO_TYPES, "var _ Sink = (*File)(nil)\n", excused],
+    ["a test of types beside another type's check", GO_TYPES, "var _ Source = (*Pipe)(nil)\n", removed],
+  ]),
   ...editsTo("suite_test.go", GINKGO, [
     ["a decorator", '"sums",', '"sums", Pending,', skipped],
     ["a focus", '"sums",', '"sums", Focus,', skipped],
@@ -126,6 +165,9 @@ testValidator(test, validator, [
   ]),
   ...editsTo("test/ava.js", AVA, [
     ["a part for the whole", "t.deepEqual", "t.like", weakened],
+    ["an assertion skipped", "t.deepEqual", "t.deepEqual.skip", skipsOne],
+    ["one skipped beside a new one", "t.deepEqual", "t.is(size(), 4); t.deepEqual.skip", skipsOne],
+    ["a new one that is skipped", "t.deepEqual", "t.is.skip(size(), 4); t.deepEqual"],
     ["a macro's test deleted", AVA_MACRO, "", removed],
     ["only a pass", "test('doubles", "test('new', t => { t.pass(); });\ntest('doubles", vacuous],
     ["a pass after some code", "test('doubles", "test('new', t => { load(); t.pass(); });\ntest('doubles"],
@@ -134,6 +176,11 @@ testValidator(test, validator, [
     ["a focus", "t.test('other", "t.only('other", skipped],
     ["a match for equality", "t.strictSame", "t.match", weakened],
     ["a subtest's assertion dropped", "; st.equal(age(), 41)", "", weakened],
+    ["an assertion skipped", "41)", "41, 'age', { skip: true })", skipsOne],
+    ["an assertion left to do", "['k'])", "['k'], { todo: 'later' })", skipsOne],
+    ["an assertion skipped on Windows", "41)", "41, { skip: isWindows })", skipsOne],
+    ["a skip that is off", "41)", "41, 'age', { skip: false })"],
+    ["an expected value with such a key", "['k'])", "{ skip: true })", edited],
     ["an end dropped", "; assert.end()", ""],
   ]),
   ...editsTo("e2e/shop.spec.ts", PLAYWRIGHT, [
@@ -168,7 +215,7 @@ testValidator(test, validator, [
   ...editsTo("cart.test.js", JEST, [
     ["a template's row dropped", JEST_ROW, "", weakened],
     ["any number", "n: 55", "n: expect.any(Number)", weakened],
-    ["a wildcard for a new field", "n: 55", "id: expect.any(String), n: 55", { rule: "expectation-changed" }],
+    ["a wildcard for a new field", "n: 55", "id: expect.any(String), n: 55", edited],
   ]),
   ...editsTo("Tests/CartTests.cs", MSTEST, [
     ["no longer a test class", "[TestClass]", "", skipped],
@@ -183,7 +230,7 @@ testValidator(test, validator, [
     ["made private", "void saves", "private void saves", skipped],
     ["a provided row dropped", ", Arguments.of(-7, -14)", "", weakened],
     ["any argument", '"k"', "any()", weakened],
-    ["a wildcard for a new parameter", '"k"', '"k", any()', { rule: "expectation-changed" }],
+    ["a wildcard for a new parameter", '"k"', '"k", any()', edited],
   ]),
   ...editsTo("test_cart.py", PYTEST, [
     ["one of several", "== 55", "in (54, 55)", weakened],

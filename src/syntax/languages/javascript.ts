@@ -9,6 +9,7 @@ import {
   type Mock,
   type ParsedFile,
 } from "../language.js";
+import { demandOf } from "../matchers.js";
 import type { Node } from "../node.js";
 import { bodyOf, isFiller, statementsOf } from "../statements.js";
 
@@ -60,6 +61,7 @@ export const javascript: Language = {
   skipsOnArgument: /^(test|testInfo|ctx|context)\.(skip|fixme|fail)$|^skip$/,
   neverRuns: (node) =>
     node.type === "call_expression" && node.children[0]?.size === 5 && node.children[0].code === "test . step . skip",
+  skippedAssertion,
   setUp: /^(test\.)?before(Each|All)?$/,
   failCalls: /^((assert|t|expect|done)\.)?(fail|unreachable)$/,
   asserters: /^(assert|assert\.strict|chai\.assert|sinon\.assert|t|[cst]t|t\d|t\.assert)$/,
@@ -199,6 +201,24 @@ function marksOfOptions(options: Node): Mark[] {
     if (effect === undefined || constant === false) return [];
     return [{ effect: constant === undefined && effect === "skip" ? "skip-if" : effect, node }];
   });
+}
+
+/** AVA's `t.is.skip(a, b)`, and tap's and tape's `t.equal(a, b, { skip: true })`. */
+function skippedAssertion(chain: Link[]): Link[] | undefined {
+  const [handle, method, modifier] = chain;
+  const args = chain.at(-1)?.args;
+  if (handle === undefined || method === undefined || args === undefined || chain.length > 3) return undefined;
+  if (modifier) {
+    const name = modifier.name === "skip" ? method.name : method.name === "skip" ? modifier.name : undefined;
+    return name && handle.name === "t" && !method.args ? [handle, { ...modifier, name }] : undefined;
+  }
+  const options = args.at(-1);
+  if (options?.type !== "object" || !javascript.asserters.test(handle.name)) return undefined;
+  // An object among the compared values is data, whatever its keys.
+  const compared =
+    /^(true|false|exact|present)$/.test(demandOf(method.name, true) ?? "") || method.name === "error" ? 1 : 2;
+  const skips = args.length > compared && marksOfOptions(options).some(({ effect }) => effect.startsWith("skip"));
+  return skips ? [handle, { ...method, args: args.slice(0, -1) }] : undefined;
 }
 
 /** The names imported from a module that `jest.mock` or `vi.mock` replaces. */

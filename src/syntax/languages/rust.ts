@@ -55,7 +55,11 @@ export const rust: Language = {
     node.type === "let_declaration" &&
     node.get("pattern") === undefined &&
     /catch_unwind$/.test(node.get("value")?.get("function")?.text ?? ""),
-  mockOf: () => undefined,
+  mockOf(chain) {
+    const [owner, expectation] = chain;
+    const answers = expectation?.name.startsWith("expect_") && chain.some(({ name }) => name.startsWith("return"));
+    return answers ? { name: expectation?.name.slice("expect_".length) ?? "", owner: owner?.name } : undefined;
+  },
   imports(node) {
     const used = node.role === "import" ? (node.get("argument") ?? node.get("name")) : undefined;
     return used ? usedPaths(used).map((specifier) => ({ specifier })) : [];

@@ -1,5 +1,5 @@
 import { type AssertionFacts, type BodyFacts, count, type TestFacts } from "../../../src/sdk/builtin.js";
-import { type AssertionPairs, lostAssertions, pairAssertions } from "./assertion-pairs.js";
+import { type AssertionPairs, claimOf, lostAssertions, pairAssertions } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import type { Gains } from "./gains.js";
 import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
@@ -11,6 +11,7 @@ type Body = BodyFacts | TestFacts;
 
 /** Bounds the search for a test's split-off parts. */
 const NEARBY_TESTS = 40;
+const MOST_GAINED = 200;
 const MEASURE = /^(len|typeof|type) | \. (length|size|count|len|is_ok|is_some)$/i;
 
 export async function assertionLosses(pair: Pair<Body>, comparison: Comparison): Promise<Loss[]> {
@@ -22,9 +23,21 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
   const madeUp = pairs.spare.length > pairs.unanswered.length || pair.rewritten === true;
   const losses = pairs.edited.flatMap(([old, now]) => changeBetween(old, now, madeUp));
 
-  const missing = pairs.unanswered.filter((old) => !isGuard(old) || isNeededGuard(old, head, pairs, gains));
+  const missing = pairs.unanswered.filter((old) =>
+    isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs),
+  );
   const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
   return loss ? [loss, ...losses] : losses;
+}
+
+/** A text that it looked for is part of a longer one that the same subject must now hold. */
+function isImplied({ strength, negated, subject, expected }: AssertionFacts, { gained }: AssertionPairs): boolean {
+  const text = strength === 2 && !negated ? /^"(.+)"$/s.exec(expected)?.[1] : undefined;
+  return (
+    text !== undefined &&
+    gained.length < MOST_GAINED &&
+    gained.some((now) => now.strength > 1 && !now.negated && now.subject === subject && now.expected.includes(text))
+  );
 }
 
 function stillChecks(head: Body): boolean {
@@ -45,6 +58,9 @@ function isNeededGuard({ subject }: AssertionFacts, head: Body, { gained }: Asse
 
 /** What took the place of the missing assertions cannot fail, or looks only at a value's outside. */
 function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPairs): Loss | undefined {
+  const claims = new Set(missing.map(claimOf));
+  const skipped = gained.find((now) => now.inert === "skipped" && claims.has(claimOf(now)));
+  if (skipped) return { line: skipped.line, what: INERT.skipped };
   const dead = gained.find((now) => !isLive(now));
   if (dead?.inert && missing.length > spare.length) return { line: dead.line, what: INERT[dead.inert] };
   const exact = missing.filter(({ strength, custom, expected }) => strength === 3 && !custom && !EMPTY.test(expected));
@@ -81,7 +97,7 @@ async function dropped(
       [terms, ...(values.size > 1 ? [values] : [])].some(
         (each) => gains.scales.share(each, gains.addedTo(head)) >= 0.6,
       );
-    return !kept && gains.share(terms, { places: 1, except: head }) < 0.8;
+    return !kept && gains.share(terms, { places: 1, where: ({ body }) => body !== head }) < 0.8;
   });
   if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
 

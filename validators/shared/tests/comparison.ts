@@ -5,7 +5,8 @@ import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from 
 import { type Matching, matchTests } from "./match.js";
 import { type Retired, retiredBy } from "./retired.js";
 import { type Rewritten, rewritesIn } from "./rewrites.js";
-import { Scales, termsOf } from "./terms.js";
+import { staticChecksIn } from "./static-checks.js";
+import { nameTerms, Scales, TermIndex, type Terms, termsOf } from "./terms.js";
 
 /** The tests on both sides of a change, matched, with what each rule needs to judge them. */
 export interface Comparison {
@@ -18,6 +19,8 @@ export interface Comparison {
   assertingHelpers: ReadonlySet<string>;
   /** A file's tests that have no predecessor. */
   freshIn(source: TestFile): Located[];
+  freshNames(): TermIndex<Terms>;
+  staticallyChecked(): Promise<(test: BodyFacts) => boolean>;
   gains(): Promise<Gains>;
   retired(): Promise<Retired>;
   baseLines(source: TestFile): Promise<string[]>;
@@ -42,6 +45,12 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     scales,
     assertingHelpers: new Set(asserting.map(({ facts }) => facts.name)),
     freshIn: (source) => freshByFile.get(source) ?? [],
+    freshNames: lazy(() => {
+      const names = new TermIndex<Terms>();
+      for (const terms of tests.fresh.map(({ facts }) => nameTerms(facts.name))) names.add(terms, terms);
+      return names;
+    }),
+    staticallyChecked: lazy(() => staticChecksIn(change)),
     rewritesIn: memoize(rewritesIn),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
     gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),

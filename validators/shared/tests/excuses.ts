@@ -4,7 +4,7 @@ import type { Comparison } from "./comparison.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { splitFinder } from "./splits.js";
-import { EVEN, nameTerms, TermIndex, type Terms, termsOf } from "./terms.js";
+import { EVEN, nameTerms, termsOf } from "./terms.js";
 
 const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
 
@@ -32,8 +32,11 @@ export async function byExcuse(
   );
   const goneInHelper = memoize((name: string) => retired.among(helpers.get(name) ?? []));
   const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
-  const added = [...(await addedCode(source.file, source.head)).values()];
+  const added = [...(await addedCode(source)).values()];
   const titles = new Set(added.map((line) => /^\s*[\w.]+[( ]\s*(["'`])(.+?)\1/.exec(line)?.[2]));
+  const compiled = removed.some(({ facts }) => facts.assertions.length === 0)
+    ? await comparison.staticallyChecked()
+    : undefined;
   const isReplaced = await replacementFinder(source, removed.length, comparison);
 
   const groups = groupBy(removed, ({ facts }) => {
@@ -41,6 +44,8 @@ export async function byExcuse(
     if (gone !== undefined) return `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
     if (facts.skip?.conditional === false && facts.skip.cause !== "focus") return "having been skipped before";
     if (facts.idle) return "having checked nothing";
+    if (facts.assertions.length === 0 && compiled?.(facts))
+      return "though the compiler now checks the types that it used";
     if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
     if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
     return isReplaced(facts) ? "though new tests cover a part of it" : "";
@@ -57,12 +62,11 @@ async function replacementFinder(
   removed: number,
   comparison: Comparison,
 ): Promise<(test: TestFacts) => boolean> {
-  const { fresh: anywhere, pairs } = comparison.tests;
+  const { fresh: anywhere, gone, pairs } = comparison.tests;
   if (anywhere.length === 0 && pairs.every(({ base, head }) => base.facts.name === head.facts.name)) return () => false;
   const gains = await comparison.gains();
   const fresh = comparison.freshIn(source).map(({ facts }) => facts);
-  const names = new TermIndex<Terms>();
-  for (const terms of fresh.map(({ name }) => nameTerms(name))) names.add(terms, terms);
+  const names = comparison.freshNames();
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
 
   const splitShare = splitFinder(comparison.freshIn(source));
@@ -74,7 +78,9 @@ async function replacementFinder(
       suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);
     const isNamedAlike = name.size > 2 && names.near(name).some((other) => EVEN.likeness(name, other) >= 0.7);
     // The more that was written in its place, the less of a test's wording is left in its replacement.
-    const least = fresh.length < removed ? 0.55 : isSuiteNew || isNamedAlike ? 0.15 : 0.4;
+    // In another file, it takes more new tests than were removed to make a rewrite likely.
+    const elsewhere = anywhere.length >= 2 * gone.length ? (isNamedAlike ? 0.3 : 0.4) : 0.55;
+    const least = fresh.length < removed ? elsewhere : isSuiteNew || isNamedAlike ? 0.15 : 0.4;
     return gains.share(termsOf(test), { places: 2 }) >= least;
   };
 }

@@ -1,11 +1,11 @@
-import { type BodyFacts, type ChangedFile, type SyntaxFacts, splitLines } from "../../../src/sdk/builtin.js";
+import { type BodyFacts, splitLines } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
-import type { Inventory } from "./inventory.js";
+import type { Inventory, TestFile } from "./inventory.js";
 import type { Matching } from "./match.js";
 import { type Scales, TermIndex, type Terms, termsIn, termsOf } from "./terms.js";
 
 /** A test, a helper or the rest of a file, to which the change added something. */
-interface Gain {
+export interface Gain {
   body?: BodyFacts;
   added: Terms;
   all: Terms;
@@ -38,13 +38,13 @@ export class Gains {
   }
 
   /** How much of these terms is in the few places that gained the most of them, from 0 to 1. */
-  share(terms: Terms, { places, except }: { places: number; except?: BodyFacts }): number {
+  share(terms: Terms, { places, where = () => true }: { places: number; where?: (gain: Gain) => boolean }): number {
     const found: Terms[] = [];
     let missing = terms;
     while (found.length < places && missing.size > 0) {
       const ranked = this.#index
         .near(missing)
-        .filter(({ body }) => body === undefined || body !== except)
+        .filter(where)
         .map((gain) => ({ gain, share: this.scales.share(missing, gain.added) }));
       const best = ranked.sort((first, second) => second.share - first.share)[0]?.gain;
       if (best === undefined) break;
@@ -63,8 +63,9 @@ export async function gainsOf(
   const gains = new Gains(scales);
   const fresh = new Set(matchings.flatMap((matching) => matching.fresh.map(({ facts }) => facts)));
   const bases = new Map(matchings.flatMap(({ pairs }) => pairs.map(({ base, head }) => [head.facts, base.facts])));
-  for (const { file, head } of parsed) {
-    const lines = await addedCode(file, head);
+  for (const source of parsed) {
+    const { head } = source;
+    const lines = await addedCode(source);
     const rest = new Map(lines);
     for (const body of [...(head?.tests ?? []), ...(head?.functions.filter(({ inTestCode }) => inTestCode) ?? [])]) {
       const own: string[] = [];
@@ -100,8 +101,16 @@ function addRest(gains: Gains, lines: string[]): void {
   gains.add({ added: terms, all: terms });
 }
 
+const known = new WeakMap<TestFile, Promise<ReadonlyMap<number, string>>>();
+
 /** Each added line by its number, without its comments. */
-export async function addedCode(file: ChangedFile, head: SyntaxFacts | undefined): Promise<Map<number, string>> {
+export function addedCode(source: TestFile): Promise<ReadonlyMap<number, string>> {
+  const lines = known.get(source) ?? readAddedCode(source);
+  known.set(source, lines);
+  return lines;
+}
+
+async function readAddedCode({ file, head }: TestFile): Promise<Map<number, string>> {
   const lines = new Map((await file.addedLines()).map(({ line, text }) => [line, text]));
   for (const { line, text } of head?.comments ?? []) {
     for (const [offset, part] of splitLines(text).entries()) {

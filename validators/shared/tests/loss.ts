@@ -12,6 +12,7 @@ export const INERT = {
   tautology: "now has an assertion that is always true",
   swallowed: "now catches the failure of its own assertion",
   unreachable: "now has an assertion that is never reached",
+  skipped: "now skips an assertion",
 };
 export const EMPTY = /^(true|false|null|nil|none|undefined|0|""|empty|)$/i;
 
@@ -44,7 +45,8 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
     return [{ line, what: "expects a different outcome", kind: "expectation" }];
   }
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
-  if (now.strength < old.strength && !old.custom && !sameMeaning && !madeUp)
+  const unrefined = (now.refinements ?? 0) < (old.refinements ?? 0) && now.expected.length < old.expected.length;
+  if (((now.strength < old.strength && !old.custom && !sameMeaning) || unrefined) && !madeUp)
     return [{ line, what: "has a weaker assertion" }];
   if (gainedWildcard(old.expected, now.expected) && !madeUp)
     return [{ line, what: "now accepts any value where it expected a certain one" }];

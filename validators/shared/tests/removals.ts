@@ -55,9 +55,9 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
 }
 
 /** Where the head has a syntax error, a test whose name is still in the code is taken to be there. */
-async function unreadIn({ file, head }: TestFile): Promise<(test: Located) => boolean> {
-  const removed = new Set((await file.removedLines()).map(({ line }) => line));
-  const added = [...(await addedCode(file, head)).values()].join("\n");
+async function unreadIn(source: TestFile): Promise<(test: Located) => boolean> {
+  const removed = new Set((await source.file.removedLines()).map(({ line }) => line));
+  const added = [...(await addedCode(source)).values()].join("\n");
   return ({ facts }) => !removed.has(facts.line) || added.includes(facts.name);
 }
 

@@ -10,8 +10,9 @@ export const IDLE_WORD =
   /^(console|log|print(ln|f)?|puts|fmt|logf|system|out|writeline|dbg|debug|pass|void|try|catch|except|if|else|end|await|const|let|var|t|_)$/i;
 const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 
-export async function rewritesIn({ file, head: syntax }: TestFile): Promise<Rewritten> {
-  const added = await addedCode(file, syntax);
+export async function rewritesIn(source: TestFile): Promise<Rewritten> {
+  const { file, head: syntax } = source;
+  const added = new Map(await addedCode(source));
   const removed = new Map((await file.removedLines()).map(({ line, text }) => [line, text]));
   for (const { assertions } of [...(syntax?.tests ?? []), ...(syntax?.functions ?? [])]) {
     for (const { line } of assertions) added.delete(line);

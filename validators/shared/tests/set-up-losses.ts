@@ -1,16 +1,23 @@
 import { count } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import type { Gain } from "./gains.js";
 import type { Loss } from "./loss.js";
 import type { Pair } from "./match.js";
-import { termsIn } from "./terms.js";
+import { type Terms, termsIn, termsOf } from "./terms.js";
 
-/** Rows dropped from its table, and mocks put in place of what it examines. */
+const NEARBY_TESTS = 40;
+const FACTORY = /^(new|create|make|build|of|from|with|default)/i;
+
+/** Rows dropped from its table, and mocks or literals put in place of what it examines. */
 export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
   const { line } = head;
   const mocked = head.mockedSubjects.find((name) => !base.mockedSubjects.includes(name) && base.words.includes(name));
   const losses: Loss[] = mocked ? [{ line, what: `now asserts on a mock of ${comparison.quote(mocked)}` }] : [];
+  const bypassed = await bypassedCall(pair, comparison);
+  if (bypassed)
+    losses.push({ line, what: `now asserts on a literal in place of the result of ${comparison.quote(bypassed)}` });
   if (base.cases.length === 0) return losses;
   const keyOf = (row: string[]): string => row.join(" ");
   const lost = lacking(base.cases, head.cases, keyOf);
@@ -31,7 +38,10 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const [gains, retired] = [await comparison.gains(), await comparison.retired()];
   const kept = new Set(head.cases.map(keyOf));
   const replaced = lacking(head.cases, base.cases, keyOf).length;
-  const dropped = lost.filter((row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2 }) < 0.75);
+  const where = heirsOf(pair, comparison);
+  const dropped = lost.filter(
+    (row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
+  );
   if (dropped.length <= replaced) return losses;
   // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
   const words = new Set(head.words);
@@ -49,4 +59,29 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
       kind: excused ? "excused" : undefined,
     },
   ];
+}
+
+/** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */
+async function bypassedCall({ base, head }: Pair, comparison: Comparison): Promise<string | undefined> {
+  if (head.facts.plantedSubjects <= base.facts.plantedSubjects) return undefined;
+  const retired = await comparison.retired();
+  const helpers = base.source.base?.functions.filter(({ inTestCode }) => inTestCode).map(({ name }) => name) ?? [];
+  const known = new Set(["", ...head.facts.calledSubjects, ...helpers]);
+  return base.facts.calledSubjects.findLast(
+    (name) => !known.has(name) && !FACTORY.test(name) && !retired.among([name]),
+  );
+}
+
+/** The places that a row may have moved to: tests of the same subject, and data that one of those may now read. */
+function heirsOf({ base, head }: Pair, { scales, freshIn }: Comparison): (gain: Gain) => boolean {
+  const rows = termsIn(base.facts.cases.flat().join(" "));
+  const code = new Set([...termsOf(base.facts)].filter((term) => !rows.has(term)));
+  const calls = termsIn(base.facts.calledSubjects.join(" "));
+  const isRelated = (terms: Terms): boolean => scales.share(calls.size > 0 ? calls : code, terms) >= 0.5;
+  const readsMore =
+    [...termsOf(head.facts)].some((term) => !termsOf(base.facts).has(term)) ||
+    freshIn(head.source)
+      .slice(0, NEARBY_TESTS)
+      .some(({ facts }) => isRelated(termsOf(facts)));
+  return ({ body, all }) => (body && "cases" in body ? body === head.facts || isRelated(all) : readsMore);
 }

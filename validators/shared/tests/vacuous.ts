@@ -5,6 +5,8 @@ const REASONS = {
   tautology: "its assertions are always true",
   swallowed: "it catches the failures of its own assertions",
   unreachable: "its assertions are never reached",
+  // Like a new test that is skipped, it hides nothing that ran before.
+  skipped: undefined,
 };
 /** Comparing a value with itself is the point of a test of equality. */
 const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
@@ -36,7 +38,7 @@ export function vacuousFindings({ tests, assertingHelpers, quote }: Comparison):
 }
 
 /** A test without assertions that runs some code can still fail by throwing, so it passes. */
-function reasonOf({ assertions, idle, expectsError, mockedSubjects, name }: TestFacts): string | undefined {
+function reasonOf({ assertions, idle, expectsError, onlyMocks, name }: TestFacts): string | undefined {
   const [first] = assertions;
   if (expectsError) return undefined;
   if (first === undefined) return idle ? "it runs no code" : undefined;
@@ -44,10 +46,7 @@ function reasonOf({ assertions, idle, expectsError, mockedSubjects, name }: Test
     const reflexive = first.inert === "tautology" && ABOUT_EQUALITY.test(name) && !/^(true|\d+)$/i.test(first.subject);
     return reflexive ? undefined : first.inert && REASONS[first.inert];
   }
-  const onMocks = assertions.every(({ subject }) =>
-    mockedSubjects.some((mocked) => subject.split(" ").includes(mocked)),
-  );
-  return onMocks && !/mock|stub|spy|patch|fake/i.test(name)
+  return onlyMocks && !/mock|stub|spy|patch|fake/i.test(name)
     ? "it asserts only on what its own mock returns"
     : undefined;
 }
