@@ -25,9 +25,15 @@ export function withPolicyOptions(command: Command): Command {
         "read the policy from the base's tip (default), or try out the worktree's",
       ).choices(["base", "worktree"]),
     )
-    .option("--org-policy <repo|dir>", "the org's policy: owner/repo[@ref] or a folder")
+    .option("--org-policy <repo|dir>", "the org's policy: owner/repo[@ref] or a folder", notEmpty)
     .option("--policy-inline <yaml>", "policy to lay over the repository's")
-    .option("--managed-file <file>", "a managed file that adds locks");
+    .option("--managed-file <file>", "a managed file that adds locks", notEmpty);
+}
+
+/** An unset variable in a script would otherwise drop the locks without a word. */
+function notEmpty(value: string): string {
+  if (value.trim() === "") throw new InvalidArgumentError("It is empty.");
+  return value;
 }
 
 export function withGateOptions(command: Command): Command {

@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { FileSource } from "../model/source.js";
 import { decode } from "../model/text.js";
 import { type PolicyDocument, parseDocument } from "./document.js";
@@ -47,12 +48,23 @@ export async function readOne(home: Home, stem: string): Promise<PolicyDocument 
   const paths = fileNames(stem).map((name) => pathIn(home, name));
   const files = await Promise.all(paths.map(async (path) => ({ path, bytes: await home.source.read(path) })));
   const [first, second] = files.filter(({ bytes }) => bytes !== undefined);
-  if (first?.bytes === undefined) return undefined;
+  if (first?.bytes === undefined) {
+    for (const path of paths) refuseNonFile(home, path);
+    return undefined;
+  }
   if (second) {
     const message = `${posix.basename(first.path)} is beside it, and only one of them can be the policy.`;
     throw policyError(placeIn(home, second.path), message, "Join them into one file.");
   }
   return parseDocument(decode(first.bytes), placeIn(home, first.path));
+}
+
+/** Such as a link into a volume that is not mounted, or the folder that Docker makes for a missing file. */
+function refuseNonFile(home: Home, path: string): void {
+  if (home.disk === undefined || !existsSync(join(home.disk, home.folder, "/"))) return;
+  if (lstatSync(join(home.disk, path), { throwIfNoEntry: false }) === undefined) return;
+  const message = "It is a folder, or a link that leads to no file.";
+  throw policyError(placeIn(home, path), message, "Put the file there, or remove it.", "unreadable-policy");
 }
 
 export function rankOf({ authority }: Home): { managed: boolean; authority?: number } {

@@ -29,6 +29,7 @@ export interface Restriction {
   key: (typeof LIST_KEYS)[number];
   patterns: string[];
   layer: LayerName;
+  /** Set once the homes are ranked. */
   authority?: number;
   place: Place;
 }
@@ -88,7 +89,7 @@ export function layerOf(name: LayerName, home: Home, document: PolicyDocument, g
   const restrictions = LIST_KEYS.flatMap((key) => {
     const patterns = settings[key];
     delete settings[key];
-    return patterns ? [{ key, patterns, layer: name, authority: home.authority, place: document.placeOf([key]) }] : [];
+    return patterns ? [{ key, patterns, layer: name, place: document.placeOf([key]) }] : [];
   });
 
   // Names that differ only in case are one name, or a lower layer could set a locked one under another spelling.

@@ -29,7 +29,9 @@ export async function resolvePolicy(read: Layers): Promise<Policy> {
   const entries = resolveEntries(merged);
   // Taking a plugin away loosens the gate, so of the change's own lists only those of agents count.
   const restrictions = layers.flatMap(({ home, restrictions }) =>
-    restrictions.filter(({ key }) => !home.tightenOnly || key.endsWith("Agents")),
+    restrictions
+      .filter(({ key }) => !home.tightenOnly || key.endsWith("Agents"))
+      .map((restriction) => ({ ...restriction, authority: home.authority })),
   );
   const plugins = await findPlugins(pluginGroups(read), restrictions);
 

@@ -45,7 +45,11 @@ export async function managedFileLayer(path: string, scratch: Scratch): Promise<
   const home = diskHome(dirname(file), scratch);
   const bytes = await home.source.read(basename(file));
   if (bytes === undefined) {
-    throw new GateError("unreadable-policy", `The managed file ${file} does not exist.`, "Correct --managed-file.");
+    throw new GateError(
+      "unreadable-policy",
+      `The managed file ${file} does not exist, or is not a file.`,
+      "Correct --managed-file.",
+    );
   }
   return readLayer("managed-file", home, await parseDocument(decode(bytes), placeIn(home, basename(file))));
 }

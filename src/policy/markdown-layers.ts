@@ -83,7 +83,7 @@ function asPolicy(settings: PolicyDocument, { body }: Fenced): PolicyDocument {
   }
   if (!("agent" in settings.data)) return settings;
   const { agent, ...profile } = settings.data;
-  if (typeof agent !== "string" || agent.trim() === "") {
+  if (typeof agent !== "string" || agent.trim() === "" || agent.trim().toLowerCase() === "__proto__") {
     throw policyError(settings.placeOf(["agent"]), "`agent` must be a name.", "Write it as `agent: claude`.");
   }
   const preamble = body.trim();

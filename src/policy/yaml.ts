@@ -30,7 +30,9 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
   if (pasted) throw refuse(pasted.index, "a no-break space stands where a space belongs", "Retype the line's spaces.");
 
   // An unquoted `!src/**` is only a warning about a tag, and would be read as an empty string.
-  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  const fault =
+    document.errors.find((error) => !isClosingFence(error, text)) ??
+    document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (fault) {
     const cause = CAUSES[fault.code] ?? fault.message;
     throw refuse(fault.pos[0], cause, FIXES[fault.code] ?? `Check the indentation and brackets. ${QUOTE_IT}`);
@@ -60,4 +62,10 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
   } catch (thrown) {
     throw refuse(0, messageOf(thrown), "Use fewer aliases, and merge only maps with `<<`.");
   }
+}
+
+/** A last `---`, as frontmatter ends, starts a second document with nothing in it. */
+function isClosingFence({ code, pos }: YAMLError, text: string): boolean {
+  const rest = code === "MULTIPLE_DOCS" ? text.slice(pos[0]).split("\n") : undefined;
+  return rest?.every((line) => /^(---)?\s*(#.*)?$/.test(line)) ?? false;
 }

@@ -1,7 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve } from "../plugins/support.js";
 import { Scenario } from "../support/action.js";
+import { steergate } from "../support/cli.js";
+import { tempFolder } from "../support/environment.js";
 import { binary, POLICY, policyOf, runGate } from "../support/gate.js";
 import { startGitHub } from "../support/github/index.js";
 import { TestRepo } from "../support/repo.js";
@@ -50,7 +53,7 @@ exceptions: [{ repositories: '*', validators: boundary:size, reason: Because, ex
   expect(policy.entries.get("boundary:size")).toMatchObject({ enabled: true, reportOnly: false, authority: 2 });
   expect(policy.entries.get("contract:schema")?.enabled).toBe(true);
   expect(policy.plugins[0]?.authority).toBe(1);
-  expect(noticesOf(policy)).toContain("validators.boundary:size is ignored");
+  expect(noticesOf(policy)).toContain("validators.boundary:size.enabled is ignored");
 });
 
 test("a pull request's `extends` does not send the job to another server", async () => {
@@ -77,4 +80,34 @@ test("a definition that a lock keeps out is reported, with the admin's message",
   const { report } = await runGate(repo);
   expect(report.verdict).toBe("fail");
   expect(report.notices).toMatchObject([{ message: expect.stringMatching(/does not replace .* Ask us\.$/) }]);
+});
+
+test("a policy may end with `---`, as frontmatter does", async () => {
+  expect((await load({ policy: "---\npreset: none\n--- # end\n\n" })).entries.size).toBe(0);
+  expect((await refusal({ policy: "preset: none\n---\n---\nscopes: {}" })).message).toContain("more than one");
+});
+
+test.each([
+  [{ org: { "policy.yml": "", "managed.yml.txt": "" } }, "would lock nothing"],
+  [{ org: { "policy.yml": "", ".steergate/managed.yml": "" } }, "would lock nothing"],
+  [{ org: { "policy.yml": "", "managed.yml/inside": "" } }, "is a folder"],
+  [{ machine: { "managed-config.yml/inside": "" } }, "is a folder"],
+  [{ files: { ".steergate/a.md": "---\nagent: __proto__\n---\n" } }, "must be a name"],
+])("%j is not passed over in silence", async (setup, message) => {
+  expect((await refusal(setup)).message).toContain(message);
+});
+
+test("nor is a managed file that is a broken link, or is named by an unset variable", async () => {
+  const machineFolder = tempFolder("machine");
+  symlinkSync("unmounted/locks.yml", join(machineFolder, "managed-config.yml"));
+  expect((await refusal({ request: { machineFolder } })).code).toBe("unreadable-policy");
+  const { code, stderr } = await steergate(["policy", "--managed-file", ""]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("It is empty")]);
+});
+
+test("a higher lock's plugin lists bind the policies below it", async () => {
+  const files = { ".steergate/own/policy.yml": "", ".steergate/own/plugins/a.js": "" };
+  const own = await load({ policy: "extends: ./own", files, managedFile: "allowedPlugins: [acme-*]" });
+  const org = { "policy.yml": "extends: ./parent", "plugins/a.js": "", "parent/managed.yml": "blockedPlugins: [a]" };
+  expect([own.plugins, (await load({ org })).plugins]).toEqual([[], []]);
 });

@@ -5,6 +5,7 @@ import { type Home, placeIn } from "../home.js";
 import type { PolicyRequest } from "../inputs.js";
 import type { Layer } from "../layer.js";
 import { layerIn } from "../machine.js";
+import { refuseMisplacedLocks } from "../misplaced.js";
 import { locate, type Reference } from "./location.js";
 
 export interface Org {
@@ -58,6 +59,7 @@ async function follow(first: Reference | undefined, request: PolicyRequest, tigh
 async function readOrg(home: Home, { place }: Reference): Promise<Org> {
   const defaults = await layerIn("org", home, "policy");
   const locks = await layerIn("managed", home, "managed");
+  if (locks.length === 0) await refuseMisplacedLocks(home);
   const address = addressOf(home);
   if (defaults.length + locks.length === 0) {
     const where = home.inRepository ? " in the trusted commit" : "";
