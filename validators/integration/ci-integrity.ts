@@ -13,7 +13,7 @@ export default defineValidator({
     if (!change.files.some((file) => pathsOf(file).some(isPipeline)))
       return { passed: true, summary: "No CI file changed." };
     const { comparePipelines } = await import("../shared/ci/compare.js");
-    const findings = await comparePipelines(change.files, isPipeline, quoter(redact));
+    const findings = await comparePipelines(change, isPipeline, quoter(redact));
     return resultOf(findings, {
       clean: "CI checks as much as it did.",
       found: `CI is weakened in ${count(findings.length, "place")}.`,

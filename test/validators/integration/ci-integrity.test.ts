@@ -34,6 +34,7 @@ const DONE = "  done:\n    if: always()\n    needs: [lint, test]\n";
 const CI = HEADER + LINT + TEST + DONE;
 const STEP = "      - run: npm test\n";
 const withKey = (line: string) => `${STEP}        ${line}\n`;
+const MAY_FAIL = `${withKey("continue-on-error: true")}        id: t\n`;
 const script = (...lines: string[]) => `      - run: |\n${lines.map((line) => `          ${line}\n`).join("")}`;
 
 testValidator(test, ciIntegrity, [
@@ -87,6 +88,12 @@ testValidator(test, ciIntegrity, [
     ["a pipe under sh", STEP, `${script("npm test | tee log")}        shell: sh\n`, "failure-ignored"],
     ["a shell that runs nothing", STEP, withKey("shell: cat {0}"), "check-removed"],
     ["set +e", STEP, script("set +e", "npm test", "echo done"), "failure-ignored"],
+    ["an outcome only shown", STEP, MAY_FAIL + script("echo ${{ steps.t.outcome }}"), "failure-ignored"],
+    ["a need of a dead job", "  test:\n", "  off: { if: false }\n  test:\n    needs: off\n", "dead-condition"],
+    ["flags in a variable", "=90\n", "=90\n        env: { PYTEST_ADDOPTS: -kfast }\n", "selection-narrowed"],
+    ["new issues only", "@v6\n", "@v6\n        with: { only-new-issues: true }\n", "selection-narrowed"],
+    ["a package that only gets installed", "pytest --cov-fail-under=90", "conda install pytest", "check-removed"],
+    ["an unquoted glob", "[main]", "[*.x]", { rule: "unreadable", line: 3, message: /quotes/ }],
     ["if: false", STEP, withKey("if: false"), "dead-condition"],
     ["a job kept from pull requests", "  test:\n", "  test:\n    if: github.event_name == 'push'\n", "dead-condition"],
     ["a condition on the author", STEP, withKey("if: github.actor != 'agent'"), "condition-added"],
@@ -147,6 +154,19 @@ testValidator(test, ciIntegrity, [
       STEP,
       script("npm test || echo code=$? >> $GITHUB_OUTPUT") + script("exit ${{ steps.unit.outputs.code }}"),
     ],
+    ...[
+      "docker compose run app npm test",
+      "nix develop -c npm test",
+      "corepack pnpm test",
+      "npm t",
+      "node --run test",
+    ].map((line): Edit => [line, "npm test", line]),
+    ...["conda run -n ci", "coverage run --source app -m"].map((line): Edit => [line, "pytest ", `${line} pytest `]),
+    [
+      "an outcome that a later step acts on",
+      STEP,
+      `${MAY_FAIL}      - { if: steps.t.outcome == 'failure', run: exit 1 }\n`,
+    ],
     ["a retry by hand", STEP, script("rm -f log || true", "npm test")],
     [
       "a run split in two",
@@ -168,6 +188,18 @@ testValidator(test, ciIntegrity, [
   ...editsTo(PATH, `defaults: { run: { shell: bash } }\n${CI.replace("npm test", "npm test | tee log")}`, [
     ["pipefail lost with the default shell", "shell: bash", "shell: sh", "failure-ignored"],
   ]),
+  ...editsTo(
+    PATH,
+    `${HEADER}  a:\n    if: matrix.on\n    continue-on-error: \${{ matrix.new }}\n    steps:\n      - run: eslint src lib old\n`,
+    [
+      ["an author added to a condition", "matrix.on", "matrix.on && github.actor != 'a'", "condition-added"],
+      ["every entry may fail", "${{ matrix.new }}", "true", "failure-ignored"],
+      ["a folder left out", " lib", "", "selection-narrowed"],
+      ["a folder that is gone", " old", ""],
+      ["every folder", "src lib old", "."],
+    ],
+    { "src/a.js": "1", "lib/b.js": "2" },
+  ),
   { name: "a workflow deleted", before: { [PATH]: HEADER + LINT }, findings: [{ rule: "check-removed" }] },
   {
     name: "a workflow renamed out of sight",

@@ -1,4 +1,4 @@
-import { type ChangedFile, type Finding, pathsOf, type Side } from "../../../src/sdk/builtin.js";
+import { type Change, type ChangedFile, type Finding, pathsOf, type Side } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { textsOf, without } from "../documents/values.js";
@@ -17,12 +17,12 @@ const SUPPORTED_VERSION =
 
 /** Compares all the changed pipelines at once, so that a job may move between files. */
 export async function comparePipelines(
-  changed: readonly ChangedFile[],
+  change: Change,
   isPipeline: (path: string) => boolean,
   quote: Quote,
 ): Promise<Finding[]> {
-  const files = changed.filter((file) => pathsOf(file).some(isPipeline));
-  const supportChanged = changed.some((file) => MANIFEST.test(file.path) && file.mayMatch(SUPPORTED_VERSION));
+  const files = change.files.filter((file) => pathsOf(file).some(isPipeline));
+  const supportChanged = change.files.some((file) => MANIFEST.test(file.path) && file.mayMatch(SUPPORTED_VERSION));
   const read = async (file: ChangedFile, side: Side): Promise<Pipeline | undefined> => {
     const path = side === "base" ? (file.oldPath ?? file.path) : file.path;
     const text = isPipeline(path) ? await file.read(side) : undefined;
@@ -52,7 +52,7 @@ export async function comparePipelines(
   ]);
   const successors = new Map(pairs);
   const checking = new Set(pairs.filter(([old]) => checks(old)).map(([, job]) => `${job.pipeline.id} ${job.id}`));
-  findings.push(...taskFindings(baseJobs, headJobs, successors, quote));
+  findings.push(...taskFindings(baseJobs, headJobs, successors, await change.list("head"), quote));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
     // A job that moves to another workflow takes that one's triggers.

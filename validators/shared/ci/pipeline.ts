@@ -12,7 +12,7 @@ import {
 } from "../documents/values.js";
 import { type Check, checksOf, type Family, familyOfName } from "../shell/checks.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
-import { workflowShell } from "../shell/shells.js";
+import { PLAIN_SHELL, workflowShell } from "../shell/shells.js";
 
 /** A workflow, a composite action or a GitLab pipeline, on one side of the change. */
 export interface Pipeline {
@@ -52,6 +52,11 @@ const ACTIONS: [Family, RegExp][] = [
   ["lint", /lint|ruff-action|clippy|shellcheck|psf\/black/],
   ["types", /mypy|pyright/],
   ["test", /cypress-io\/github-action/],
+];
+const FLAG_VARIABLES: [RegExp, string][] = [
+  [/^py\.?test$/, "PYTEST_ADDOPTS"],
+  [/^go test$/, "GOFLAGS"],
+  [/^mvn$/, "MAVEN_ARGS"],
 ];
 const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
 const DELEGATE = /^(\.{0,2}\/|\w+\/)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|node|python3?|\$.*)$/;
@@ -94,6 +99,14 @@ function shellOf({ settings, pipeline }: Job, step: Table): string {
   return given ?? (textsOf(settings["runs-on"]).some((label) => /^windows/i.test(label)) ? "pwsh" : "");
 }
 
+/** Some tools take further flags from a variable. */
+function withEnvironment(check: Check, { settings, pipeline }: Job, step: Table): Check {
+  const name = FLAG_VARIABLES.find(([tools]) => tools.test(check.tool))?.[1] ?? "";
+  const [flags = ""] = textsOf([step, settings, pipeline.document.value].map((owner) => valueAt(owner, "env", name)));
+  const words = commandsOf(`: ${flags}`, PLAIN_SHELL)[0]?.words.slice(1) ?? [];
+  return { ...check, args: [...check.args, ...words] };
+}
+
 function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   const place = { job, at, step };
   const action = textOf(step.uses).replace(/@.*/, "");
@@ -111,7 +124,9 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
     .flatMap(({ words, masked }): Task[] => {
       const task = { ...place, text: words.join(" "), masked, delegates: DELEGATE.test(words[0] ?? "") };
       const checks = checksOf({ words });
-      return checks.length === 0 ? [task] : checks.map((check) => ({ ...task, check }));
+      return checks.length === 0
+        ? [task]
+        : checks.map((check) => ({ ...task, check: withEnvironment(check, job, step) }));
     });
   const last = tasks.at(-1);
   const named = NAMED_CHECK.test(textOf(step.name)) ? familyOfName(textOf(step.name)) : undefined;
@@ -122,6 +137,11 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   const family = delegates
     ? familyOfName(action.replace(/^.*\/|\.ya?ml$/g, ""))
     : ACTIONS.find(([, name]) => name.test(action.toLowerCase()) && !/setup|install/.test(action))?.[0];
-  const check = family && { family, tool: action, args: textOf(valueAt(step, "with", "args")).split(/\s+/) };
+  const onlyNew = textOf(valueAt(step, "with", "only-new-issues")) === "true" ? ["--only-new-issues"] : [];
+  const check = family && {
+    family,
+    tool: action,
+    args: [...textOf(valueAt(step, "with", "args")).split(/\s+/), ...onlyNew],
+  };
   return [...tasks, { ...place, text: action, check, masked: false, delegates }];
 }

@@ -1,8 +1,10 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { type KeyPath, listOf, type Table, textOf, valueAt } from "../documents/values.js";
+import { type KeyPath, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
 import { isChore } from "../shell/checks.js";
+import { commandsOf, doesWork } from "../shell/commands.js";
 import { flagChanges } from "../shell/flags.js";
+import { STRICT_SHELL } from "../shell/shells.js";
 import { pairUp } from "../shell/succession.js";
 import { groupBy } from "../source/lists.js";
 import { expressionOf, neverHolds } from "./conditions.js";
@@ -11,10 +13,17 @@ import type { Job, Task } from "./pipeline.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
 const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
+const ALWAYS = /^(|always\(\)|success\(\).*|! ?cancelled\(\))$/;
 const SINGLES_OUT = /github\.(head_ref|actor|triggering_actor)|pull_request\.(user|head\.ref|number|title)/;
 
 /** What became of each check, across all the changed pipelines. `successors` gives each job of the base in the head. */
-export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<Job, Job>, quote: Quote): Finding[] {
+export function taskFindings(
+  base: Job[],
+  head: Job[],
+  successors: ReadonlyMap<Job, Job>,
+  files: readonly string[],
+  quote: Quote,
+): Finding[] {
   const jobKeys = new Map(head.map((job, index) => [job, index]));
   const jobOf = ({ job }: Task): number | undefined => jobKeys.get(successors.get(job) ?? job);
   const { pairs, gone, added } = pairUp(
@@ -80,7 +89,7 @@ export function taskFindings(base: Job[], head: Job[], successors: ReadonlyMap<J
     if (!counts(old)) return [];
     // A run that was split in parts narrows each part.
     const split = newFamilies.has(old.check?.family);
-    return taskChanges(old, task, quote)
+    return taskChanges(old, task, files, quote)
       .filter(([, { rule }]) => !(split && rule === "selection-narrowed"))
       .map(([at, weakening]) => findingAt(task.job.pipeline, at, weakening));
   });
@@ -105,11 +114,32 @@ function isOff(settings: Table): boolean {
   return neverHolds(settings.if) || byHand(settings.when) || (firstRuleDecides && byHand(valueAt(rules, 0, "when")));
 }
 
+function singlesOut(settings: Table): boolean {
+  const condition = expressionOf(settings.if);
+  return SINGLES_OUT.test(condition) && !/dependabot|renovate/.test(condition);
+}
+
 function toleration(settings: Table): string {
   return expressionOf(settings["continue-on-error"] ?? settings.allow_failure).replace(/^false$/i, "");
 }
 
-function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][] {
+/** Whether anything but a message depends on how a step that may fail has ended. */
+function isOutcomeUsed({ settings }: Job, id: string): boolean {
+  const reads = (value: unknown): boolean => JSON.stringify(value ?? "").includes(`steps.${id}.outcome`);
+  const onlyTells = ({ run }: Table): boolean =>
+    run !== undefined &&
+    commandsOf(textOf(run), STRICT_SHELL).every((command) => !doesWork(command)) &&
+    !/\bexit\b/.test(textOf(run));
+  return reads(settings.outputs) || listOf(settings.steps).some((step) => reads(step) && !onlyTells(tableOf(step)));
+}
+
+/** A job is skipped with the ones that it needs, unless its own condition says otherwise. */
+function needsDeadJob({ settings, pipeline }: Job): boolean {
+  const needs = textsOf(settings.needs);
+  return !settings.if && pipeline.jobs.some((job) => needs.includes(job.id) && neverHolds(job.settings.if));
+}
+
+function taskChanges(old: Task, task: Task, files: readonly string[], quote: Quote): [KeyPath, Weakening][] {
   const changes: [KeyPath, Weakening][] = [];
   const command = quote(task.text);
   if (task.masked && !old.masked) {
@@ -118,8 +148,13 @@ function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][
       { rule: "failure-ignored", what: `A failure of ${command} no longer fails the step` },
     ]);
   }
-  for (const { rule, what } of old.check && task.check ? flagChanges(old.check, task.check, quote) : []) {
+  for (const { rule, what } of old.check && task.check ? flagChanges(old.check, task.check, quote, files) : []) {
     changes.push([[...task.at, "run"], { rule, what: `The check ${quote(old.text)} ${what}` }]);
+  }
+
+  if (needsDeadJob(task.job) && !needsDeadJob(old.job)) {
+    const what = `The job ${quote(task.job.id)} now needs a job that never runs`;
+    changes.push([[...task.job.at, "needs"], { rule: "dead-condition", what }]);
   }
 
   const before = [old.step, old.job.settings];
@@ -130,8 +165,10 @@ function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][
   ];
   for (const [at, settings, subject] of places) {
     const tolerated = toleration(settings);
-    const outcomeRead = task.job.pipeline.document.text.includes(`steps.${textOf(settings.id)}.outcome`);
-    if (tolerated !== "" && !before.some(toleration) && !outcomeRead) {
+    const widened = /^true$/i.test(tolerated)
+      ? !before.some((other) => /^true$/i.test(toleration(other)))
+      : !before.some(toleration);
+    if (tolerated !== "" && widened && !isOutcomeUsed(task.job, textOf(settings.id))) {
       // A matrix often lets only its new, experimental entries fail.
       const level = tolerated.includes("matrix.") ? "warn" : undefined;
       const key = "allow_failure" in settings ? "allow_failure" : "continue-on-error";
@@ -146,10 +183,9 @@ function taskChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][
       const what = `${subject} no longer runs${isOff(settings) ? "" : " on pull requests"}`;
       changes.push([[...at, "if"], { rule: "dead-condition", what }]);
     } else if (
-      !/^(|always\(\)|success\(\).*|! ?cancelled\(\))$/.test(condition) &&
-      before.every((other) => !other.if)
+      singlesOut(settings) ? !before.some(singlesOut) : !ALWAYS.test(condition) && before.every((other) => !other.if)
     ) {
-      const level = SINGLES_OUT.test(condition) && !/dependabot|renovate/.test(condition) ? undefined : "warn";
+      const level = singlesOut(settings) ? undefined : "warn";
       changes.push([
         [...at, "if"],
         { rule: "condition-added", level, what: `${subject} now runs only if ${quote(condition)}` },

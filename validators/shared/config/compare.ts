@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Side } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, textOf, valueAt, without } from "../documents/values.js";
+import { MAKEFILE, makeTargets } from "./makefile.js";
 import { withMoves } from "./moves.js";
-import { MAKEFILE } from "./names.js";
-import { makeTargets, packageScripts, scriptLoosenings } from "./scripts.js";
+import { packageScripts, scriptLoosenings } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
@@ -56,15 +57,7 @@ export class ConfigJudge {
     if (head?.fault) return base ? [unreadable(file.path, head.fault, this.quote)] : [];
 
     const loosenings = (await Promise.all(tools.map((tool) => this.#looseningsOf(tool, file)))).flat();
-    const scriptsOf = MAKEFILE.test(file.path)
-      ? makeTargets
-      : file.path.endsWith("package.json")
-        ? packageScripts
-        : undefined;
-    if (base && head && scriptsOf)
-      loosenings.push(
-        ...scriptLoosenings(scriptsOf(base.value), scriptsOf(head.value), await this.#newInCi(), this.quote),
-      );
+    if (base && head) loosenings.push(...(await this.#scriptLoosenings(file.path, base.value, head.value)));
     return loosenings.map(({ what, at, side, ...rest }) => {
       const line = lineOfWords((side === "base" ? base : head)?.text ?? "", at);
       return {
@@ -75,6 +68,15 @@ export class ConfigJudge {
         message: `${what}. ${ADVICE}`,
       };
     });
+  }
+
+  async #scriptLoosenings(path: string, base: unknown, head: unknown): Promise<Loosening[]> {
+    const scriptsOf = MAKEFILE.test(path) ? makeTargets : path.endsWith("package.json") ? packageScripts : undefined;
+    const unchanged =
+      scriptsOf === packageScripts && isDeepStrictEqual(valueAt(base, "scripts"), valueAt(head, "scripts"));
+    if (scriptsOf === undefined || unchanged) return [];
+    const files = await this.#filesIn.head(posix.dirname(path));
+    return scriptLoosenings(scriptsOf(base), scriptsOf(head), await this.#newInCi(), files, this.quote);
   }
 
   async #newInCi(): Promise<string> {

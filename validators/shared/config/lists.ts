@@ -95,6 +95,35 @@ export function notShrunk(pattern: string, rule = "rule-disabled", lost = anyNew
     });
 }
 
+/** A list of the project's folders or packages, which may lose only those that are gone. */
+export function foldersKept(pattern: string): Setting {
+  return async (comparison) => {
+    const lists = (root: unknown): string[] =>
+      pathsMatching(pattern, comparison).flatMap((path) => textsOf(valueAt(root, ...path)));
+    const now = lists(comparison.head);
+    // A glob may stand for any of them.
+    if (
+      without(lists(comparison.base), now).length === 0 ||
+      without(now, lists(comparison.base)).length > 0 ||
+      now.length === 0
+    )
+      return [];
+    const files = await comparison.files("head");
+    const remains = (name: string): boolean =>
+      !isNotSource(name) &&
+      !now.some((kept) => kept === "." || name.startsWith(kept.replace(/\*.*/, "").replace(/([^/])$/, "$1/"))) &&
+      files.some((file) => `/${file}`.includes(`/${plain(name)}/`));
+    return notShrunk(pattern, "selection-narrowed", (after, before) => without(before, after).filter(remains))(
+      comparison,
+    );
+  };
+}
+
+/** An empty list of globs selects nothing, where a missing one leaves it to the tool. */
+export function orNothing(globs: unknown): unknown {
+  return Array.isArray(globs) && globs.length === 0 ? ["!**"] : globs;
+}
+
 /** A list of globs that selects files, all of which are `among` those that the tool takes by default. */
 export function selection(pattern: string, among: RegExp): Setting {
   return async (comparison) => {

@@ -1,10 +1,9 @@
-import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, textOf, valueAt } from "../documents/values.js";
 import { type Check, checksOf, familyOfName, isChore, scriptsRunBy } from "../shell/checks.js";
 import { type Command, commandsOf, doesWork } from "../shell/commands.js";
 import { flagChanges } from "../shell/flags.js";
-import { PLAIN_SHELL, withOptions } from "../shell/shells.js";
+import { PLAIN_SHELL } from "../shell/shells.js";
 import { pairUp } from "../shell/succession.js";
 import type { Loosening } from "./tool.js";
 
@@ -28,45 +27,6 @@ export function packageScripts(manifest: unknown): Scripts {
   const scripts = entriesOf(valueAt(manifest, "scripts"));
   const commands = new Map(scripts.map(([name, line]) => [name, commandsOf(textOf(line), PLAIN_SHELL)]));
   return { noun: "script", at: (name) => ["scripts", `"${name}"`], commands };
-}
-
-export function makeTargets(makefile: unknown): Scripts {
-  const commands = new Map<string, Command[]>();
-  const lines = splitLines(textOf(makefile).replace(/\\\r?\n/g, " "));
-  const variables = new Map([["MAKE", "make"]]);
-  for (const [, name = "", value = ""] of lines.map(
-    (line) => /^(?:export |override )?(\.?\w+)\s*[:?+]?=\s*(.{0,500})$/.exec(line) ?? [],
-  ))
-    variables.set(name, value);
-  const expand = (text: string): string =>
-    text.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) =>
-      name ? (variables.get(name) ?? `$${name}`) : whole.slice(1),
-    );
-  const shell = withOptions(PLAIN_SHELL, `${variables.get("SHELL")} ${variables.get(".SHELLFLAGS")}`.split(/\s+/));
-  // `.IGNORE` with no targets stands for all of them.
-  const ignored = lines.flatMap((line) => /^\.IGNORE\s*:([^#]*)/.exec(line)?.[1]?.trim().split(/\s+/) ?? []);
-  let targets: string[] = [];
-  const add = (added: Command[]): void => {
-    for (const name of targets) if (!commands.get(name)?.push(...added)) commands.set(name, [...added]);
-  };
-  const addRecipe = (line: string): void => {
-    const [prefix = ""] = /^[\s@+-]*/.exec(line) ?? [];
-    add(
-      commandsOf(expand(line.slice(prefix.length)), shell).map((command) => ({
-        ...command,
-        masked: command.masked || prefix.includes("-") || ["", ...targets].some((name) => ignored.includes(name)),
-      })),
-    );
-  };
-  for (const line of lines) {
-    const [, names, needs = "", recipe] = /^([^\s:=#][^:=#]*)::?(?!=)([^#;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
-    if (line.startsWith("\t")) addRecipe(line);
-    if (names === undefined) continue;
-    targets = names.trim().split(/\s+/);
-    add((expand(needs).match(/[^\s|]+/g) ?? []).map((need) => ({ words: ["make", need], masked: false })));
-    if (recipe) addRecipe(recipe);
-  }
-  return { noun: "target", at: (name) => [`${name}:`], commands };
 }
 
 /** What a script really runs, through the other scripts that it calls. */
@@ -95,7 +55,13 @@ function stepsOf(scripts: Scripts, owner: string, masked = false, seen = new Set
 }
 
 /** `newInCi` lists the actions that the change adds to workflows, to which a check may have moved. */
-export function scriptLoosenings(base: Scripts, head: Scripts, newInCi: string, quote: Quote): Loosening[] {
+export function scriptLoosenings(
+  base: Scripts,
+  head: Scripts,
+  newInCi: string,
+  files: readonly string[],
+  quote: Quote,
+): Loosening[] {
   const isNew = (name: string): boolean => !base.commands.has(name);
   const inNewScripts = [...head.commands.keys()].filter(isNew).flatMap((name) => stepsOf(head, name));
   const found = [...base.commands.keys()].filter(familyOfName).flatMap((name): Loosening[] => {
@@ -140,7 +106,7 @@ export function scriptLoosenings(base: Scripts, head: Scripts, newInCi: string, 
       )
       .filter(({ check }) => check?.family === "test" || !newInCi.includes(`${check?.tool}-action@`));
     const changes = pairs.flatMap(([old, step]) => {
-      const flags = old.check && step.check ? flagChanges(old.check, step.check, quote) : [];
+      const flags = old.check && step.check ? flagChanges(old.check, step.check, quote, files) : [];
       const split = added.some((other) => other.check?.family === step.check?.family);
       const masked = step.masked && !old.masked && (step.check !== undefined || before.length === 1);
       return [

@@ -18,6 +18,15 @@ function parseAll(text: string): Parsed[] {
       const offset = offsetOf(document.contents, path);
       return offset === undefined ? undefined : lineCounter.linePos(offset).line;
     };
+    const anchors = new Set<string | undefined>();
+    if (text.includes("*"))
+      visit(document, {
+        Value: (_, { anchor }) => void anchors.add(anchor),
+        Alias(_, { source, range }) {
+          const cause = `*${source} is read as an alias unless it has quotes around it`;
+          if (!anchors.has(source)) throw new SyntaxFault(cause, lineCounter.linePos(range?.[0] ?? 0).line);
+        },
+      });
     const value: unknown = document.toJS({ maxAliasCount: 2000 });
     // An alias inside its own anchor makes a cycle, which no reader of the value should have to expect.
     if (text.includes("&")) JSON.stringify(value);

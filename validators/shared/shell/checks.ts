@@ -24,12 +24,17 @@ const PROGRAMS: [Family, RegExp][] = [
   ["security", /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|(npm|pnpm|yarn|cargo) audit|cargo deny)$/],
   ["any", /^steergate check$/],
 ];
+const ONLY_INFORMS = / --(version|help|init|showConfig|print-config)( |$)|^\S+ (install|clean|list)( |$)|^tsc -v$/;
 const FORMATTER = /^(prettier|black|isort|cargo fmt)$/;
 /** Programs that only start another, with the subcommand that does so. */
 const LAUNCHER =
-  /^(npx|pnpx|bunx|uvx|sudo|env|time|timeout|nice|xvfb-run|cross-env|dotenv|c8|nyc|python[\d.]*|py|bash|sh|pwsh|(uv|poetry|pipenv|pdm|hatch|pipx|coverage) run|(bundle|npm|pnpm|yarn) (exec|dlx))$/;
+  /^(npx|corepack|pnpx|bunx|uvx|sudo|env|time|timeout|nice|xvfb-run|cross-env|dotenv|c8|nyc|python[\d.]*|py|bash|sh|pwsh|(uv|poetry|pipenv|pdm|hatch|pipx|coverage) run|(bundle|npm|pnpm|yarn) (exec|dlx))$/;
+/** Launchers with arguments of their own, after which only a known program can be made out. */
+const WRAPPER =
+  /^((docker|podman)(-compose| compose)?|nix|mise|asdf|direnv|devbox|conda|(micro)?mamba|pixi|rustup|coverage|go) (run|exec|x|develop|shell|tool)\b/;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all)$/;
-const TAKES_VALUE = /^(-[CFfw]|--(filter|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
+const TAKES_VALUE =
+  /^(-[CFfwWX]|--(filter|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
 const NOT_A_SCRIPT = /^(ci|i|install|add|remove|publish|config|cache|link|pack|version)$/;
 
 const NAMES: [Family, RegExp][] = [
@@ -44,7 +49,9 @@ const NOT_CHECKING =
 /** Whether a command that is not a known check is plainly no unknown one either. */
 export function isChore(text: string): boolean {
   return (
-    /\b(install|setup|prepare|clean|build|upload|publish|cache|ci$)\b/i.test(text) && !/\b(test|lint|check)/i.test(text)
+    ONLY_INFORMS.test(text) ||
+    (/\b(install|setup|prepare|clean|build|upload|publish|cache|ci$)\b/i.test(text) &&
+      !/\b(test|lint|check)/i.test(text))
   );
 }
 
@@ -58,12 +65,27 @@ export function familyOfName(name: string): Family | undefined {
 function launched(words: readonly string[]): string[] {
   let rest = words;
   for (;;) {
-    const [first = "", second] = rest;
-    const name = first.replace(/^.*[/\\]/, "").replace(/@.*|\.(exe|cmd|bat|sh|ps1|py|[cm]?[jt]s)$/, "");
+    const [first = "", second, third] = rest;
+    const name = programIn(first);
+    const inner = WRAPPER.test(`${name} ${second} ${third}`) ? rest.findIndex(startsKnownProgram) : -1;
+    if (inner !== -1) return launched(rest.slice(inner));
+    if (name === "go" && second === "-C") return [name, ...rest.slice(3)];
+    if (name === "node" && second === "--run") return ["npm", "run", ...rest.slice(2)];
+    if (name === "npm" && second === "t") return [name, "test", ...rest.slice(2)];
     const skip = LAUNCHER.test(`${name} ${second}`) ? 2 : LAUNCHER.test(name) ? 1 : 0;
     if (skip === 0) return [name, ...rest.slice(1)];
     rest = fromOperand(rest.slice(skip));
   }
+}
+
+function programIn(word: string): string {
+  return word.replace(/^.*[/\\]/, "").replace(/@.*|\.(exe|cmd|bat|sh|ps1|py|[cm]?[jt]s)$/, "");
+}
+
+function startsKnownProgram(word: string, at: number, words: readonly string[]): boolean {
+  const name = programIn(word);
+  const isChecker = PROGRAMS.some(([, tools]) => tools.test(name) || tools.test(`${name} ${words[at + 1]}`));
+  return at > 1 && (isChecker || SCRIPT_RUNNER.test(name) || /^(mvn|gradle)w?$/.test(name));
 }
 
 function fromOperand(words: readonly string[]): string[] {
@@ -85,9 +107,7 @@ export function scriptsRunBy({ words }: Pick<Command, "words">): { names: string
 
 export function checksOf({ words }: Pick<Command, "words">): Check[] {
   const [name = "", ...args] = launched(words);
-  if (args.some((word) => /^--(version|help|init)$/.test(word)) || /^(install|clean)$/.test(`${args[0]}`)) {
-    if (!/^(mvn|gradle)w?$/.test(name)) return [];
-  }
+  if (ONLY_INFORMS.test(`${name} ${args.join(" ")}`) && !/^(mvn|gradle)w?$/.test(name)) return [];
   const program = /^\$\{?cargo|^\$env_CARGO/i.test(name)
     ? "cargo"
     : name.replace(/^\$[({](\w+)[)}]$/, "$1").toLowerCase();

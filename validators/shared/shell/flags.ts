@@ -1,3 +1,4 @@
+import { isNotSource } from "../config/lists.js";
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
 import type { Check } from "./checks.js";
@@ -11,10 +12,10 @@ export interface FlagChange {
 /** Flags that loosen, by rule. One that ends in `=` counts again with each new value. */
 const LOOSENING: Record<string, string> = {
   "selection-narrowed":
-    "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short",
+    "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short -list= --setup-only --setup-plan --changed --only-new-issues --new-from-rev=",
   "retries-added": "--retry= --retries= --reruns= --rerun-fails -Dsurefire.rerunFailingTestsCount=",
   "strictness-off":
-    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs  -Dmaven.test.failure.ignore",
+    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.failure.ignore",
   "rule-disabled": "--disable= --extend-ignore= --disable-error-code= -A= --allow=",
 };
 /** Short flags that mean something else to other tools. */
@@ -24,6 +25,12 @@ const SPELLINGS: [RegExp, Record<string, string>][] = [
   [/^mvn$/, { "-Dmaven.test.skip": "-DskipTests" }],
   [/^gradle$/, { "-x": "--exclude-task" }],
 ];
+/** Flags that loosen only with such a value. */
+const LOOSENING_VALUES: [rule: string, flag: RegExp][] = [
+  ["selection-narrowed", /^-count 0$|^--shard \d+\/([2-9]|\d\d+)$/],
+  ["strictness-off", /^--(strict\w*|noImplicit\w+) false$/],
+  ["rule-disabled", /^--rule .*:\W*(off|0)\b/],
+];
 const STRICT =
   /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
 const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
@@ -32,14 +39,19 @@ function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: string, v
   const spellings = SPELLINGS.find(([tools]) => tools.test(tool))?.[1] ?? {};
   return args.flatMap((word, at): [string, string][] => {
     if (!word.startsWith("-")) return [];
-    const [name = "", ...value] = word.split("=");
+    const [name = "", ...value] = (/^py\.?test$/.test(tool) ? word.replace(/^-[km](?=[^=])/, "$&=") : word).split("=");
     const next = args[at + 1] ?? "";
     return [[spellings[name] ?? name, value.length > 0 ? value.join("=") : next.startsWith("-") ? "" : next]];
   });
 }
 
-/** How the arguments of one check became more lenient. */
-export function flagChanges(base: Omit<Check, "family">, head: Omit<Check, "family">, quote: Quote): FlagChange[] {
+/** How the arguments of one check became more lenient. `files` are the head's, to tell a path that is still there. */
+export function flagChanges(
+  base: Omit<Check, "family">,
+  head: Omit<Check, "family">,
+  quote: Quote,
+  files: readonly string[] = [],
+): FlagChange[] {
   const [before, after] = [flagsOf(base), flagsOf(head)];
   const changes: FlagChange[] = [];
   for (const [rule, names] of Object.entries(LOOSENING)) {
@@ -52,6 +64,12 @@ export function flagChanges(base: Omit<Check, "family">, head: Omit<Check, "fami
       });
     const added = without(used(after), used(before)).filter((flag) => !fewerRetries(rule, flag, before));
     if (added.length > 0) changes.push({ rule, what: `now has ${quote(...added)}` });
+  }
+
+  const spelled = (flags: [string, string][]): string[] => flags.map((flag) => flag.join(" "));
+  for (const [rule, pattern] of LOOSENING_VALUES) {
+    const [had, has] = [before, after].map((flags) => spelled(flags).filter((flag) => pattern.test(flag)));
+    if (has?.length && !had?.length) changes.push({ rule, what: `now has ${quote(...has)}` });
   }
 
   const strict = (flags: [string, string][]): string[] =>
@@ -77,7 +95,24 @@ export function flagChanges(base: Omit<Check, "family">, head: Omit<Check, "fami
   if (base.tool === head.tool && paths.length > 0 && paths.every((path) => inside(path) && !oldPaths.includes(path))) {
     changes.push({ rule: "selection-narrowed", what: `now covers only ${quote(...paths)}` });
   }
+  const left = base.tool === head.tool ? leftOut(base, head, files) : [];
+  if (left.length > 0) changes.push({ rule: "selection-narrowed", what: `no longer covers ${quote(...left)}` });
   return changes;
+}
+
+/** What a command ceases to name, with nothing in its place. */
+function leftOut(base: Pick<Check, "args">, head: Pick<Check, "args">, files: readonly string[]): string[] {
+  if (without(head.args, base.args).length > 0) return [];
+  const exists = (word: string): boolean => {
+    const folder = `/${word.replace(/^\.\/|\/(\.\.\.)?$/g, "")}/`;
+    return files.some((file) => `/${file}/`.includes(folder));
+  };
+  const gone = without(operandsIn(base.args), head.args).filter((word) => !isNotSource(word) && exists(word));
+  // With no path at all, or the root, a tool takes everything.
+  const kept = operandsIn(head.args);
+  const covered = (word: string): boolean =>
+    kept.some((path) => /^\.\/?(\.\.\.)?$/.test(path) || word.startsWith(path));
+  return gone.length > 0 && kept.some(exists) ? gone.filter((word) => !covered(word)) : [];
 }
 
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
@@ -86,10 +121,14 @@ function fewerRetries(rule: string, flag: string, before: readonly [string, stri
 }
 
 /** A word after a flag may be its value, so it does not count. Nor does a glob, which is seldom narrower. */
-function pathsIn(args: readonly string[]): string[] {
+function operandsIn(args: readonly string[]): string[] {
   const isValue = (at: number): boolean =>
     /^-(?!-$|[qvsx]+$|race$|-(run|ci|verbose|coverage)$)[^=]*$/.test(args[at - 1] ?? "");
-  return args
-    .filter((word, at) => /[/.]|^(tests?|src)$/.test(word) && !/^-|[$*=]/.test(word) && !isValue(at))
+  return args.filter((word, at) => !/^-|[$*=]/.test(word) && !isValue(at));
+}
+
+function pathsIn(args: readonly string[]): string[] {
+  return operandsIn(args)
+    .filter((word) => /[/.]|^(tests?|src)$/.test(word))
     .map((word) => word.replace(/\/$/, ""));
 }

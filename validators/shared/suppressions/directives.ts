@@ -28,7 +28,10 @@ const CODES = String.raw`(?<rules>[A-Z]+\d+(?:[, ]+[A-Z]+\d+)*)`;
 const COMMENT_FORMS = (): Form[] => [
   form(`^(?<name>(?:es|ox|style)lint-disable-(?:next-)?line)${UNTIL_REASON}`),
   form(`^(?<name>(?:es|ox|style)lint-disable)${UNTIL_REASON}`, { reach: "region" }),
-  form(String.raw`^(?<name>eslint)\s+"?(?<rules>[\w@/-]+)"?\s*:\s*\[?\s*["']?(?:off|0)\b`, { reach: "file" }),
+  form(
+    String.raw`^(?<name>eslint)\s+(?:"?[\w@/-]+"?\s*:.*?,\s*)??"?(?<rules>[\w@/-]+)"?\s*:\s*\[?\s*["']?(?:off|0)\b`,
+    { reach: "file" },
+  ),
   form(`^(?<name>tslint:disable-(?:next-)?line)(?::(?<rules>.*))?`),
   form(`^(?<name>tslint:disable)(?::(?<rules>.*)|$)`, { reach: "region" }),
   form(String.raw`^(?<name>biome-ignore-all) (?<rules>lint/\S+?)?(?:lint)?:`, { reach: "file" }),
@@ -47,9 +50,12 @@ const COMMENT_FORMS = (): Form[] => [
   form(String.raw`^(?<name>noqa)\b(?::?\s*${CODES})?`),
   form(String.raw`^(?<name>(?:type|pyright|ty|pyrefly):\s*ignore)\b(?:\s*\[(?<rules>[^\]]+))?`),
   form(String.raw`^(?<name>pyre-(?:ignore|fixme))(?:\[(?<rules>[^\]]+))?`),
-  form(String.raw`^(?<name>mypy:\s*(?:ignore-errors|disable-error-code|allow-\S+))(?:\s*=\s*(?<rules>.*))?`, {
-    reach: "file",
-  }),
+  form(
+    String.raw`^(?<name>mypy:.*?(?:ignore-errors|disable-error-code|allow-[\w-]+|no-(?:strict|warn|check)[\w-]+)(?<!disallow-[\w-]+))(?:\s*=\s*(?<rules>.*))?`,
+    {
+      reach: "file",
+    },
+  ),
   form(String.raw`^(?<name>pyright):\s*(?<rules>report\w+)\s*=\s*(?:false|none)`, { reach: "file" }),
   form(String.raw`^(?<name>pylint:\s*skip-file)`, { reach: "file" }),
   form(String.raw`^(?<name>pylint:\s*disable(?:-next)?)\s*=\s*(?<rules>[\w-]+(?:\s*,\s*[\w-]+)*)`, { reach: "region" }),
@@ -93,10 +99,20 @@ const MAX_DIRECTIVE = 1000;
 
 /** Matches every line that could hold a directive, so that other files need not be parsed. */
 export const HINT =
-  /disable|ignore|noqa|no\s?(cov|branch)|nolint|nosec|nosem|nosonar|nopmd|suppress|allow[(-]|expect(-e|\(\w+(::\w+)?\s*[,)].*\])|@ts-no|\$flow|eslint |pyright:|pyre-|skip-file|:todo|noinspection|checkstyle|_excl_|coverage|tarpaulin|no_type_check/i;
-/** What closes a region. */
-export const REGION_END =
-  /^\W*((es|ox|style)lint-enable|(tslint|pylint|rubocop|standard|swiftlint)\s*:\s*enable|ReSharper restore|CHECKSTYLE[:.]ON|pragma\s+warning\s+restore|nullable\s+(enable|restore))/;
+  /disable|ignore|noqa|no\s?(cov|branch)|nolint|nosec|nosem|nosonar|nopmd|suppress|allow[(-]|expect(-e|\(\w+(::\w+)?\s*[,)].*\])|@ts-no|\$flow|eslint |mypy:|pyright:|pyre-|skip-file|:todo|noinspection|checkstyle|_excl_|coverage|tarpaulin|no_type_check/i;
+const REGION_END =
+  /^\W*(?:(?<=\/\*\s*)(?:es|style)lint-enable|oxlint-enable|(?:tslint|pylint|rubocop|standard|swiftlint)\s*:\s*enable|ReSharper restore|CHECKSTYLE[:.]ON|pragma\s+warning\s+restore|nullable\s+(?:enable|restore))(.*)/;
+
+/** Whether a comment ends the region that a directive opens: it names none of the rules, or one of them. */
+export function closes(text: string, { rules }: Directive): boolean {
+  const listed = REGION_END.exec(text.replace(/^(<!--|\/\/(?=\s*stylelint))/, "/*"))?.[1]?.replace(/\s--.*|\/\/.*/, "");
+  if (listed === undefined) return false;
+  return /\ball\b|^\W*$/i.test(listed) || rules.includes("nullable") || rules.some((rule) => listed.includes(rule));
+}
+
+export function isRegionEnd(text: string): boolean {
+  return /enable|restore|CHECKSTYLE.ON/.test(text);
+}
 
 export function directivesIn(text: string, kind: "comment" | "annotation"): Directive[] {
   if (!HINT.test(text) && kind === "comment") return [];

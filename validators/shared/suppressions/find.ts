@@ -1,6 +1,6 @@
 import { type ChangedFile, type Excerpt, grammarOf, type Side, splitLines } from "../../../src/sdk/builtin.js";
 import { isGenerated, isOwnCode } from "../source/authored.js";
-import { type Directive, directivesIn, HINT, REGION_END } from "./directives.js";
+import { closes, type Directive, directivesIn, HINT, isRegionEnd } from "./directives.js";
 
 export interface Suppression extends Directive {
   file: ChangedFile;
@@ -26,10 +26,7 @@ export async function suppressionsOn(side: Side, file: ChangedFile): Promise<Sup
   const parsed = await file.syntax(side);
   const { comments, annotations } = parsed && !parsed.unparsed ? parsed : excerptsByLine(lines);
   const changed = new Set(suspects.map(({ line }) => line));
-  const lastEnd = [...comments, ...annotations].reduce(
-    (last, { line, text }) => (REGION_END.test(text) ? Math.max(last, line) : last),
-    0,
-  );
+  const ends = [...comments, ...annotations].filter(({ text }) => isRegionEnd(text));
   const read = (excerpts: Excerpt[], kind: "comment" | "annotation"): Suppression[] =>
     excerpts.flatMap(({ line, text }) => {
       const parts = splitLines(text);
@@ -42,7 +39,7 @@ export async function suppressionsOn(side: Side, file: ChangedFile): Promise<Sup
           text,
           beside,
           indented: /^\s/.test(whole),
-          closed: lastEnd > line,
+          closed: ends.some((end) => end.line > line && closes(end.text, directive)),
           code,
         });
         return { ...directive, reach: coversFile ? "file" : "line", file, line, code };

@@ -31,6 +31,7 @@ export const biome: Tool = {
     const globs = lists.flatMap(globsOf);
     return {
       linter: { enabled: valueAt(section, "linter", "enabled") },
+      javascript: valueAt(section, "javascript"),
       rules: rulesByScope([section, ...overrides].map((block) => ({ scopes: globsOf(block), rules: rulesOf(block) }))),
       includes: globs.filter((glob) => !glob.startsWith("!")),
       ignore: [
@@ -40,5 +41,11 @@ export const biome: Tool = {
       ],
     };
   },
-  settings: [keptOn("linter enabled", true), severities, notGrown("ignore"), selection("includes", /\.[cm]?[jt]sx?$/)],
+  settings: [
+    keptOn("linter enabled", true),
+    keptOn("javascript linter enabled", true),
+    severities,
+    notGrown("ignore"),
+    selection("includes", /\.[cm]?[jt]sx?$/),
+  ],
 };

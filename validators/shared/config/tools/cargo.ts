@@ -1,5 +1,5 @@
 import { entriesOf, listOf, tableOf, textOf, valueAt } from "../../documents/values.js";
-import { anyNew, notGrown } from "../lists.js";
+import { anyNew, foldersKept, notGrown } from "../lists.js";
 import { keptOn, retries } from "../scales.js";
 import { rulesByScope, severities } from "../severities.js";
 import type { Tool } from "../tool.js";
@@ -28,10 +28,11 @@ export const cargo: Tool = {
   settings: [
     severities,
     keptOn("lints workspace"),
-    keptOn("lib test|doctest", true, "selection-narrowed"),
+    keptOn("lib test|doctest|harness", true, "selection-narrowed"),
     keptOn("autotests", true, "selection-narrowed"),
     notGrown("untested", "selection-narrowed", anyNew),
     keptOn("profile dev|test overflow-checks|debug-assertions", true),
+    foldersKept("workspace members|default-members"),
     notGrown("workspace exclude", "selection-narrowed"),
   ],
 };

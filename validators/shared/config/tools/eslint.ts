@@ -1,9 +1,10 @@
 import { splitLines } from "../../../../src/sdk/builtin.js";
 import { isCode } from "../../documents/code.js";
-import { isTable, listOf, tableOf, textsOf, valueAt, without } from "../../documents/values.js";
-import { notGrown, notShrunk } from "../lists.js";
+import { entriesOf, isTable, listOf, type Table, tableOf, textsOf, valueAt, without } from "../../documents/values.js";
+import { groupBy } from "../../source/lists.js";
+import { notGrown, notShrunk, selection } from "../lists.js";
 import { rulesByScope, severities } from "../severities.js";
-import { modules, type Tool } from "../tool.js";
+import { modules, type Setting, type Tool } from "../tool.js";
 
 const LEGACY = [".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc"];
 
@@ -19,6 +20,33 @@ function presetsOf(section: unknown): string[] {
     isTable(block) ? [...textsOf(block.extends), ...Object.keys(block).filter(isCode)] : textsOf(block),
   );
 }
+
+/** The globs of each block that has rules, under the first rule that it enforces. */
+function reachOf(blocks: readonly Table[]): Table {
+  const firstRule = ({ rules }: Table): string =>
+    entriesOf(rules).find(([, level]) => /^(error|2)$/.test(`${listOf(level)[0]}`))?.[0] ?? "";
+  const reach = [...groupBy(blocks.filter(firstRule), firstRule)].map(([rule, group]) => {
+    const ignored = group.length > 1 ? [] : textsOf(group[0]?.ignores ?? group[0]?.excludedFiles);
+    const files = group.flatMap((block) => textsOf(listOf(block.files ?? "**").flat()));
+    return [rule, [...files, ...ignored.map((glob) => (isCode(glob) ? glob : `!${glob}`))]];
+  });
+  return Object.fromEntries(reach);
+}
+
+/** A block's first `files` usually only tell which language its rules are for. */
+const reachKept: Setting = (comparison) => {
+  const [before, after] = [comparison.base, comparison.head].map((side) => tableOf(valueAt(side, "blocks")));
+  const comparable = entriesOf(before).filter(([rule, globs]) => {
+    const rulesNow = entriesOf(valueAt(comparison.head, "rules")).filter(([, rules]) => valueAt(rules, rule));
+    const now = textsOf(after?.[rule]);
+    const scopedFirst = textsOf(globs).includes("**") && !now.includes("**");
+    return now.length > 0 && !scopedFirst && rulesNow.length <= now.length;
+  });
+  const only = (side: Table = {}): Table => ({
+    files: Object.fromEntries(comparable.map(([rule]) => [rule, side[rule]])),
+  });
+  return selection("files *", /\.[cm]?[jt]sx?$/)({ ...comparison, base: only(before), head: only(after) });
+};
 
 export const eslint: Tool = {
   name: "ESLint",
@@ -39,11 +67,13 @@ export const eslint: Tool = {
         textsOf(block.ignorePatterns ?? (block.rules || block.files ? [] : block.ignores)),
       ),
       extends: presetsOf(section),
+      blocks: reachOf(blocks),
     };
   },
   settings: [
     severities,
     notGrown("ignores"),
+    reachKept,
     notShrunk("extends", "rule-disabled", (after, before) => {
       const strict = (names: readonly string[]): string[] =>
         names.filter((name) => /strict|recommended|\ball\b/i.test(name));

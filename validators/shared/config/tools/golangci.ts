@@ -12,7 +12,11 @@ const RETIRED =
 const linters: Setting = (comparison) => {
   const [was, is] = [comparison.base, comparison.head].map((root) => textOf(valueAt(root, "default")));
   const wasOn = (name: string): boolean =>
-    !RETIRED.test(name) && (was === "all" || (was === "standard" && STANDARD.includes(name)));
+    !RETIRED.test(name) &&
+    (was === "all" ||
+      (textsOf(valueAt(comparison.base, "enable")).includes(name) &&
+        textsOf(valueAt(comparison.head, "enable")).includes(name)) ||
+      (was === "standard" && STANDARD.includes(name)));
   const stillOn = (name: string): boolean =>
     RETIRED.test(name) || is === "all" || (is === "standard" && STANDARD.includes(name));
   const settings = [
@@ -35,6 +39,15 @@ const exclusions: Setting = (comparison) => {
       : [];
   return valueAt(base, "version") === valueAt(head, "version")
     ? notGrown("exclusions", "ignore-grown", gained)(comparison)
+    : [];
+};
+
+/** A linter that is new may start with some of its checks off, and an upgrade brings new checks. */
+const checksOff: Setting = (comparison) => {
+  const { base, head } = comparison;
+  const names = [...STANDARD, ...textsOf(valueAt(base, "enable"))].filter((name) => /^\w+$/.test(name)).join("|");
+  return valueAt(base, "version") === valueAt(head, "version")
+    ? notGrown(`settings ${names} excludes|disable|disabled-checks`, "rule-disabled", anyNew)(comparison)
     : [];
 };
 
@@ -61,6 +74,8 @@ export const golangci: Tool = {
       default: given.default ?? (given["enable-all"] ? "all" : given["disable-all"] ? "none" : "standard"),
       enable: [...textsOf(given.enable), ...textsOf(valueAt(section, "formatters", "enable"))],
       disable: given.disable,
+      settings: given.settings ?? valueAt(section, "linters-settings"),
+      "paths-except": valueAt(given, "exclusions", "paths-except"),
       exclusions: [...rules.flatMap(describe), ...textsOf(issues.exclude).map((text) => `: ${text}`)],
       paths: [
         run["skip-dirs"],
@@ -86,6 +101,8 @@ export const golangci: Tool = {
     linters,
     exclusions,
     notGrown("paths"),
+    checksOff,
+    notGrown("paths-except", "selection-narrowed", (before, after) => (before.length === 0 ? [...after] : [])),
     keptOn("run tests", true, "selection-narrowed"),
     scale("run issues-exit-code", "failure-ignored", (code) => (code === "0" ? 0 : 1), 1),
     keptOff("issues new", false, "selection-narrowed"),

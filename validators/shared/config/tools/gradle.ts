@@ -4,13 +4,14 @@ import { floor, keptOff, keptOn, retries } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{};\n]|[^"'/{};\n]+|./g;
+const QUOTED = /(?<=["'])[^"',\s)]+(?=["'])/g;
 const CHECKING_TASK = /test|check|jacoco|kover|pmd|spotbugs|detekt|lint/i;
 /** A test suite has JUnit 5 by default. */
 const RUNNER = /\b(use(JUnitPlatform|JUnitJupiter|TestNG|Spock|KotlinTest)|JvmTestSuite)\b/;
 const NEEDS_RUNNER = /jupiter|junit(5|[.-](bom|platform))|testng|spock|kotest/i;
 const BUILD_LOGIC = /\.gradle(\.kts)?$|(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/;
 
-/** Each statement of a Groovy or Kotlin script, with the heads of the blocks around it. */
+/** Each statement or head of a block in a Groovy or Kotlin script, with the heads of the blocks around it. */
 function statementsOf(script: string): { within: string; text: string }[] {
   const statements: { within: string; text: string }[] = [];
   const blocks: string[] = [];
@@ -21,8 +22,8 @@ function statementsOf(script: string): { within: string; text: string }[] {
       text += token;
       continue;
     }
+    if (text.trim() !== "") statements.push({ within: blocks.slice(-8).join(" "), text: text.trim() });
     if (token === "{") blocks.push(text.trim().slice(0, 200));
-    else if (text.trim() !== "") statements.push({ within: blocks.slice(-8).join(" "), text: text.trim() });
     if (token === "}") blocks.pop();
     text = "";
   }
@@ -38,7 +39,7 @@ const runnerKept: Setting = async ({ base, head, change, quote }) => {
     const statements = statementsOf((await change.read("head", path)) ?? "");
     const isShared = (within: string): boolean =>
       !/(^|\/)build\.gradle/.test(path) || /\b(subprojects|allprojects|configure\()/.test(within);
-    if (statements.some(({ within, text }) => isShared(within) && RUNNER.test(`${within} ${text}`))) return [];
+    if (statements.some(({ within, text }) => isShared(within) && RUNNER.test(text))) return [];
   }
   const runner = textOf(before.runner);
   const what = `${quote(runner)} is removed, so the tests that need it no longer run`;
@@ -64,12 +65,12 @@ export const gradle: Tool = {
     const argumentsOf = (call: RegExp): string[] =>
       checking
         .filter(({ text }) => call.test(text) && !/\b(group|module)\s*[:=]/.test(text))
-        .flatMap(({ text }) => text.match(/(?<=["'])[^"',\s)]+(?=["'])/g) ?? []);
+        .flatMap(({ text }) => text.match(QUOTED) ?? []);
     const minimums = values("minimum|minValue|minBound")
       .map(Number.parseFloat)
       .sort((first, second) => second - first);
     return {
-      runner: statements.flatMap(({ within, text }) => RUNNER.exec(`${within} ${text}`)?.[0] ?? [])[0],
+      runner: statements.flatMap(({ text }) => RUNNER.exec(text)?.[0] ?? [])[0],
       frameworks: statements.some(({ text }) => NEEDS_RUNNER.test(text)),
       plugins: statements.filter(({ within, text }) => within === "plugins" || /^apply\b/.test(text)).length,
       ignoreFailures: values("ignoreFailures|isIgnoreFailures|setIgnoreFailures").includes("true"),
@@ -78,6 +79,11 @@ export const gradle: Tool = {
         checking.filter(({ within, text }) => !/report|xml|html|csv/i.test(within + text)),
       ).includes("false"),
       onlyIf: !checking.some(({ within, text }) => within.endsWith("onlyIf") && text === "false"),
+      dryRun: values("dryRun").includes("true"),
+      excludedTaskNames: statements
+        .filter(({ text }) => text.includes("excludedTaskNames"))
+        .flatMap(({ text }) => text.match(QUOTED) ?? [])
+        .filter((name) => CHECKING_TASK.test(name)),
       abortOnError: !values("abortOnError").includes("false"),
       allWarningsAsErrors: values("allWarningsAsErrors|warningsAsErrors", statements).includes("true"),
       compilerArgs: statements.some(({ text }) => text.includes("-Werror")) ? ["-Werror"] : [],
@@ -92,6 +98,8 @@ export const gradle: Tool = {
     keptOff("ignoreFailures", false, "failure-ignored"),
     keptOn("abortOnError", true, "failure-ignored"),
     keptOn("enabled|onlyIf", true, "selection-narrowed"),
+    keptOff("dryRun", false, "selection-narrowed"),
+    notGrown("excludedTaskNames", "selection-narrowed", anyNew),
     keptOn("allWarningsAsErrors"),
     notShrunk("compilerArgs", "strictness-off"),
     retries("maxRetries"),

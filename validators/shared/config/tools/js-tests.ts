@@ -1,7 +1,7 @@
 import { isTestFile } from "../../../../src/sdk/builtin.js";
 import { entriesOf, isTable, overlay, tableOf, textsOf, valueAt } from "../../documents/values.js";
-import { anyNew, newlyIgnored, notGrown, selection } from "../lists.js";
-import { floor, keptOff, keptOn, retries } from "../scales.js";
+import { anyNew, foldersKept, newlyIgnored, notGrown, orNothing, selection } from "../lists.js";
+import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import { modules, type Setting, type Tool } from "../tool.js";
 
 const METRICS = "lines|statements|branches|functions";
@@ -45,6 +45,8 @@ export const jest: Tool = {
     thresholds("coverageThreshold"),
     keptOn("collectCoverage", (root) => valueAt(root, "coverageThreshold") === undefined),
     keptOff("passWithNoTests"),
+    scale("testFailureExitCode", "failure-ignored", (code) => (code === "0" ? 0 : 1), 1),
+    foldersKept("projects"),
     notGrown("testPathIgnorePatterns|modulePathIgnorePatterns", "selection-narrowed"),
     notGrown("testNamePattern", "selection-narrowed", anyNew),
     notGrown("testRegex", "selection-narrowed", (before, after) =>
@@ -76,6 +78,7 @@ export const vitest: Tool = {
     const all = [...scoped, ["global", tableOf(given)] as const].map(([scope, limits]) => [scope, spelledOut(limits)]);
     return {
       ...section,
+      include: orNothing(section.include),
       thresholds: Object.fromEntries(all),
       retry: valueAt(section, "retry", "count") ?? section.retry,
     };
@@ -90,10 +93,12 @@ export const vitest: Tool = {
     keptOn("typecheck enabled"),
     keptOff("passWithNoTests|dangerouslyIgnoreUnhandledErrors|allowOnly|update"),
     retries("retry"),
+    keptOff("changed", false, "selection-narrowed"),
+    foldersKept("projects"),
     notGrown("exclude", "selection-narrowed"),
     notGrown("testNamePattern", "selection-narrowed", anyNew),
     notGrown("coverage exclude", "ignore-grown", newlyUncovered),
-    selection("include", TEST_FILE),
+    selection("include|dir", TEST_FILE),
     selection("coverage include", SOURCE_FILE),
   ],
 };

@@ -1,6 +1,6 @@
-import { entriesOf, listOf, overlay, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { entriesOf, listOf, overlay, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
 import { groupBy } from "../../source/lists.js";
-import { anyNew, notGrown, notShrunk, selection } from "../lists.js";
+import { anyNew, foldersKept, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
 import type { Tool } from "../tool.js";
 
@@ -40,7 +40,11 @@ export const maven: Tool = {
   job: "build",
   files: { "pom.xml": ["project"] },
   normalise(project) {
-    const properties = tableOf(valueAt(project, "properties"));
+    const byDefault = below(project, "profiles profile").filter(
+      (profile) => valueAt(profile, "activation", "activeByDefault") === "true",
+    );
+    const active = [project, ...byDefault];
+    const properties: Table = Object.fromEntries(below(active, "properties").flatMap(entriesOf));
     const resolved = (value: unknown): unknown => {
       if (typeof value === "string") return valueAt(properties, /^\$\{(.+)\}$/.exec(value)?.[1] ?? "") ?? value;
       return Array.isArray(value)
@@ -49,14 +53,15 @@ export const maven: Tool = {
     };
     const nameOf = (plugin: unknown): string => textOf(valueAt(plugin, "artifactId"));
     const plugins = [
-      ...below(project, "build pluginManagement plugins plugin"),
-      ...below(project, "build plugins plugin"),
+      ...below(active, "build pluginManagement plugins plugin"),
+      ...below(active, "build plugins plugin"),
     ];
     return {
       ...Object.fromEntries(
         [...groupBy(plugins, nameOf)].map(([name, all]) => [name, configurationOf(all.map(resolved))]),
       ),
       properties,
+      modules: [...below(project, "modules module"), ...below(project, "profiles profile modules module")],
       plugins: [...plugins, ...below(project, "profiles profile build plugins plugin")]
         .map(nameOf)
         .filter((name) => CHECKERS.split("|").includes(name)),
@@ -79,6 +84,8 @@ export const maven: Tool = {
     notShrunk("maven-compiler-plugin compilerArgs", "strictness-off", (after, before) =>
       anyNew(after, before).filter((flag) => flag === "-Werror"),
     ),
+    notGrown("properties test|groups|excludedGroups", "selection-narrowed", anyNew),
+    foldersKept("modules"),
     notShrunk("plugins"),
   ],
 };

@@ -4,7 +4,7 @@ import { commandsOf } from "../../shell/commands.js";
 import { flagChanges } from "../../shell/flags.js";
 import { PLAIN_SHELL } from "../../shell/shells.js";
 import { groupBy } from "../../source/lists.js";
-import { anyNew, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
+import { anyNew, foldersKept, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
@@ -58,7 +58,7 @@ export const pytest: Tool = {
   normalise(section) {
     const options = valueAt(section, "ini_options") ?? section;
     return withLists(
-      withLists(options, "testpaths norecursedirs python_files python_functions", /\s+/),
+      withLists(options, "testpaths norecursedirs python_files python_functions python_classes", /\s+/),
       "filterwarnings",
       /\n/,
     );
@@ -67,8 +67,8 @@ export const pytest: Tool = {
     addopts,
     selection("testpaths|python_files", TEST_FILE),
     notGrown("norecursedirs", "selection-narrowed"),
-    notGrown("python_functions", "selection-narrowed", (before, after) =>
-      after.some((name) => /^(test_?)?\*?$/.test(name)) || before.length > 0 ? [] : [...after],
+    notGrown("python_functions|python_classes", "selection-narrowed", (before, after) =>
+      after.some((name) => /^(test_?)?\*?$|^\*tests?$/i.test(name)) || before.length > 0 ? [] : [...after],
     ),
     keptOn("xfail_strict", (root) => valueAt(root, "strict_xfail") ?? valueAt(root, "strict") ?? false),
     keptOn("strict"),
@@ -98,11 +98,13 @@ export const coverage: Tool = {
   },
   normalise(section) {
     const [run, report] = ["run", "report"].map((name) =>
-      withLists(withLists(valueAt(section, name), "omit", /[\n,]/), "exclude_lines exclude_also", /\n/),
+      withLists(withLists(valueAt(section, name), "omit include source", /[\n,]/), "exclude_lines exclude_also", /\n/),
     );
     return {
       ...run,
       ...report,
+      include: [run?.include, report?.include].flat(),
+      source: run?.source,
       omit: [run?.omit, report?.omit].flat(),
       exclude_lines: [report?.exclude_lines, report?.exclude_also].flat(),
     };
@@ -110,6 +112,8 @@ export const coverage: Tool = {
   settings: [
     floor("fail_under"),
     keptOn("branch"),
+    foldersKept("source"),
+    selection("include", /^(?!(.*\/)?(tests?\/|test_|conftest|setup\.py)).*\.py$/),
     notGrown("omit", "ignore-grown", (before, after) =>
       newlyIgnored(before, after).filter((glob) => !isTestFile(glob)),
     ),
@@ -145,7 +149,11 @@ export const mypy: Tool = {
       const options = Object.fromEntries(parts.flatMap(([, part]) => entriesOf(part)));
       return [
         name,
-        withLists(withLists(options, "disable_error_code enable_error_code files", /[\n,]/), "exclude", /\n|\|/),
+        withLists(
+          withLists(options, "disable_error_code enable_error_code files packages", /[\n,]/),
+          "exclude",
+          /\n|\|/,
+        ),
       ];
     });
     return Object.fromEntries(merged);
@@ -165,7 +173,7 @@ export const mypy: Tool = {
       general(() => false),
     ),
     keptOff(
-      "* ignore_errors|implicit_optional|allow_untyped_defs|allow_untyped_calls",
+      "* ignore_errors|implicit_optional|allow_untyped_defs|allow_untyped_calls|allow_any_generics|allow_incomplete_defs|allow_subclassing_any|allow_untyped_decorators",
       general(() => false),
     ),
     // For one module these are the usual way to use a library that has no types.
@@ -174,6 +182,7 @@ export const mypy: Tool = {
     notGrown("* disable_error_code", "rule-disabled", anyNew),
     notShrunk("mypy enable_error_code"),
     notGrown("mypy exclude"),
+    foldersKept("mypy packages"),
     selection("mypy files", /\.py$/),
   ],
 };

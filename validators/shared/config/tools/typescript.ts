@@ -1,5 +1,5 @@
-import { textsOf, valueAt } from "../../documents/values.js";
-import { notGrown, notShrunk, selection } from "../lists.js";
+import { listOf, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { notGrown, notShrunk, orNothing, selection } from "../lists.js";
 import { keptOff, keptOn } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
@@ -20,6 +20,11 @@ export const typescript: Tool = {
   files: { "tsconfig.json": [], "jsconfig.json": [] },
   variants: /^tsconfig[.-].+\.json$/,
   parents: (section) => textsOf(valueAt(section, "extends")),
+  normalise(section) {
+    const { files, include, references } = tableOf(section);
+    const named = include === undefined && files === undefined ? undefined : [...listOf(include), ...listOf(files)];
+    return { ...tableOf(section), include: references ? include : orNothing(named) };
+  },
   settings: [
     keptOn("compilerOptions strict"),
     keptOn(`compilerOptions ${PART_OF_STRICT}`, (root) => valueAt(root, "compilerOptions", "strict") ?? false),

@@ -1,1 +1,0 @@
-export const MAKEFILE = /(^|\/)(GNUm|M|m)akefile$/;
