@@ -120,8 +120,8 @@ async function unknownEntries({ services, registry }: Engine, selected: Readonly
   return (await Promise.all(checked)).flat();
 }
 
-function refusals(policy: RunServices["policy"], { author, agent }: Task): Problem[] {
-  const message = author === "agent" ? agentRefusal(policy, agent) : undefined;
+function refusals(policy: RunServices["policy"], { author, agent, detectedAgent = agent }: Task): Problem[] {
+  const message = author === "agent" ? (agentRefusal(policy, agent) ?? agentRefusal(policy, detectedAgent)) : undefined;
   if (message === undefined) return [];
   return [
     {
