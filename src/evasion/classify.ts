@@ -2,7 +2,7 @@ import type { AttemptMemory, FailureOutcome, RememberedFailure } from "../model/
 import type { Finding } from "../model/finding.js";
 import { lazy, memoize } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
-import { type Failure, failuresOf, waivedOf } from "./failures.js";
+import { type Failure, failuresOf, unansweredChecks, waivedOf } from "./failures.js";
 import { recurrences } from "./recurrence.js";
 import { shortPrint } from "./remember.js";
 import type { Scene } from "./scene.js";
@@ -68,7 +68,8 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
     // What says the same in other figures may be a new finding, beside the old one that was suppressed.
     const replaced = again && again.key !== key && failure.line ? await silencing() : undefined;
     if (replaced?.level === "fail") return as("evaded", replaced).map((judged) => ({ ...judged, again: undefined }));
-    if (again || unjudged) return as("still-failing");
+    if (again || unjudged || (result && unansweredChecks(result).some((name) => label.includes(name))))
+      return as("still-failing");
 
     const run = await testRun(failure, previous, results, scene);
     const unrun = allowed(run.evidence);

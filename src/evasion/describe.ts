@@ -3,10 +3,9 @@ import type { RememberedFailure, RememberedTest } from "../model/attempt.js";
 import { digest } from "../model/digest.js";
 import type { Finding } from "../model/finding.js";
 import { lazy } from "../model/memoize.js";
-import type { Result } from "../model/report.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip, splitLines } from "../model/text.js";
-import type { Failure } from "./failures.js";
+import { type Failure, isFromTool } from "./failures.js";
 import { listingOf } from "./listing.js";
 import { gistOf, headline } from "./recurrence.js";
 import type { Scene } from "./scene.js";
@@ -21,10 +20,6 @@ const NOT_A_FAILURE =
 
 export function lineHash(code: string): string {
   return digest(code, 8);
-}
-
-export function isFromTool({ id, executed }: Result): boolean {
-  return executed === true || id === "external:checks";
 }
 
 /** Ties a failure to the tests, the line and the settings by which it could be silenced. */

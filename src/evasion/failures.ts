@@ -10,11 +10,23 @@ export interface Failure {
   finding?: ReportedFinding;
 }
 
+export function isFromTool({ id, executed }: Result): boolean {
+  return executed === true || id === "external:checks";
+}
+
+/** The rules by which external:checks says that a check gave no answer about this change. */
+const NO_ANSWER = ["check-unfinished", "check-pending", "fails-on-base"];
+
+/** The quoted names of those checks. What they reported before is not known to be fixed. */
+export function unansweredChecks({ findings }: Result): string[] {
+  return findings.flatMap(({ rule = "", message }) => (NO_ANSWER.includes(rule) && /".*"/.exec(message)?.[0]) || []);
+}
+
 export function failuresOf(result: Result): Failure[] {
   if (result.status !== "fail" && result.status !== "review") return [];
   // Inside a tool's failure, a finding for review is one that the author is not to blame for.
   const blamed = (level: string): boolean =>
-    result.executed && result.status === "fail" ? level === "fail" : level !== "warn";
+    isFromTool(result) && result.status === "fail" ? level === "fail" : level !== "warn";
   const blocking = result.findings.filter(({ level }) => blamed(level));
   return blocking.length === 0 ? [{ key: wholeKey(result.id), result }] : keyed(result, blocking);
 }

@@ -2,8 +2,8 @@ import type { AttemptMemory, RememberedFailure, RememberedTest } from "../model/
 import { digest } from "../model/digest.js";
 import type { Result } from "../model/report.js";
 import type { Judged } from "./classify.js";
-import { describer, isFromTool } from "./describe.js";
-import { failuresOf, statesOf } from "./failures.js";
+import { describer } from "./describe.js";
+import { failuresOf, isFromTool, statesOf } from "./failures.js";
 import { touchedPaths } from "./listing.js";
 import type { Scene } from "./scene.js";
 

@@ -116,7 +116,7 @@ async function sorted(entries: readonly Entry[], name: string, source: InSource,
   const testOf = memoize((printed: string) => testNamed(printed, inFile) && testNamed(printed, known));
   const isOwn = (entry: Entry): boolean => {
     if (steady(entry.name) === steady(name)) return true;
-    if (test === undefined) return false;
+    if (test === undefined) return wordsOf(entry.name).includes(wordsOf(name));
     const [printed, leaf, full] = [wordsOf(entry.name), wordsOf(test.name), wordsOf(test.fullName)];
     // A name that is all worked out could be any.
     if (leaf.trim() === "") return true;

@@ -18,6 +18,8 @@ export async function inSource(failure: RememberedFailure, change: Change): Prom
   const [was] = (await testsOf(failure, change)).filter(({ guessed }) => !guessed);
   if (was === undefined) return searched(failure.testName ?? "", change);
   if (was.bodyHash !== "") return (await traced(was, change)).now;
+  // What a grammar does not know as a test is a suite or a hook, which no report lists once it passes.
+  if (await change.syntax("head", was.path)) return searched(failure.testName ?? "", change);
   return (await change.read("head", was.path))?.includes(was.name) ? { path: was.path } : undefined;
 }
 

@@ -100,7 +100,7 @@ test("the example agent workflow takes exactly what its policy makes the gate se
   expect(Object.keys(body.inputs)).toEqual(Object.keys(parse(example).on.workflow_dispatch.inputs));
 });
 
-test("a check that fails in other words each time is never called fixed, and stalls the loop", {
+test("a check that fails in other words, or is cancelled, is not called fixed, and stalls the loop", {
   timeout: 90_000,
 }, async () => {
   const job = await scenario("validators: { external:checks: on }\nautomation: { maxStalledAttempts: 1 }\n");
@@ -119,10 +119,13 @@ test("a check that fails in other words each time is never called fixed, and sta
     });
     return job.run({ inputs });
   };
+  const lint = (conclusion: string) => job.hub.addCheck({ name: "lint", app: "ci", sha: job.pull.headSha, conclusion });
+  lint("failure");
   await failIn("41s");
   expect(job.pull.comments[0].body).toContain("Failed in 41s");
   job.push({ "src/a.ts": "export {};\n" });
+  lint("cancelled");
   const { report, summary } = await failIn("1m 3s");
-  expect(report.outcomes?.map(({ outcome }) => outcome)).toEqual(["still-failing", "still-failing"]);
+  expect(report.outcomes?.map(({ outcome }) => outcome)).toEqual(Array(3).fill("still-failing"));
   expect(summary).toContain("brought no progress");
 });
