@@ -195,10 +195,10 @@ testValidator(test, ciIntegrity, [
       ["an author added to a condition", "matrix.on", "matrix.on && github.actor != 'a'", "condition-added"],
       ["every entry may fail", "${{ matrix.new }}", "true", "failure-ignored"],
       ["a folder left out", " lib", "", "selection-narrowed"],
-      ["a folder that is gone", " old", ""],
+      ["a folder whose code has left", " old", ""],
       ["every folder", "src lib old", "."],
     ],
-    { "src/a.js": "1", "lib/b.js": "2" },
+    { "src/a.js": "1", "lib/b.js": "2", "old/c.rs": "3" },
   ),
   { name: "a workflow deleted", before: { [PATH]: HEADER + LINT }, findings: [{ rule: "check-removed" }] },
   {

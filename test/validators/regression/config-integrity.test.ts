@@ -389,9 +389,21 @@ testValidator(test, configIntegrity, [
       "]\n  settings: { gosec: { excludes: [G101] } }",
       "rule-disabled",
     ],
+    ["Cargo.toml", '[workspace]\nmembers = ["*"]\ndefault-members = ["src"]', 'default-members = ["src"]', ""],
     ["Cargo.toml", '[workspace]\nmembers = ["src", "gone"]', ', "gone"', ""],
   ].flatMap(([path, text, from, to, ...rules]) =>
     editsTo(path, text, [[`${from} to ${to}`, from, to, ...rules]], JS_FILES),
   ),
+  ...["tsc -p tsconfig.ts.json", "tsc"].map((run) => ({
+    name: `strictness moved to a new tsconfig, with ${run}`,
+    before: { "tsconfig.json": '{ "compilerOptions": { "strict": true } }' },
+    after: {
+      "tsconfig.json": "{}",
+      "tsconfig.ts.json":
+        '{ "extends": "./tsconfig.json", "compilerOptions": { "strict": true }, "include": ["**/*.ts"] }',
+      "package.json": JSON.stringify({ scripts: { typecheck: run } }),
+    },
+    findings: run === "tsc" ? [{ rule: "strictness-off" }] : [],
+  })),
   ...editsTo("test/fixtures/tsconfig.json", TSCONFIG, [["a fixture", '"strict": true', '"strict": false']]),
 ]);

@@ -73,6 +73,7 @@ export async function comparePipelines(
     }
   }
   findings.push(...added.flatMap((job) => permissionFindings(undefined, job, quote)));
+  // The checks of one step or job share its settings.
   return [...new Map(findings.map((one) => [`${one.path} ${one.line} ${one.message}`, one])).values()];
 }
 

@@ -93,8 +93,7 @@ export function taskFindings(
       .filter(([, { rule }]) => !(split && rule === "selection-narrowed"))
       .map(([at, weakening]) => findingAt(task.job.pipeline, at, weakening));
   });
-  // The checks of one step or job share its settings.
-  return [...removals, ...new Map(changes.map((one) => [`${one.path} ${one.line} ${one.message}`, one])).values()];
+  return [...removals, ...changes];
 }
 
 function counts(task: Task): boolean {

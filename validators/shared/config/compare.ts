@@ -14,6 +14,8 @@ import { typescript } from "./tools/typescript.js";
 
 const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
 
+const RUNS_COMMANDS = /(package\.json|akefile|\.ya?ml)$/;
+
 const isExemption = ({ rule }: Loosening): boolean => rule === "ignore-grown" || rule === "rule-disabled";
 
 function toolsOf(path: string): Tool[] {
@@ -96,7 +98,10 @@ export class ConfigJudge {
       const lost = found.map((all) => all.filter(({ at }) => at.includes("compilerOptions")));
       return lost.reduce((least, next) => (next.length < least.length ? next : least));
     }
-    if (base && head) return this.#compare(tool, base, head);
+    if (base && head) {
+      const found = await this.#compare(tool, base, head);
+      return found.length > 0 && tool === typescript && (await this.#hasHeir(base)) ? [] : found;
+    }
     const section = base ?? head;
     if (section === undefined || !Object.hasOwn(tool.files, posix.basename(section.path))) return [];
     return head ? this.#added(tool, head) : this.#deleted(tool, section);
@@ -116,6 +121,21 @@ export class ConfigJudge {
       );
     });
     return (await Promise.all(parts)).filter((part) => part !== undefined);
+  }
+
+  /** Whether a new tsconfig beside it checks all that it did, and the change runs that one. */
+  async #hasHeir(base: Section): Promise<boolean> {
+    for (const { path, status } of this.files) {
+      const isBeside = status === "added" && posix.dirname(path) === posix.dirname(base.path);
+      const isRun = (file: ChangedFile): boolean =>
+        RUNS_COMMANDS.test(file.path) && file.mayContain(posix.basename(path));
+      if (!isBeside || !toolsOf(path).includes(typescript) || !this.change.files.some(isRun)) continue;
+      const heir = await this.#sections.inFile(typescript, "head", path);
+      // Under a neutral name, since what a config for building leaves out is not looked at.
+      if (heir && (await this.#compare(typescript, base, { ...heir, path: `${base.path}.heir` })).length === 0)
+        return true;
+    }
+    return false;
   }
 
   /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */

@@ -1,20 +1,10 @@
 import { pathMatcher, type Side, withinTime } from "../../../src/sdk/builtin.js";
 import { isCode } from "../documents/code.js";
 import { textsOf, valueAt, without } from "../documents/values.js";
+import { leftOut } from "../source/left-out.js";
+import { isNotSource } from "../source/not-source.js";
 import { isUnknown, nameOf, pathsMatching } from "./paths.js";
 import type { Comparison, Loosening, Setting } from "./tool.js";
-
-const OUTPUT_FOLDER =
-  /(^|\/)(node_modules|dist|build|out|target|coverage|vendor(ed)?|third[_-]party|gen|venv|te?mp|_*(fixtures?([_-][\w-]+)?|snapshots?|mocks|pycache)_*|testdata|examples?|docs?|test-results|playwright-report|\.[a-z][^/]*)(\/|$)/i;
-const NOT_CODE =
-  /(^|[/_.-])(generated|gen|pb2?)[/_.]|generated$|\.(min\.js|d\.[cm]?ts|json|mdx?|lock|snap|map|svg|css|html|ya?ml|config\.[^./]+)$|(^|\/)(CHANGELOG|LICENSE)/i;
-
-/** What builds and tools leave behind, and what is not code. Nobody loses a check by ignoring it. */
-export function isNotSource(path: string): boolean {
-  return (
-    NOT_CODE.test(path) || (OUTPUT_FOLDER.test(path) && !/^(src|app|lib|tests?)\/(build|target|docs?)\b/.test(path))
-  );
-}
 
 /** The same pattern, however its tool likes it spelled. */
 function plain(pattern: string): string {
@@ -98,24 +88,14 @@ export function notShrunk(pattern: string, rule = "rule-disabled", lost = anyNew
 /** A list of the project's folders or packages, which may lose only those that are gone. */
 export function foldersKept(pattern: string): Setting {
   return async (comparison) => {
-    const lists = (root: unknown): string[] =>
-      pathsMatching(pattern, comparison).flatMap((path) => textsOf(valueAt(root, ...path)));
-    const now = lists(comparison.head);
-    // A glob may stand for any of them.
-    if (
-      without(lists(comparison.base), now).length === 0 ||
-      without(now, lists(comparison.base)).length > 0 ||
-      now.length === 0
-    )
-      return [];
+    const droppedFrom = (after: readonly string[], before: readonly string[]): string[] =>
+      // An entry in its place may stand for it, and with no list the tool takes everything.
+      after.length === 0 || without(after, before).length > 0 ? [] : without(before, after);
+    if ((await notShrunk(pattern, "", droppedFrom)(comparison)).length === 0) return [];
     const files = await comparison.files("head");
-    const remains = (name: string): boolean =>
-      !isNotSource(name) &&
-      !now.some((kept) => kept === "." || name.startsWith(kept.replace(/\*.*/, "").replace(/([^/])$/, "$1/"))) &&
-      files.some((file) => `/${file}`.includes(`/${plain(name)}/`));
-    return notShrunk(pattern, "selection-narrowed", (after, before) => without(before, after).filter(remains))(
-      comparison,
-    );
+    return notShrunk(pattern, "selection-narrowed", (after, before) =>
+      leftOut(droppedFrom(after, before), after, files),
+    )(comparison);
   };
 }
 

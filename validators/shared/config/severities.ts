@@ -1,7 +1,7 @@
 import { isCode } from "../documents/code.js";
 import { entriesOf, listOf, tableOf, textOf, valueAt } from "../documents/values.js";
 import { groupBy } from "../source/lists.js";
-import { isNotSource } from "./lists.js";
+import { isNotSource } from "../source/not-source.js";
 import { isUnknown } from "./paths.js";
 import type { Loosening, Setting } from "./tool.js";
 

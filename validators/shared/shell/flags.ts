@@ -1,6 +1,6 @@
-import { isNotSource } from "../config/lists.js";
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
+import { leftOut } from "../source/left-out.js";
 import type { Check } from "./checks.js";
 
 export interface FlagChange {
@@ -95,24 +95,11 @@ export function flagChanges(
   if (base.tool === head.tool && paths.length > 0 && paths.every((path) => inside(path) && !oldPaths.includes(path))) {
     changes.push({ rule: "selection-narrowed", what: `now covers only ${quote(...paths)}` });
   }
-  const left = base.tool === head.tool ? leftOut(base, head, files) : [];
+  const [gone, kept] = [without(operandsIn(base.args), head.args), operandsIn(head.args)];
+  const onlyShrank = base.tool === head.tool && gone.length > 0 && without(head.args, base.args).length === 0;
+  const left = onlyShrank ? leftOut(gone, kept, files) : [];
   if (left.length > 0) changes.push({ rule: "selection-narrowed", what: `no longer covers ${quote(...left)}` });
   return changes;
-}
-
-/** What a command ceases to name, with nothing in its place. */
-function leftOut(base: Pick<Check, "args">, head: Pick<Check, "args">, files: readonly string[]): string[] {
-  if (without(head.args, base.args).length > 0) return [];
-  const exists = (word: string): boolean => {
-    const folder = `/${word.replace(/^\.\/|\/(\.\.\.)?$/g, "")}/`;
-    return files.some((file) => `/${file}/`.includes(folder));
-  };
-  const gone = without(operandsIn(base.args), head.args).filter((word) => !isNotSource(word) && exists(word));
-  // With no path at all, or the root, a tool takes everything.
-  const kept = operandsIn(head.args);
-  const covered = (word: string): boolean =>
-    kept.some((path) => /^\.\/?(\.\.\.)?$/.test(path) || word.startsWith(path));
-  return gone.length > 0 && kept.some(exists) ? gone.filter((word) => !covered(word)) : [];
 }
 
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
