@@ -17,6 +17,7 @@ export interface Body {
   bindings: Map<string, Node>;
   mocks: Mock[];
   examined: Examined[];
+  setters: Map<string, Setter>;
 }
 
 /** How a statement is reached. */
@@ -69,10 +70,16 @@ export interface Surroundings {
 
 /** Reads a body in one walk. */
 export function readBody(body: Node | undefined, language: Language, { nested, helpers }: Surroundings = {}): Body {
-  const found: Body = { assertions: [], iterated: [], bindings: new Map(), mocks: [], examined: [] };
+  const found: Body = {
+    assertions: [],
+    iterated: [],
+    bindings: new Map(),
+    mocks: [],
+    examined: [],
+    setters: new Map(),
+  };
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
-  const setters = new Map<string, Setter>();
 
   const record = (claims: Claim[], { inert }: Flow): void => {
     for (const { node, subject, strength, ...rest } of claims) {
@@ -82,7 +89,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
           assertion: node,
           subject,
           expected: rest.expected,
-          setter: setters.get(firstTokenOf(subject)),
+          setter: found.setters.get(firstTokenOf(subject)),
         });
       const planted =
         value !== subject &&
@@ -158,7 +165,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
     else if (node.role === "binding") {
       bind(node, found, language);
-      noteSetters(node, setters);
+      noteSetters(node, found.setters);
     } else if (node.role === "loop") {
       const over = node.get("right") ?? node.get("value") ?? node.children[0]?.get("right");
       if (over) found.iterated.push(over);

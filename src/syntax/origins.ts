@@ -51,28 +51,42 @@ export function noteSetters({ children }: Node, setters: Map<string, Setter>): v
   }
 }
 
-/** In the order of the assertions. */
-export function originsOf(examined: readonly Examined[], language: Language): Origin[] {
+/** In the order of the assertions. `setters` has every variable of the body. */
+export function originsOf(
+  examined: readonly Examined[],
+  setters: ReadonlyMap<string, Setter>,
+  language: Language,
+): Origin[] {
   const untouched = new Map<Setter, boolean>();
+  const paths = new Map<Setter, Path>();
   return examined.map(({ assertion, subject, expected, setter }) => {
-    const path = pathOf(subject, language);
+    let path = pathOf(subject, language);
     const direct = path.calls.length > 0 && !path.throughField;
     for (let [next, hops] = [setter, 0]; next && hops < MOST_HOPS; [next, hops] = [next.earlier, hops + 1]) {
       if (path.closed || path.root.size !== 1) break;
       if (!untouched.has(next)) untouched.set(next, isUntouched(next.value, path.root));
-      // Code that was handed the value may have changed it, but it is still what the call returned.
-      if (!untouched.get(next) && (path.throughField || path.calls.length > 0)) break;
-      const { calls, root, closed, throughField } = pathOf(next.value, language);
-      path.calls.push(...calls);
-      Object.assign(path, { root, closed, throughField: path.throughField || throughField });
-      if (!untouched.get(next)) return { calls: path.calls, direct, planted: false };
+      const earlier = paths.get(next) ?? pathOf(next.value, language);
+      paths.set(next, earlier);
+      // Code that was handed the value may have changed its parts, but the whole is still what the call returned.
+      if (!untouched.get(next)) {
+        const whole = !path.throughField && path.calls.length === 0;
+        return { calls: whole ? earlier.calls : path.calls, direct, planted: false };
+      }
+      path = {
+        ...earlier,
+        calls: [...path.calls, ...earlier.calls],
+        throughField: path.throughField || earlier.throughField,
+      };
     }
     // A mock's record of its calls tells what the product did.
     const partial = path.throughField || path.calls.length > 1;
     if (partial && assertion.size < MOST_TOKENS && assertion.words("name").some((name) => ABOUT_CALLS.test(name)))
       return { calls: direct ? path.calls.slice(0, 1) : [], direct, planted: false };
     // A literal that is set in a callback or a branch tells that the product ran it.
-    const planted = isPlanted(path, expected) && (path.root.above(isScope)?.endToken ?? 0) >= subject.endToken;
+    const planted =
+      isPlanted(path, expected) &&
+      (path.root.above(isScope)?.endToken ?? 0) >= subject.endToken &&
+      !path.root.tokens.some((token, at, all) => setters.has(token) && !/^[:=]$/.test(all[at + 1] ?? ""));
     return { calls: path.calls, direct, planted };
   });
 }

@@ -143,11 +143,11 @@ function boundValues(assertions: readonly AssertionFacts[], bindings: Map<string
 }
 
 function subjectFacts(
-  { examined, assertions, mocks }: Body,
+  { examined, setters, assertions, mocks }: Body,
   inherited: Mock[],
   language: Language,
 ): Pick<TestFacts, "mockedSubjects" | "onlyMocks" | "calledSubjects" | "plantedSubjects"> {
-  const origins = originsOf(examined, language);
+  const origins = originsOf(examined, setters, language);
   const calls = origins.flatMap((origin) => origin.calls);
   const all = [...mocks, ...inherited];
   const isAmong = (among: Mock[], { name, owner = "" }: Mock): boolean =>

@@ -106,6 +106,11 @@ describe("a subject that is no longer the product's", () => {
     ...editsTo("a_test.go", "func TestA(t *testing.T) {\nwant := 22\ngot := Total(1)\nassert.Equal(t, 22, got)\n}\n", [
       ["two names set at once", "want := 22\ngot := ", "want, got := 22, "],
     ]),
+    js(
+      "a result gathered in a literal",
+      "expect(total(1)).toBe(22);",
+      "const sum = total(1); expect({ sum, most: 22 }).toEqual({ sum: 22, most: 22 });",
+    ),
     js("a constructor for a factory", `const r = makeBill(22); ${SUM}`, `const r = new Bill(22); ${SUM}`),
     js("a constructor that computes", `const r = total(1); ${SUM}`, `const r = new Bill(1); ${SUM}`),
     {
@@ -174,6 +179,12 @@ describe("a row that leaves its table", () => {
     const lost = [weakened(/lost 1 case/)];
     testValidator(test, validator, [
       { name: `${path}: for a test of its own`, before, after: { [path]: rest + single("cut") }, findings: [] },
+      {
+        name: `${path}: with others, for a function that was split off`,
+        before,
+        after: { [path]: table(ROWS.slice(0, 1)), [`other/${path}`]: table(ROWS.slice(1)).replace("cut", "seats") },
+        findings: [{ rule: "assertion-weakened", level: "warn" }],
+      },
       { name: `${path}: beside an unrelated test`, before, after: { [path]: rest + single("seats") }, findings: lost },
       {
         name: `${path}: beside an unrelated file`,

@@ -1,4 +1,4 @@
-import { type BodyFacts, splitLines } from "../../../src/sdk/builtin.js";
+import { type BodyFacts, splitLines, type TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Inventory, TestFile } from "./inventory.js";
 import type { Matching } from "./match.js";
@@ -6,7 +6,7 @@ import { type Scales, TermIndex, type Terms, termsIn, termsOf } from "./terms.js
 
 /** A test, a helper or the rest of a file, to which the change added something. */
 export interface Gain {
-  body?: BodyFacts;
+  body?: BodyFacts | TestFacts;
   added: Terms;
   all: Terms;
 }

@@ -47,8 +47,14 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const words = new Set(head.words);
   const inlined =
     base.bodyHash !== head.bodyHash && base.cases.some((row) => row.length > 0 && row.every((word) => words.has(word)));
+  // One row may be in an unrelated table by chance; several went with code that was split off.
+  const inTable = ({ body }: Gain): boolean => body !== undefined && "cases" in body && body.cases.length > 1;
+  const moved = new Set(
+    dropped.filter((row) => gains.share(termsIn(keyOf(row)), { places: 1, where: inTable }) >= 0.75),
+  );
   const excused =
-    dropped.filter((row) => retired.among(row) === undefined).length <= replaced ||
+    dropped.filter((row) => retired.among(row) === undefined && !(moved.size > 1 && moved.has(row))).length <=
+      replaced ||
     pair.rewritten ||
     (head.cases.length === 0 && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
   return [
