@@ -40,7 +40,8 @@ export async function respond(
   );
   const attempt = history.attempts.at(-1);
   const agent = pullTask?.task.agent;
-  if (!pullTask || !attempt || agent === undefined || agentRefusal(gate.policy, agent))
+  if (!pullTask || !attempt || agent === undefined) return { history, steered: false };
+  if ([agent, pullTask.task.detectedAgent ?? agent].some((name) => agentRefusal(gate.policy, name)))
     return { history, steered: false };
 
   const profile = Object.hasOwn(agents, agent) ? agents[agent] : undefined;

@@ -99,6 +99,7 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
     id: `${forge.repository}#${number}`,
     author: agent ? "agent" : "human",
     agent,
+    detectedAgent: detected,
     validators: [...new Set(validators)].sort(),
     scope: [...new Set([...scope, ...(inputs.scope ?? [])])],
     scopeLimits,
