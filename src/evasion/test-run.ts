@@ -5,6 +5,7 @@ import type { Finding } from "../model/finding.js";
 import { pathMatcher } from "../model/globs.js";
 import { memoize } from "../model/memoize.js";
 import { blocks, type Result } from "../model/report.js";
+import { isTestFile } from "../model/test-files.js";
 import { clip } from "../model/text.js";
 import { steady } from "../model/volatile.js";
 import { type Entry, entriesOf, passed, placeOf, touchedPaths } from "./listing.js";
@@ -60,8 +61,7 @@ export async function testRun(
     const mayBeRenamed = inItsGroup.length > (listing?.group?.passed ?? 0) && inItsGroup.some(isStranger);
     const mayBeUnaffected = !isChanged && !itsFileRan && lostAFile(previous, change);
     if (!listsPasses || mayBeRenamed || mayBeUnaffected || isLoneShard(suite, suites)) return {};
-    if (!itsFileRan && ran.length === 0 && entries.some((entry) => passed(entry) && standsFor(entry, name, source)))
-      return {};
+    if (!itsFileRan && ran.length === 0 && isFolded(suite, name, source)) return {};
   }
   // A runner that stops at the first failure leaves the rest out, and a shard that broke may have held it.
   const isCutShort = (result: Result): boolean =>
@@ -138,9 +138,11 @@ function isRow(name: string, { test }: InSource): boolean {
   );
 }
 
-/** Some reports fold a file or a suite that passed into one line. */
-function standsFor(entry: Entry, name: string, { path }: InSource): boolean {
-  return name.startsWith(`${entry.name} > `) || posix.basename(entry.name) === posix.basename(path);
+/** Some reports fold each file or suite that passed into one line. node:test does so only for a file that ran no test. */
+function isFolded({ tests }: SuiteReport, name: string, { path }: InSource): boolean {
+  const names = tests.filter(passed).map((test) => test.name);
+  const byFile = names.every(isTestFile) && names.some((file) => posix.basename(file) === posix.basename(path));
+  return byFile || names.some((outer) => name.startsWith(`${outer} > `));
 }
 
 /** A runner that picks the tests which a change affects picks fewer once a file is put back. */
