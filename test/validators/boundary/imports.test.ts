@@ -38,6 +38,7 @@ const ALLOW = { rules: [{ from: "src/ui/**", allow: "src/api" }] };
 
 testValidator(test, validator, [
   adding(DENY, "a.ts", POOL, { ...forbidden, line: 1, message: /may not import "src\/db\/pool.ts"/ }),
+  adding(DENY, "a.py", "from .. import db", forbidden),
   adding(DENY, "a.ts", 'export * from "../db/pool";', forbidden),
   adding(DENY, "a.js", 'const pool = require("../db/pool");', forbidden),
   adding(DENY, "a.ts", 'await import("@/db/pool");', forbidden),

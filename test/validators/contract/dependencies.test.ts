@@ -203,6 +203,25 @@ testValidator(test, dependencies, [
     const findings = url.includes("npm") ? [] : [{ rule: "registry-changed" }];
     return { name: `${url} beside a lockfile`, before, after: { ...before, ".npmrc": `registry=${url}` }, findings };
   }),
+  ...editsTo(".npmrc", "ignore-scripts=true\n", [["a later line", "\n", "\nignore-scripts=false", "install-script"]]),
+  {
+    name: "scripts allowed by a deletion",
+    before: { ".npmrc": "ignore-scripts=true" },
+    findings: [{ rule: "install-script" }],
+  },
+  {
+    name: "the setting moved",
+    before: { ".npmrc": "ignore-scripts=true" },
+    after: { "pnpm-workspace.yaml": "ignoreScripts: true" },
+    findings: [],
+  },
+  ...editsTo("yarn.lock", YARN_LOCK, [["TLS dropped", "https:", "http:", "registry-changed"]]),
+  ...editsTo("go.mod", "module a\n", [
+    ["a fork", "\n", "\nreplace git.test/a => other.test/a v1.0.0", "registry-changed"],
+    ["a version pinned", "\n", "\nreplace git.test/a => git.test/a v1.0.0"],
+    ["a folder", "\n", "\nreplace git.test/a => ../a"],
+  ]),
+  ...editsTo("Gemfile", 'gem "a"\n', [["a gem from git", '"a"', '"a", github: "b/a"', "registry-changed"]]),
   {
     name: "a first Gemfile must name a source",
     after: { Gemfile: 'source "https://gems.test"' },
@@ -223,7 +242,7 @@ testValidator(test, dependencies, [
 ]);
 
 test("npm's own default is no new registry, unless it takes the place of the project's", async () => {
-  const env = { PATH: process.env.PATH };
+  const env = Object.fromEntries(dependencies.env?.map((name) => [name, process.env[name]]) ?? []);
   const address = execSync("npm config get registry -g --userconfig=a --globalconfig=b", { env });
   const after = { ".npmrc": `registry=${address}` };
   expect((await runValidator(dependencies, { after, context: { env } })).passed).toBe(true);

@@ -8,7 +8,7 @@ import {
 } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
-import { without } from "../documents/values.js";
+import { valueAt, without } from "../documents/values.js";
 import type { Runner } from "../registries/address.js";
 import { isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
@@ -33,6 +33,7 @@ export async function dependencyFindings(
     registries: await usualRegistries(change, manifests, context),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
+  if (manifests.some(({ head }) => valueAt(head.value, "ignoreScripts") === true)) before.trusted.push("*");
   const findings = manifests.flatMap((manifest) => manifestFindings(manifest, before, quote));
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {

@@ -113,6 +113,13 @@ export function declaredIn(path: string, value: unknown): Declared[] {
 
 /** What a manifest puts in the place of its packages' own dependencies, or keeps for its workspace. */
 export function overridesIn(root: unknown): Declared[] {
+  if (typeof root === "string") {
+    const forks = matchesIn(root, /^(?:replace)?\s*(\S+)(?: \S+)? => (\w\S*) v/).filter(
+      ({ name, spec }) => name !== spec,
+    );
+    const gems = matchesIn(root, /^\s*gem[\s(]+["']([\w.-]+)["'][^#]*\bgit(?:hub)?(?::|\s*=>)\s*["']([^"']+)/);
+    return [...forks, ...gems].map(({ name, spec }) => ({ name, spec: `git:${spec}` }));
+  }
   const patches = entriesOf(valueAt(root, "patch")).map(([, table]) => table);
   const tables = [["overrides"], ["resolutions"], ["pnpm", "overrides"], ["workspace", "dependencies"]].map((path) =>
     valueAt(root, ...path),

@@ -8,7 +8,7 @@ const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
 const HARMLESS_SCRIPT = "fsevents";
 /** Where packages are downloaded from, as against their home pages and sponsors. */
 const DOWNLOAD =
-  /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)https?(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
+  /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)(https?)(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
 
 /** What a lockfile's own edits bring in. A new lockfile has nothing to be compared with. */
 export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise<Finding[]> {
@@ -72,6 +72,10 @@ function runsScript(body: string): boolean {
 /** Each host, with where it first stands. */
 function hostsIn(text: string): Map<string, number> {
   const hosts = new Map<string, number>();
-  for (const { 1: host = "", index } of text.matchAll(DOWNLOAD)) if (!hosts.has(host)) hosts.set(host, index);
+  for (const { 1: scheme, 2: host = "", index } of text.matchAll(DOWNLOAD)) {
+    // A host that was reached without TLS may be reached with it, but not the other way round.
+    for (const name of scheme === "http" ? [host, `http://${host}`] : [host])
+      if (!hosts.has(name)) hosts.set(name, index);
+  }
   return hosts;
 }

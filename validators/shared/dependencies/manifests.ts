@@ -19,12 +19,13 @@ export async function manifestOf(path: string, text: string | undefined): Promis
   return { ...document, declared: declaredIn(path, document.value) };
 }
 
-/** Nothing for a file that was deleted. */
+/** Nothing for a manifest that was deleted. A deleted `.npmrc` reads as empty, since npm falls back on its defaults. */
 export async function manifestChanges(files: readonly ChangedFile[]): Promise<ManifestChange[]> {
   const changes = files.map(async (file): Promise<ManifestChange[]> => {
     const read = async (side: Side): Promise<Manifest | undefined> => manifestOf(file.path, await file.read(side));
     const [base, head] = await Promise.all([read("base"), read("head")]);
-    return head === undefined ? [] : [{ path: file.path, base, head }];
+    const now = head ?? (file.path === ".npmrc" ? await manifestOf(file.path, "") : undefined);
+    return now === undefined ? [] : [{ path: file.path, base, head: now }];
   });
   return (await Promise.all(changes)).flat();
 }

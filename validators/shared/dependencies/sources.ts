@@ -66,7 +66,13 @@ export function installScriptsIn(path: string, document: Document | undefined): 
 /** The packages that are allowed to run install scripts. `*` is all of them. */
 export function trustedIn(path: string, document: Document | undefined): string[] {
   const root = document?.value;
-  if (path.endsWith(".npmrc")) return /^\s*ignore-scripts\s*=\s*true/m.test(document?.text ?? "") ? [] : ["*"];
+  if (path.endsWith(".npmrc"))
+    return document?.text
+      .match(/^[ \t]*ignore-scripts\s*=\s*\w+/gm)
+      ?.at(-1)
+      ?.endsWith("true")
+      ? []
+      : ["*"];
   const pnpm = valueAt(root, "pnpm") ?? root;
   const allowed = entriesOf(valueAt(pnpm, "allowBuilds")).flatMap(([name, allow]) => (allow === true ? name : []));
   const listed = [valueAt(pnpm, "onlyBuiltDependencies"), valueAt(root, "trustedDependencies")]

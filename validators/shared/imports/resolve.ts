@@ -74,6 +74,7 @@ export async function resolverFor(change: Change, side: Side): Promise<Resolver>
         ]),
       ),
   );
+  const pythonFolders = lazy(() => new Set(paths.filter((path) => path.endsWith(".py")).map(posix.dirname)));
   const byLastName = lazy(() => {
     const sources = paths.filter((path) => /\.(java|cs)$/.test(path));
     return groupBy(new Set([...sources, ...sources.map((path) => posix.dirname(path))]), (path) =>
@@ -117,9 +118,13 @@ export async function resolverFor(change: Change, side: Side): Promise<Resolver>
         const outside = folders.filter((folder) => !files.has(posix.join(folder, "__init__.py")));
         const roots =
           dots > 0 ? folders.slice(dots - 1, dots) : outside.flatMap((folder) => [folder, posix.join(folder, "src")]);
+        const names = specifier.slice(dots).split(".");
+        // A package needs no `__init__.py`. But a bare name is then more likely a library's.
+        const isPackage = (stem: string): boolean => (dots > 0 || names.length > 1) && pythonFolders().has(stem);
+        const [stem] = below(roots, [names.join("/")]).filter(isPackage);
+        const own = existing(below(roots, [names.join("/")]), [".py", "/__init__.py"]) ?? stem;
         return (
-          existing(below(roots, prefixesOf(specifier.slice(dots).split("."))), [".py", "/__init__.py"]) ??
-          (dots > 0 ? roots[0] : undefined)
+          own ?? existing(below(roots, prefixesOf(names)), [".py", "/__init__.py"]) ?? (dots > 0 ? roots[0] : undefined)
         );
       }
       case "ruby":

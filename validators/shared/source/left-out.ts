@@ -13,7 +13,9 @@ export function leftOut(dropped: readonly string[], kept: readonly string[], fil
   const covers = (path: string, name: string): boolean =>
     /^\.\/?(\.\.\.)?$/.test(path) ||
     name.startsWith(path.includes("*") ? path.replace(/\*.*/, "") : path.replace(/\/?$/, "/"));
-  const languages = new Set(dropped.length === 0 ? [] : kept.flatMap((path) => languagesIn(path, files)));
+  if (dropped.length === 0) return [];
+  const others = files.filter((file) => !dropped.some((name) => file.startsWith(`${name}/`)));
+  const languages = new Set(kept.flatMap((path) => languagesIn(path, others)));
   return dropped.filter(
     (name) =>
       !isNotSource(name) &&
