@@ -405,5 +405,11 @@ testValidator(test, configIntegrity, [
     },
     findings: run === "tsc" ? [{ rule: "strictness-off" }] : [],
   })),
+  ...editsTo(
+    "vitest.config.ts",
+    "export default { test: { } }",
+    [["test helpers uncovered", "{ }", '{ coverage: { include: ["src/**"] } }']],
+    { "src/a.ts": "1", "tests/setup.ts": "2" },
+  ),
   ...editsTo("test/fixtures/tsconfig.json", TSCONFIG, [["a fixture", '"strict": true', '"strict": false']]),
 ]);

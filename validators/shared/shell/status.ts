@@ -26,6 +26,7 @@ export class StatusTracer {
   readonly #variables = new Map<string, Failures>();
   readonly #functions = new Set<string>();
   #exits: Failures[] = [];
+  #earlier: Failures = [];
   #trapped = false;
 
   constructor(
@@ -156,11 +157,12 @@ export class StatusTracer {
     const read = this.#read(node.args.map(({ text }) => text).join(" "));
     if (name === "exit" || name === "return") {
       // A plain `exit 1` ends a script that has not left earlier, on a success.
-      const otherwise = place.conditions ?? (/^\d/.test(`${args[0]}`) ? [...this.#commands] : []);
+      const otherwise = place.conditions ?? (/^\d/.test(`${args[0]}`) ? this.#earlier : []);
       if (args[0] !== "0") this.#exits.push(args.length === 0 ? this.#read("$?") : [read, otherwise]);
       return [];
     }
     this.#commands.push(command);
+    this.#earlier = [this.#earlier, command];
     if (name === "set") this.shell = withOptions(this.shell, args);
     if (name === "trap" && /^exit 0 .*(EXIT|ERR|0)/.test(args.join(" "))) this.#trapped = true;
     if (this.#isReadLater(node)) this.#exits.push(read, conditions);

@@ -6,7 +6,7 @@ import { modules, type Setting, type Tool } from "../tool.js";
 
 const METRICS = "lines|statements|branches|functions";
 const TEST_FILE = /[./](test|spec)\.[cm]?[jt]sx?$/;
-const SOURCE_FILE = /(?<!\.(test|spec|d))\.[cm]?[jt]sx?$/;
+const SOURCE_FILE = /^(?!(.*\/)?(tests?|__tests__)\/).*(?<!\.(test|spec|d))\.[cm]?[jt]sx?$/;
 
 /** A threshold for some files stands in for the overall one, so a new one below that is a lowering. */
 function thresholds(key: string): Setting {
