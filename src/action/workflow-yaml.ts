@@ -1,56 +1,70 @@
-import { type Document, LineCounter, parseDocument, Scalar, visit } from "yaml";
+import { type Document, isMap, isScalar, LineCounter, type Node, parseDocument, Scalar, visit } from "yaml";
 import { type Table, tableOf } from "../../validators/shared/documents/values.js";
 import { messageOf } from "../model/errors.js";
+import { memoize } from "../model/memoize.js";
 import { withLineFeeds } from "../policy/document.js";
 
 export interface WorkflowYaml {
   /** Every value is text, as written. After a fault, this is what could still be made out. */
   root: Table;
-  fault?: Fault;
+  fault?: { cause: string; line?: number };
 }
 
-interface Fault {
-  cause: string;
-  line?: number;
+interface Mistake {
+  message: string;
+  pos: readonly number[];
 }
 
+const MAX_LENGTH = 1024 ** 2;
 const MAX_ALIASES = 2000;
+// Gitea obeys `<<`, so an input may arrive through one. The library's search for repeated keys is quadratic.
+const OPTIONS = { schema: "failsafe", merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
 
 /** Reads a workflow, or an action's file. Never throws. */
-export function readWorkflow(text: string): WorkflowYaml {
+export const readWorkflow = memoize((text: string): WorkflowYaml => {
+  if (text.length > MAX_LENGTH) return { root: {}, fault: { cause: "it is larger than 1 MiB" } };
   const lineCounter = new LineCounter();
-  // Gitea obeys `<<`, so an input may arrive through one.
-  const options = { schema: "failsafe", merge: true, lineCounter, prettyErrors: false, logLevel: "error" } as const;
-  let fault: Fault | undefined;
+  let fault: WorkflowYaml["fault"];
   try {
-    const document = parseDocument(withLineFeeds(text), options);
-    const [first] = [...document.errors, ...quoteStrayAliases(document)];
-    fault = first && { cause: first.message, line: lineCounter.linePos(first.pos[0]).line };
+    const document = parseDocument(withLineFeeds(text), { ...OPTIONS, lineCounter });
+    const [first] = [...document.errors, ...mend(document)];
+    fault = first && { cause: first.message, line: lineCounter.linePos(first.pos[0] ?? 0).line };
     return { root: tableOf(document.toJS({ maxAliasCount: MAX_ALIASES })), fault };
   } catch (thrown) {
     return { root: {}, fault: fault ?? { cause: messageOf(thrown) } };
   }
-}
+});
 
-/** Such as `- *.md`, which its author meant as text. */
-function quoteStrayAliases(document: Document): { message: string; pos: [number] }[] {
+/** Finds repeated keys and stray aliases. One such as `- *.md` becomes the text that its author meant. */
+function mend(document: Document): Mistake[] {
   const anchors = new Set<string>();
-  const strays: { message: string; pos: [number] }[] = [];
+  const mistakes: Mistake[] = [];
+  const note = ({ range }: Node, message: string): number => mistakes.push({ message, pos: range ?? [] });
+  let aliases = 0;
   visit(document, {
-    Value(_key, { anchor }) {
-      if (anchor) anchors.add(anchor);
+    Value(_key, node) {
+      if (node.anchor) anchors.add(node.anchor);
+      const seen = new Set<unknown>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value)) note(key, "this key is already set");
+        seen.add(key.value);
+      }
     },
-    Alias(_key, { source, range }) {
-      if (anchors.has(source)) return undefined;
-      strays.push({ message: `*${source} is read as an alias unless it has quotes around it`, pos: [range?.[0] ?? 0] });
-      return new Scalar(`*${source}`);
+    Alias(_key, alias) {
+      if (++aliases > MAX_ALIASES) throw new RangeError(`it has more than ${MAX_ALIASES} aliases`);
+      if (anchors.has(alias.source)) return undefined;
+      note(alias, "a value that starts with * needs quotes around it");
+      return new Scalar(`*${alias.source}`);
     },
   });
-  return strays;
+  return mistakes;
 }
 
-/** A sentence that names the file and the line, or undefined for valid YAML. */
+/** A sentence that names the file and the line, or undefined when it can be read. */
 export function faultIn(path: string, text: string): string | undefined {
   const { fault } = readWorkflow(text);
-  return fault && `${path}${fault.line ? `:${fault.line}` : ""} is not valid YAML: ${fault.cause.replace(/\.$/, "")}.`;
+  if (fault === undefined) return undefined;
+  const place = fault.line ? `${path}:${fault.line} is not valid YAML` : `${path} cannot be read`;
+  return `${place}: ${fault.cause.replace(/\.$/, "")}.`;
 }

@@ -114,8 +114,8 @@ describe("the trusted inputs of an edited workflow", () => {
   });
 
   test.each([
-    ["w.yml:1 is not valid YAML: *.md", wrapped, `paths: [*.md]${lax}`],
-    ["w.yml is not valid YAML: Excessive alias", wrapped, `a: &a x\nb: [${"*a, ".repeat(2001)}]${lax}`],
+    ["w.yml:1 is not valid YAML: a value that starts with *", wrapped, `paths: [*.md]${lax}`],
+    ["w.yml cannot be read: it has more than 2000 aliases", wrapped, `a: &a x\nb: [${"*a, ".repeat(2001)}]${lax}`],
     ["`org-policy` that it sets cannot be kept", `a: "${strict}`, lax],
   ])("what may hide an input is refused: %s", (message, trusted, running) => {
     expect(() => trustedOf(trusted, running, "lax")).toThrow(message);

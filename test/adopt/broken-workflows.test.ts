@@ -10,13 +10,15 @@ import { freshRepo, GATE, init } from "./projects.js";
 const STRAY = "on:\n  push:\n    paths:\n      - *.md\n";
 const OTHER = { ".github/workflows/docs.yml": STRAY };
 const BROKEN_GATE = ONE_STEP.replace("    types:", "    paths: [*.md]\n$&");
-const NAMED = `${GATE}:5 is not valid YAML: *.md is read as an alias`;
+const NAMED = `${GATE}:5 is not valid YAML: a value that starts with * needs quotes`;
 
 test.each([
   ["an alias before its anchor", "a: *x\nb: &x 1", ":1 is not valid YAML"],
-  ["too many aliases", `a: &a x\nb: [${"*a, ".repeat(2001)}]`, " is not valid YAML: Excessive alias"],
-  ["deep nesting", `a: ${"[".repeat(3000)}`, " is not valid YAML"],
-  ["a merge of text", "a: &a x\nb: { <<: *a }", " is not valid YAML"],
+  ["too many aliases", `a: &a x\nb: [${"*a, ".repeat(2001)}]`, " cannot be read: it has more than 2000 aliases"],
+  ["deep nesting", `a: ${"[".repeat(3000)}`, GATE],
+  ["a merge of text", "a: &a x\nb: { <<: *a }", " cannot be read"],
+  ["a repeated key", "a: 1\nb: 2\na: 3", ":3 is not valid YAML: this key is already set"],
+  ["a huge file", "- a\n".repeat(300_000), " cannot be read: it is larger than 1 MiB"],
   ["two documents", "a: 1\n---\nb: 2", ":2 is not valid YAML"],
   ["an alias inside its anchor", "jobs: &a { b: { uses: c, with: *a } }", undefined],
   ["a table as an input", "jobs: { b: { uses: c, with: { d: { toString: e } } } }", undefined],

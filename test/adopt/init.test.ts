@@ -182,3 +182,14 @@ describe("--org", () => {
     await expect(planOrg(folder, undefined, options)).rejects.toThrow("no origin");
   });
 });
+
+test.each([
+  [{}, /lines to \.github\/CODEOWNERS/],
+  [{ CODEOWNERS: "/src/ @a" }, /lines to CODEOWNERS .*\n\/CODEOWNERS @/s],
+  [{ "docs/CODEOWNERS": "* @a" }, /docs\/CODEOWNERS covers its files/],
+  [{ ".gitignore": ".*\n!.github" }, /Git ignores \.steergate\/policy\.yml\. /],
+])("what is left to do fits %j", async (files, step) => {
+  const { todo, found } = await init(freshRepo(files));
+  expect(todo.join("\n")).toMatch(step);
+  expect(found).toEqual([expect.stringContaining("no command")]);
+});

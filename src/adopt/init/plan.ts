@@ -28,7 +28,7 @@ export function settled(plan: Plan): Plan {
   const files = Object.entries(plan.files).filter(([path]) => !taken.includes(path));
   const [placeholder = ""] = PLACEHOLDER.split("@");
   const unnamed = files.filter(([, text]) => text.includes(placeholder)).map(([path]) => path);
-  const naming = `Replace ${PLACEHOLDER} with the repository that holds your copy of Steergate, at a commit's full id, in ${unnamed.join(", ")}.`;
+  const naming = `Replace ${placeholder} and its ref with the repository that holds your copy of Steergate, at a commit's full id, in ${unnamed.join(", ")}.`;
   return {
     ...plan,
     files: Object.fromEntries(files),

@@ -8,7 +8,7 @@ import { GateError } from "../../model/errors.js";
 import { count } from "../../model/text.js";
 import { folderSource } from "../../policy/folder-source.js";
 import type { Scratch } from "../../process/scratch.js";
-import { ownerLines } from "../codeowners.js";
+import { ownerLines, readCodeOwners } from "../codeowners.js";
 import { executing, isOn, POLICY_PATHS, rulesWithoutPlugins } from "../rules.js";
 import { parseWorkflow } from "../workflows.js";
 import { detect, NOTHING_FOUND } from "./detect.js";
@@ -31,6 +31,7 @@ export interface InitOptions {
 const POLICY = ".steergate/policy.yml";
 const GATE = ".github/workflows/steergate.yml";
 const REFRESH = ".github/workflows/steergate-refresh.yml";
+const NO_COMMANDS = `no command of Node, Python, Go or Rust. Add your own to ${POLICY}: see docs/commands.md`;
 const OTHER_CI = [".circleci/config.yml", ".buildkite", ".travis.yml", "Jenkinsfile", "azure-pipelines.yml"];
 
 export async function planRepository(repository: Repository, options: InitOptions, scratch: Scratch): Promise<Plan> {
@@ -78,6 +79,9 @@ export async function planRepository(repository: Repository, options: InitOption
     files[REFRESH] = pinned(template("workflows/refresh.yml"), action);
   }
 
+  const owners = await readCodeOwners(source);
+  const owned = owners && [GATE, POLICY, ".steergate/plugins/*", owners.path].every((path) => owners.lineFor(path));
+  const ignored = await ignoredAmong(repository, Object.keys(files));
   const todo = [
     !ownPolicy &&
       ids.length > 0 &&
@@ -89,17 +93,21 @@ export async function planRepository(repository: Repository, options: InitOption
     !ownPolicy &&
       otherCi === "offered" &&
       `If your CI already runs what must pass, let the gate read its results: see \`external:checks\` in ${POLICY}, or start again with \`--checks ci\`.`,
+    ignored.length > 0 && `Git ignores ${ignored.join(", ")}. Change that rule, or use \`git add --force\`.`,
     "Commit these files, and merge them to the default branch.",
     !hasGate &&
       "Add the secret STEER_TOKEN, or no agent is sent back to work: a personal access token of someone with write access, with `Pull requests: write`.",
     !hasGate && 'Require the check "Gate" in a ruleset for the default branch. Until then the gate only advises.',
-    `Add these lines to CODEOWNERS and require a code owner's review, or a pull request can switch the gate off:\n${ownerLines().join("\n")}`,
+    owned
+      ? `Require a code owner's review, or a pull request can switch the gate off. ${owners.path} covers its files.`
+      : `Add these lines to ${owners?.path ?? ".github/CODEOWNERS"} and require a code owner's review, or a pull request can switch the gate off:\n${ownerLines(owners?.path).join("\n")}`,
     "Create the labels with `steergate labels`, and check the whole with `steergate doctor`.",
   ];
   return settled({
     root,
     found: [
       ...(ids.length > 0 ? [`${found.tools.join(", ")}, with ${count(ids.length, "command")}: ${ids.join(", ")}`] : []),
+      ...(ids.length === 0 && checks === "commands" && !ownPolicy ? [NO_COMMANDS] : []),
       ...(ci.length > 0 ? [`CI in ${ci.join(", ")}`] : []),
       ...gateFaults(workflows).map((fault) => `that ${fault} Until it is mended, it runs nothing`),
     ],
@@ -107,6 +115,12 @@ export async function planRepository(repository: Repository, options: InitOption
     kept: [ownPolicy, isTaken(root, GATE) && GATE, ...named, ...gateSteps.map(({ path }) => path)].filter(isText),
     todo: todo.filter(isText),
   });
+}
+
+async function ignoredAmong(repository: Repository, paths: string[]): Promise<string[]> {
+  // Git exits with 1 when it ignores none.
+  const listed = await repository.git(["check-ignore", "--", ...paths]).catch(() => "");
+  return listed.toString().split("\n").filter(Boolean);
 }
 
 function testsChanges(workflow: string): boolean {
