@@ -111,3 +111,9 @@ test("a higher lock's plugin lists bind the policies below it", async () => {
   const org = { "policy.yml": "extends: ./parent", "plugins/a.js": "", "parent/managed.yml": "blockedPlugins: [a]" };
   expect([own.plugins, (await load({ org })).plugins]).toEqual([[], []]);
 });
+
+test("a label that names another agent does not unblock one", async () => {
+  const base = { [POLICY]: "preset: none\nblockedAgents: [copilot]" };
+  const pull = new Scenario(await startGitHub(), { base, author: "Copilot", labels: ["agent:claude"] });
+  expect((await pull.run()).report.errors).toMatchObject([{ code: "agent-refused" }]);
+});
