@@ -44,7 +44,7 @@ jobs:
         if: ${{ !cancelled() }} # after a failed install too, so that the agent hears what broke
         with:
           mode: execute
-          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          shard: ${{ matrix.shard }}/4 # as many as the matrix has
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

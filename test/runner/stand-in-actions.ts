@@ -6,6 +6,8 @@ import { writeFiles } from "../support/repo.js";
 /** GitHub's own actions cannot be downloaded here. Each script does what the workflows rely on, with `$STORE` for GitHub. */
 const SCRIPTS = {
   "actions/setup-node": "node --version",
+  "actions/cache/restore": "echo Nothing is cached.",
+  "actions/cache/save": "echo Nothing is kept.",
   "actions/upload-artifact": 'mkdir "$STORE/${{ inputs.name }}" && cp "${{ inputs.path }}" "$STORE/${{ inputs.name }}"',
   // One match lands in the folder itself, and several in a subfolder each.
   "actions/download-artifact": `mkdir -p "\${{ inputs.path }}"; shopt -s nullglob; found=("$STORE"/\${{ inputs.pattern }})
@@ -13,14 +15,17 @@ const SCRIPTS = {
 };
 
 /** The arguments that make act use them, at whichever refs the checkout's workflows name. */
-export function standIns(workspace: string) {
+export function standIns(workspace: string, artifacts: string) {
   const workflows = fastGlob.sync(".github/workflows/*", { cwd: workspace, absolute: true });
   const text = workflows.map((path) => readFileSync(path, "utf8")).join("\n");
-  const env = { STORE: tempFolder("artifacts") };
+  const env = { STORE: artifacts };
+  const root = tempFolder("actions");
   return Object.entries(SCRIPTS).flatMap(([name, run]) => {
-    const [used] = new RegExp(`${name}@\\S+`).exec(text) ?? [];
+    const [, ref] = new RegExp(`${name}@(\\S+)`).exec(text) ?? [];
+    const repository = name.split("/", 2).join("/");
     const inputs = { name: {}, path: {}, pattern: {} };
     const action = JSON.stringify({ name, inputs, runs: { using: "composite", steps: [{ shell: "bash", env, run }] } });
-    return used ? ["--local-repository", `${used}=${writeFiles(tempFolder("action"), { "action.yml": action })}`] : [];
+    writeFiles(root, { [`${name}/action.yml`]: action });
+    return ref ? ["--local-repository", `${repository}@${ref}=${root}/${repository}`] : [];
   });
 }
