@@ -147,9 +147,7 @@ function isPlanted({ root, calls, closed }: Path, expected: string): boolean {
   const made = closed ? CONTAINERS.test(calls.at(-1)?.name ?? "") : CONSTRUCTED.test(root.type);
   if ((!plain && !made) || root.size > MOST_TOKENS) return false;
   if (root.children.some((part) => part.find(({ link }) => link?.args !== undefined))) return false;
-  const held = root.words("literal").join(" ").match(LITERAL) ?? [];
-  const wanted = expected.match(LITERAL);
-  return wanted
-    ? wanted.every((value) => held.some((each) => each === value))
-    : plain && calls.length === 0 && held.length > 0;
+  const held = new Set(root.words("literal").join(" ").match(LITERAL));
+  // Compared with a variable, the literal may be the expected side.
+  return expected.match(LITERAL)?.every((value) => held.has(value)) ?? false;
 }

@@ -111,6 +111,11 @@ describe("a subject that is no longer the product's", () => {
       "expect(total(1)).toBe(22);",
       "const sum = total(1); expect({ sum, most: 22 }).toEqual({ sum: 22, most: 22 });",
     ),
+    js(
+      "a literal on the other side",
+      "expect(total(1)).toEqual(want);",
+      "const r = bill(1); expect({ sum: 22 }).toEqual(r);",
+    ),
     js("a constructor for a factory", `const r = makeBill(22); ${SUM}`, `const r = new Bill(22); ${SUM}`),
     js("a constructor that computes", `const r = total(1); ${SUM}`, `const r = new Bill(1); ${SUM}`),
     {
