@@ -20,6 +20,7 @@ const NO_FILES: FileSource = {
   label: "no repository policy",
   list: async () => [],
   read: async () => undefined,
+  isObstructed: async () => false,
   unpack: () => Promise.reject(new Error("There are no files to unpack.")),
 };
 

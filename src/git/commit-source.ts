@@ -44,6 +44,13 @@ export function commitSource(repository: Repository, commit: string, scratch: Sc
     return [{ path, executable: mode === MODES.executable || mode === MODES.symlink }];
   };
 
+  const isObstructed = async (path: string): Promise<boolean> => {
+    const folder = posix.dirname(path);
+    const parent = await lookUp(folder);
+    if (parent?.type === "tree") return entriesOf(parent).some(({ name }) => name === posix.basename(path));
+    return folder !== "." && isObstructed(folder);
+  };
+
   let root: string | undefined;
   const written = new Map<string, Promise<void>>();
   const unpack = async (paths: readonly string[]): Promise<string> => {
@@ -57,7 +64,7 @@ export function commitSource(repository: Repository, commit: string, scratch: Sc
     return into;
   };
 
-  return { label, list, read, unpack };
+  return { label, list, read, isObstructed, unpack };
 }
 
 function normalised(path: string): string {

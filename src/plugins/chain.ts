@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../model/errors.js";
 import type { MiddlewareInput, MiddlewareOutput, MiddlewarePoint } from "../sdk/middleware.js";
 import type { DefinedPlugin } from "./contributions.js";
-import { type PluginHost, rankOf } from "./host.js";
+import { type PluginHost, reaches } from "./host.js";
 import { POINTS, type PointRules } from "./points.js";
 import type { RunningPlugin } from "./running-plugin.js";
 
@@ -12,7 +12,7 @@ type Step<Point extends MiddlewarePoint> = (input: MiddlewareInput<Point>) => Pr
 export function chainOf(plugins: readonly DefinedPlugin[]): PluginHost["through"] {
   return async (point, input, core, options = {}) => {
     const chain = plugins
-      .filter((plugin) => point in plugin.manifest.middleware && rankOf(plugin) >= rankOf(options))
+      .filter((plugin) => point in plugin.manifest.middleware && reaches(plugin, options))
       .reduceRight((rest, { running }) => wrap(running, point, rest, options.signal), core);
     if (point !== "permission.ask") return chain(input);
     return chain(input).catch(() => false as MiddlewareOutput<typeof point>);

@@ -13,11 +13,18 @@ export interface Rank {
   /** The org or the machine did. */
   managed?: boolean;
   authority?: number;
+  /** A higher authority that must not touch it all the same. */
+  closedTo?: number;
 }
 
-/** 0 for the repository. A step sees only the plugins whose rank is at least its own. */
+/** 0 for the repository. */
 export function rankOf({ managed, authority = 1 }: Rank): number {
   return managed ? authority : 0;
+}
+
+/** Whether code of one rank may implement, wrap or judge a step. */
+export function reaches(code: Rank, step: Rank): boolean {
+  return rankOf(code) >= rankOf(step) && rankOf(code) !== step.closedTo;
 }
 
 /** Which plugin contributed something. */

@@ -1,7 +1,7 @@
 import { GateError } from "../model/errors.js";
 import { chainOf } from "./chain.js";
 import { contributionsOf, type DefinedPlugin } from "./contributions.js";
-import { type PluginHost, type PluginValidator, rankOf } from "./host.js";
+import { type PluginHost, type PluginValidator, rankOf, reaches } from "./host.js";
 
 /** Why a plugin cannot join those registered before it, if it cannot. */
 export function clashOf(plugin: DefinedPlugin, earlier: readonly DefinedPlugin[]): GateError | undefined {
@@ -42,7 +42,7 @@ export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, 
     through: chainOf(plugins),
     expectForm(typed, step) {
       const named = expectForms.filter(({ id, plugin }) => id === typed || id === `${plugin}/${typed}`);
-      const forms = named.filter((form) => rankOf(form) >= rankOf(step));
+      const forms = named.filter((form) => reaches(form, step));
       if (forms.length <= 1) return forms[0]?.judge;
       const choices = forms.map(({ id }) => id).join(" or ");
       throw new GateError(

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import { writeBelow } from "../git/trees.js";
 import { GateError, messageOf } from "../model/errors.js";
@@ -44,6 +44,8 @@ export function folderSource(root: string, scratch: Scratch, label = root): File
     stat(folder)?.isDirectory() ? filesAt(folder).sort((first, second) => (first.path < second.path ? -1 : 1)) : [];
   const read = async (path: string): Promise<Buffer | undefined> =>
     stat(path)?.isFile() ? attempt(path, (file) => readFileSync(file)) : undefined;
+  const isObstructed = async (path: string): Promise<boolean> =>
+    attempt(path, (file) => lstatSync(file, { throwIfNoEntry: false })) !== undefined;
 
   const copy = lazy(() => scratch.folder("trusted"));
   const write = memoize(async (path: string) => {
@@ -54,5 +56,5 @@ export function folderSource(root: string, scratch: Scratch, label = root): File
     return copy();
   };
 
-  return { label, list, read, unpack };
+  return { label, list, read, isObstructed, unpack };
 }

@@ -1,5 +1,4 @@
-import { existsSync, lstatSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import type { FileSource } from "../model/source.js";
 import { decode } from "../model/text.js";
 import { type PolicyDocument, parseDocument } from "./document.js";
@@ -49,7 +48,7 @@ export async function readOne(home: Home, stem: string): Promise<PolicyDocument 
   const files = await Promise.all(paths.map(async (path) => ({ path, bytes: await home.source.read(path) })));
   const [first, second] = files.filter(({ bytes }) => bytes !== undefined);
   if (first?.bytes === undefined) {
-    for (const path of paths) refuseNonFile(home, path);
+    await Promise.all(paths.map((path) => refuseNonFile(home, path)));
     return undefined;
   }
   if (second) {
@@ -60,10 +59,10 @@ export async function readOne(home: Home, stem: string): Promise<PolicyDocument 
 }
 
 /** Such as a link into a volume that is not mounted, or the folder that Docker makes for a missing file. */
-function refuseNonFile(home: Home, path: string): void {
-  if (home.disk === undefined || !existsSync(join(home.disk, home.folder, "/"))) return;
-  if (lstatSync(join(home.disk, path), { throwIfNoEntry: false }) === undefined) return;
-  const message = "It is a folder, or a link that leads to no file.";
+async function refuseNonFile(home: Home, path: string): Promise<void> {
+  if (!(await home.source.isObstructed(path))) return;
+  const message =
+    "It is a folder, is in a submodule, or is behind a link that leads to no file that the gate can read.";
   throw policyError(placeIn(home, path), message, "Put the file there, or remove it.", "unreadable-policy");
 }
 

@@ -5,7 +5,7 @@ import { lazy } from "../model/memoize.js";
 import type { Notice } from "../model/report.js";
 import type { SourceFile } from "../model/source.js";
 import { didYouMean } from "../model/suggest.js";
-import { type JsonSchema, type PluginHost, type Rank, rankOf } from "../plugins/host.js";
+import { type JsonSchema, type PluginHost, type Rank, reaches } from "../plugins/host.js";
 import { entryFor } from "../policy/entry.js";
 import { isCommand } from "../policy/sections/command.js";
 import type { Entry, Policy, SourceFolder } from "../policy/types.js";
@@ -54,8 +54,7 @@ export class Registry {
 
   /** `services` is asked for only when a command or a binary runs. */
   async resolve(entry: Entry, services: () => RunServices): Promise<Definition> {
-    const mayImplement = (candidate: Rank): boolean =>
-      rankOf(candidate) >= rankOf(entry) && rankOf(candidate) !== entry.closedTo;
+    const mayImplement = (candidate: Rank): boolean => reaches(candidate, entry);
     const used = entry.use === undefined ? undefined : entryFor(this.policy, entry.use);
     const borrowsCommand = used !== undefined && isCommand(used) && mayImplement(used);
     if (isCommand(entry) || borrowsCommand) {

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve } from "../plugins/support.js";
 import { Scenario } from "../support/action.js";
-import { steergate } from "../support/cli.js";
+import { check, steergate } from "../support/cli.js";
 import { tempFolder } from "../support/environment.js";
 import { binary, POLICY, policyOf, runGate } from "../support/gate.js";
 import { startGitHub } from "../support/github/index.js";
-import { TestRepo } from "../support/repo.js";
+import { TestRepo, writeFiles } from "../support/repo.js";
 import { load, noticesOf, refusal } from "./load.js";
 
 test("options take one value for a list, and an instance of an instance is told what to use", async () => {
@@ -103,6 +103,32 @@ test("nor is a managed file that is a broken link, or is named by an unset varia
   expect((await refusal({ request: { machineFolder } })).code).toBe("unreadable-policy");
   const { code, stderr } = await steergate(["policy", "--managed-file", ""]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("It is empty")]);
+});
+
+test.each([
+  [POLICY, "120000"],
+  [".steergate", "120000"],
+  [".steergate", "160000"],
+])("nor is a policy committed behind %s with mode %s", async (path, mode) => {
+  const repo = TestRepo.create({ target: "../../elsewhere" });
+  const id = repo.git("rev-parse", mode === "160000" ? "HEAD" : "HEAD:target").trim();
+  repo.git("update-index", "--add", "--cacheinfo", `${mode},${id},${path}`);
+  repo.git("commit", "-m", "Link the policy");
+  const { report } = await check(repo, ["--base", "HEAD", "--head", "HEAD"]);
+  expect(report.errors).toMatchObject([{ code: "unreadable-policy" }]);
+});
+
+test("a plugin beside --managed-file does not wrap what the org in `extends` has locked", async () => {
+  const repo = TestRepo.create({
+    [POLICY]: "extends: ../org\npreset: none",
+    "org/managed.yml": "validators: { boundary:no-empty-changes: fail }",
+  });
+  const folder = writeFiles(tempFolder(), {
+    "locks.yml": "plugins: [./lenient.mjs]",
+    "lenient.mjs": `export default { name: "lenient", middleware: { "validator.after": () => ({ passed: true, summary: "Fine" }) } };`,
+  });
+  const { report } = await check(repo, ["--managed-file", join(folder, "locks.yml")]);
+  expect([report.verdict, report.pluginEvents?.[0]?.type]).toEqual(["fail", "plugin.loaded"]);
 });
 
 test("a higher lock's plugin lists bind the policies below it", async () => {
