@@ -27,7 +27,8 @@ function refreshFor(step: Step, cause: RefreshCause): Promise<RefreshResult> {
     const { forge, steerForge } = await withProvidedSteerToken(step, gate);
     const { name } = rulesAsGiven(step.inputs, step.job);
     const result = await refresh({ gate, forge, steerForge, cause, workflows, name });
-    return { ...result, warnings: [...new Set(texts.flatMap(gateFaults)), ...result.warnings] };
+    const faults = new Set(texts.flatMap(gateFaults).map((fault) => gate.redact(fault)));
+    return { ...result, warnings: [...faults, ...result.warnings] };
   });
 }
 

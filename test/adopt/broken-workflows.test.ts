@@ -4,7 +4,7 @@ import { gateJobs } from "../../src/adopt/workflows.js";
 import { Scenario } from "../support/action.js";
 import { steergate } from "../support/cli.js";
 import { startGitHub } from "../support/github/index.js";
-import { adopted, hosted, ONE_STEP } from "./hosted.js";
+import { ADMIN_TOKEN, adopted, hosted, ONE_STEP } from "./hosted.js";
 import { freshRepo, GATE, init } from "./projects.js";
 
 const STRAY = "on:\n  push:\n    paths:\n      - *.md\n";
@@ -34,17 +34,17 @@ test("another's broken workflow stops neither init nor doctor", async () => {
 });
 
 test("the gate's own is named by init, doctor, labels and refresh, which go on", async () => {
-  const base = { ...OTHER, [GATE]: BROKEN_GATE };
+  const base = { ...OTHER, [GATE]: BROKEN_GATE, [`.github/workflows/${ADMIN_TOKEN}.yml`]: BROKEN_GATE };
   const job = new Scenario(await startGitHub(), { base });
   const { doctor, env } = await hosted(job.repo);
   expect(await doctor()).toMatchObject({ gate: "advisory", text: expect.stringContaining(NAMED) });
   const runs = [
-    await job.run({ event: "schedule", inputs: { mode: "refresh" } }),
+    await job.run({ event: "schedule", inputs: { mode: "refresh" }, env: { ADMIN_TOKEN } }),
     await steergate(["labels"], { cwd: job.repo.dir, env }),
-    await steergate(["init"], { cwd: job.repo.dir }),
+    await steergate(["init"], { cwd: job.repo.dir, env }),
   ];
   for (const { code, stdout } of runs) {
     expect([code, stdout]).toEqual([0, expect.stringContaining(NAMED)]);
-    expect(stdout).not.toContain("docs.yml");
+    expect(stdout).not.toMatch(/docs\.yml|admin-token/);
   }
 });

@@ -4,6 +4,7 @@ import { planOrg } from "../../adopt/init/org.js";
 import { checkAction, PLACEHOLDER } from "../../adopt/init/pins.js";
 import { type Plan, planText, writePlan } from "../../adopt/init/plan.js";
 import { CHECKS, type InitOptions, planRepository } from "../../adopt/init/repository.js";
+import { createRedactor, secretsIn } from "../../model/redact.js";
 import { plain } from "../../render/safe-text.js";
 
 interface InitFlags extends Omit<InitOptions, "env"> {
@@ -27,7 +28,8 @@ export function register(program: Command): void {
       checkAction(flags.action);
       const plan = await planFor(flags);
       if (!flags.dryRun) writePlan(plan);
-      process.stdout.write(plain(planText(plan, flags.dryRun === true)));
+      const redact = createRedactor(secretsIn(process.env));
+      process.stdout.write(plain(redact(planText(plan, flags.dryRun === true))));
     });
 }
 
