@@ -70,4 +70,6 @@ process.once("exit", flush).once(BEFORE_V8_FLAGS, () => {
   flush();
   command += ".flagged";
 });
+// With nothing left to do, Node would still wait for V8's background compiles and tear its heap down.
+process.once("beforeExit", () => process.exit());
 void (load("./engine.js") as typeof Engine).cli(args);

@@ -41,6 +41,8 @@ for (const [file, { source }] of Object.entries({ ...chunks, [name]: { source: c
   const minified = minifySync(file, esm ? source.toString() : compiledOnce(asCommonJs(source.toString())), {
     module: esm,
     compress: { target: "es2022" },
+    // One character beyond ASCII doubles the memory that V8 keeps the whole file in.
+    codegen: { removeWhitespace: true, asciiOnly: true },
     mangle: { keepNames: { class: true, function: false } },
   });
   if (minified.errors.length > 0) throw new Error(`${file}: ${minified.errors[0]?.message}`);

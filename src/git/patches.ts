@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { GateError } from "../model/errors.js";
+import { favourShortRuns } from "../process/v8-flags.js";
 import { isAsset, mayBeAsset, textOfAsset } from "./assets.js";
 import type { RunningGit } from "./command.js";
 import type { Repository } from "./repository.js";
@@ -9,6 +10,7 @@ import { spoolGit } from "./spool.js";
 export const MAX_DIFF_BYTES = 1024 ** 3;
 /** A small patch is copied out of a buffer above this size, which it would keep alive and drag into each worker. */
 const LARGE_BUFFER = 1024 ** 2;
+const HEAVY_BYTES = 512 * 1024;
 
 /** No attribute, NUL byte or configuration can hide a file or a line from this. Finding renames is quadratic, hence -l. */
 export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l5000", "--ignore-submodules=none"];
@@ -63,6 +65,7 @@ export class PatchStream {
   #receive(chunk: Buffer): void {
     if (this.#stopped) return;
     this.#bytes += chunk.length;
+    if (this.#bytes > HEAVY_BYTES) favourShortRuns();
     const boundary = chunk.indexOf(NEXT_FILE);
     if (boundary === -1) this.#partial.push(chunk);
     else {

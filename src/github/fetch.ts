@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { defaults } from "@actions/github/lib/utils";
 import { getProxyUrl } from "@actions/http-client/lib/proxy";
 import { decode } from "../model/text.js";
-import { deferWasmOptimisation } from "../process/wasm.js";
+import { favourShortRuns } from "../process/v8-flags.js";
 
 interface Request {
   method: string;
@@ -32,7 +32,7 @@ export async function lightFetch(url: string, request: Request): Promise<Reply> 
     if (!REDIRECTS.includes(reply.status)) return reply;
   }
   // Its HTTP parser is WebAssembly.
-  deferWasmOptimisation();
+  favourShortRuns();
   return defaults.request?.fetch(url, request);
 }
 

@@ -51,10 +51,10 @@ async function parse(path: string, given: string, grammar: Grammar): Promise<Syn
   // The parser would take a NUL for the end of a token, and lose what follows.
   const text = given.replaceAll("\0", " ").replaceAll("\r\n", "\n");
   // A lone carriage return ends a line for the language, though not for git, whose numbering `text` keeps.
-  const parsed =
-    text.length > MAX_PARSED_CHARACTERS ? null : (await parserFor(grammar)).parse(text.replaceAll("\r", "\n"));
+  const parser = text.length > MAX_PARSED_CHARACTERS ? undefined : await parserFor(grammar);
+  const parsed = parser?.parse(text.replaceAll("\r", "\n"));
   try {
-    const tree = parsed && copyTree(parsed, text, language);
+    const tree = parser && parsed && copyTree(parsed, parser.walk, text, language);
     if (tree) return { language: grammar, hasError: parsed.rootNode.hasError, ...factsOf({ ...tree, path, language }) };
     const lists = { tests: [], functions: [], comments: [], annotations: [], imports: [], catches: [] };
     return { language: grammar, hasError: false, unparsed: true, ...lists };

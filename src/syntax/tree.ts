@@ -1,4 +1,5 @@
 import type * as TreeSitter from "web-tree-sitter";
+import type { Cursor } from "./cursor.js";
 import type { Language } from "./language.js";
 import { Node, type NodeType, type Role, type Source } from "./node.js";
 
@@ -18,17 +19,24 @@ interface CopiedType extends NodeType {
 }
 
 /** Copies a tree out of WebAssembly in one walk. Undefined when it nests too deeply. */
-export function copyTree(tree: TreeSitter.Tree, text: string, language: Language): Tree | undefined {
+export function copyTree(
+  tree: TreeSitter.Tree,
+  walk: (tree: TreeSitter.Tree) => Cursor,
+  text: string,
+  language: Language,
+): Tree | undefined {
   const source: Source = { text, tokens: [], kinds: [], lineAt: lineFinder(text) };
   const comments: Node[] = [];
   const types = new Map<number, CopiedType>();
   const roles = rolesOf(language);
   const { hasError } = tree.rootNode;
-  const cursor = tree.walk();
+  const { types: names, fields } = tree.language;
+  const cursor = walk(tree);
   let tooDeep = false;
 
   const learn = (id: number): CopiedType => {
-    const { nodeType: name, nodeIsNamed: named } = cursor;
+    const name = names[id] || "ERROR";
+    const named = cursor.current_node_is_named() === 1;
     const role = named ? roles.get(name) : undefined;
     const leaf =
       !named || role === "string" || role === "literal" || /^((field|type|property)_)?identifier$/.test(name);
@@ -45,10 +53,10 @@ export function copyTree(tree: TreeSitter.Tree, text: string, language: Language
   };
 
   const copy = (parent: Node | undefined, depth: number): Node | undefined => {
-    const id = cursor.nodeTypeId;
+    const id = cursor.current_node_type_id();
     const type = types.get(id) ?? learn(id);
     const { name, named, role, punctuation } = type;
-    const broken = hasError && (name === "ERROR" || cursor.nodeIsMissing);
+    const broken = hasError && (name === "ERROR" || cursor.current_node_is_missing() === 1);
     if (broken && parent) parent.hasError = true;
 
     // A macro's arguments are not parsed, so only their commas tell them apart.
@@ -57,21 +65,21 @@ export function copyTree(tree: TreeSitter.Tree, text: string, language: Language
     const node = new Node(source, type);
     node.firstToken = source.tokens.length;
     if (named) {
-      node.start = cursor.startIndex;
-      node.end = cursor.endIndex;
-      node.field = cursor.currentFieldName;
+      node.start = cursor.start_index();
+      node.end = cursor.end_index();
+      node.field = fields[cursor.current_field_id()] ?? null;
     }
     if (node.role === "comment") {
       comments.push(node);
       return undefined;
     }
     if (depth > MAX_DEPTH) tooDeep = true;
-    else if (!type.leaf && cursor.gotoFirstChild()) {
+    else if (!type.leaf && cursor.goto_first_child()) {
       do {
         const part = copy(node, depth + 1);
         if (part !== undefined) node.add(part);
-      } while (cursor.gotoNextSibling());
-      cursor.gotoParent();
+      } while (cursor.goto_next_sibling());
+      cursor.goto_parent();
       language.reshape?.(node);
     } else if (!punctuation && (!named || node.end > node.start)) {
       source.tokens.push(node.role === "string" ? quoted(node.text) : node.text);
