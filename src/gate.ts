@@ -40,6 +40,10 @@ const SILENT: Log = { debug() {}, info() {}, warn() {} };
 /** Loads the policy and its plugins while git reads the change. Throws GateError. */
 export async function openGate(request: GateRequest): Promise<Gate> {
   const { repository, range, env, secrets = [], cacheDir, log = SILENT } = request;
+  // Where plugins are likely, a worker boots while the policy loads. If git fails, the policy's own reads report it.
+  const pluginFolder = await repository.read(`${range.trusted}:.steergate/plugins`).catch(() => undefined);
+  if (pluginFolder) (await import("./plugins/boot.js")).bootAhead();
+
   const scratch = new Scratch();
   const redact = createRedactor([...secrets, ...secretsIn(env)]);
   const change = lazy(() => readChange(repository, range, scratch));
@@ -50,9 +54,6 @@ export async function openGate(request: GateRequest): Promise<Gate> {
     scratch.remove();
   };
 
-  // Where plugins are likely, a worker boots while the policy loads. If git fails, the policy's own reads report it.
-  const pluginFolder = await repository.read(`${range.trusted}:.steergate/plugins`).catch(() => undefined);
-  if (pluginFolder) (await import("./plugins/boot.js")).bootAhead();
   // Git has its work by now, and does it while the rest loads.
   const engine = import("./run/run.js");
   let trusted: TrustedPolicy;

@@ -12,7 +12,8 @@ const text = z.string().check(z.refine((value) => value !== FUNCTION && value !=
 const name = z.string().check(z.regex(/^[a-z0-9][a-z0-9-]*$/, "Use lower-case letters, digits and hyphens"));
 const word = z.string().check(z.regex(/^[A-Za-z0-9][\w-]*$/, "Use letters, digits, hyphens and underscores"));
 const validatorId = z.string().check(z.regex(ID_PATTERN, "Write it as prefix:check-name, in lower case"));
-const listOf = <Item>(item: z.core.$ZodType<Item>) => z._default(z.array(item), []);
+/** Most plugins leave most lists out, and building a schema takes longer than using it. */
+const listOf = <Item>(item: () => z.core.$ZodType<Item>) => z._default(z.array(z.lazy(item)), []);
 
 const validator = z
   .strictObject({
@@ -20,8 +21,8 @@ const validator = z
     category: z.optional(z.enum(CATEGORIES)),
     description: z.optional(text),
     options: z.optional(schema),
-    env: listOf(text),
-    requires: listOf(z.enum(["worktree", "exec", "github", "history"])),
+    env: listOf(() => text),
+    requires: listOf(() => z.enum(["worktree", "exec", "github", "history"])),
     run: callable,
   })
   .check(
@@ -35,37 +36,39 @@ const validator = z
     }),
   );
 
-const matcher = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("all") }),
-  z.strictObject({ kind: z.literal("tool"), name: text }),
-  z.strictObject({ kind: z.literal("glob"), pattern: text }),
-]);
+const matcher = () =>
+  z.discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("all") }),
+    z.strictObject({ kind: z.literal("tool"), name: text }),
+    z.strictObject({ kind: z.literal("glob"), pattern: text }),
+  ]);
 
-const hook = z
-  .strictObject({
-    id: word,
-    event: z.enum(HOOK_EVENTS),
-    matcher: z.optional(matcher),
-    command: z.optional(text),
-    run: z.optional(callable),
-  })
-  .check(z.refine(({ command, run }) => !command !== !run, "Give it either `command` or `run`"));
+const hook = () =>
+  z
+    .strictObject({
+      id: word,
+      event: z.enum(HOOK_EVENTS),
+      matcher: z.optional(matcher()),
+      command: z.optional(text),
+      run: z.optional(callable),
+    })
+    .check(z.refine(({ command, run }) => !command !== !run, "Give it either `command` or `run`"));
 
 const manifest = z.strictObject({
   name,
   version: z.optional(text),
   description: z.optional(text),
-  env: listOf(text),
+  env: listOf(() => text),
   init: z.optional(callable),
   dispose: z.optional(callable),
-  validators: listOf(validator),
+  validators: listOf(() => validator),
   middleware: z._default(z.partialRecord(z.enum(MIDDLEWARE_POINTS), callable), {}),
-  commands: listOf(z.strictObject({ name, description: z.optional(text), run: callable })),
+  commands: listOf(() => z.strictObject({ name, description: z.optional(text), run: callable })),
   expect: z._default(z.record(word, callable), {}),
-  taskSources: listOf(z.strictObject({ name, read: callable })),
+  taskSources: listOf(() => z.strictObject({ name, read: callable })),
   hooks: listOf(hook),
   opencode: z._default(z.record(z.string(), callable), {}),
-  tools: listOf(
+  tools: listOf(() =>
     z.strictObject({
       id: z.optional(word),
       description: text,
@@ -73,12 +76,12 @@ const manifest = z.strictObject({
       execute: callable,
     }),
   ),
-  skills: listOf(
+  skills: listOf(() =>
     z.strictObject({
       name,
       description: text,
       hidden: z.optional(z.boolean()),
-      validators: listOf(validatorId),
+      validators: listOf(() => validatorId),
       body: text,
     }),
   ),

@@ -93,9 +93,9 @@ export class RunningPlugin {
     return this.#disabled;
   }
 
-  async dispose(): Promise<void> {
+  async dispose(hasHandler = false): Promise<void> {
     // A failure here has become an event, and there is nothing left for it to spoil.
-    if (this.#active) await this.call("dispose", undefined, { what: "dispose" }).catch(() => {});
+    if (this.#active && hasHandler) await this.call("dispose", undefined, { what: "dispose" }).catch(() => {});
     if (this.#active) this.surroundings.emit({ type: "plugin.disposed", plugin: this.name });
     this.#active = false;
     this.#thread.end();

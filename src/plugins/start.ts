@@ -59,7 +59,7 @@ export async function startPlugins(
   }
 
   const dispose = async (): Promise<void> => {
-    for (const { running } of plugins.toReversed()) await running.dispose();
+    for (const { running, manifest } of plugins.toReversed()) await running.dispose(manifest.dispose !== undefined);
   };
   return { ...registryOf(plugins), failures, dispose };
 }

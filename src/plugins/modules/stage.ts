@@ -34,12 +34,10 @@ export interface StagedPlugin {
  * may read. Nothing is looked for in the workspace.
  */
 export function stagerFor(source: FileSource): (path: string) => Promise<StagedPlugin> {
-  const root = lazy(async () => {
-    const folder = await source.unpack([]);
-    writeShim(folder);
-    return folder;
-  });
-  const unpack = memoize((path: string) => source.unpack([path]));
+  const root = lazy(() => source.unpack([]));
+  // Only for the imports that Node resolves by itself, which any file that is not linked here may hold.
+  const shim = lazy(async () => writeShim(await root()));
+  const unpack = memoize((path: string) => Promise.all([source.unpack([path]), shim()]));
   const compiled = memoize(async (path: string): Promise<Compiled> => {
     const text = decode((await source.read(path)) ?? Buffer.alloc(0));
     return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
@@ -52,8 +50,9 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
       if (specifier === "steergate" && statement !== undefined)
-        return pathToFileURL(distFile(ONLY_DEFINES.test(statement) ? "define.mjs" : "sdk.mjs")).href;
-      if (isBuiltin(specifier) || /^steergate(\/|$)/.test(specifier)) return specifier;
+        return urlOf(ONLY_DEFINES.test(statement) ? "define.mjs" : "sdk.mjs");
+      if (isBuiltin(specifier)) return specifier;
+      if (/^steergate(\/|$)/.test(specifier)) return shim().then(() => specifier);
       const relative = /^\.\.?(\/|$)/.test(specifier);
       const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
       if (target === undefined) {
@@ -72,7 +71,8 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     for (const found of imports.toReversed()) {
       const { statement = "" } = found;
       if (ZOD.test(statement) && !(await resolvePackage(source, path, "zod"))) {
-        linked = `${linked.slice(0, found.end - statement.length)}import { z } from "steergate"${linked.slice(found.end)}`;
+        const replacement = `import { z } from ${JSON.stringify(urlOf("sdk.mjs"))}`;
+        linked = linked.slice(0, found.end - statement.length) + replacement + linked.slice(found.end);
         continue;
       }
       const specifier = await specifierFor(found);
@@ -97,6 +97,10 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       },
     };
   };
+}
+
+function urlOf(bundle: string): string {
+  return pathToFileURL(distFile(bundle)).href;
 }
 
 /** In an import statement a path is a URL, where these characters mean something else. */
