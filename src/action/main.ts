@@ -24,9 +24,9 @@ export async function runAction(): Promise<void> {
 async function run(env: NodeJS.ProcessEnv, tokens: Tokens): Promise<void> {
   const inputs = readInputs(tokens);
   const job = readJob(env);
-  // Git works while the rest loads. Whoever awaits the checkout hears of its failure.
+  // Origin answers while the rest loads. Whoever awaits the checkout later hears of its failure.
   const checkout = openCheckout(job, inputs.rules["working-directory"], tokens.token, env);
-  checkout.catch(() => {});
+  await checkout.catch(() => {});
   const given = { env, job, inputs, tokens, checkout };
   if (inputs.mode === "refresh") return (await import("./refresh.js")).runRefresh(given);
   return (await import("./check.js")).runCheck(given);

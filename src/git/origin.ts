@@ -5,6 +5,7 @@ import { memoize } from "../model/memoize.js";
 import { GitError } from "./command.js";
 import { type GitCredentials, remoteSettings } from "./credentials.js";
 import { mergeBase } from "./range.js";
+import { remoteGit } from "./remote.js";
 import type { Repository } from "./repository.js";
 
 const QUIET_FETCH = [
@@ -108,7 +109,6 @@ export class Origin {
   }
 
   async #ask(args: string[]): Promise<string> {
-    const { remoteGit } = await import("./remote.js");
     return remoteGit(args, this.repository.place, this.credentials).catch((error: unknown) => {
       if (!(error instanceof GitError)) throw error;
       throw new GateError(
