@@ -11,6 +11,10 @@ export async function action(): Promise<void> {
   return (await import("./action/main.js")).runAction();
 }
 
+export async function parser(): Promise<void> {
+  return (await import("./syntax/second-thread.js")).serveParsing();
+}
+
 export async function opencode(input: unknown): Promise<unknown> {
   return (await import("./hook/opencode.js")).opencodePlugin(input);
 }

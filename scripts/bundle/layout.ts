@@ -15,6 +15,7 @@ export const BUNDLES: Record<string, string> = {
 
 export const WRITTEN: Record<string, string> = {
   "action.js": 'require("./engine.js").action();\n',
+  "parser.js": 'require("./engine.js").parser();\n',
   "opencode.mjs": 'import engine from "./engine.js";\n\nexport const Steergate = engine.opencode;\n',
   // Code that V8 restores from a cache cannot use import() itself.
   "import.js": "module.exports = (url) => import(url);\n",

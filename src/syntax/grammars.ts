@@ -22,3 +22,5 @@ const BY_EXTENSION = new Map<string, Grammar>(
 export function grammarOf(path: string): Grammar | undefined {
   return BY_EXTENSION.get(path.slice(path.lastIndexOf(".")).toLowerCase());
 }
+
+export const MAX_PARSED_CHARACTERS = 2 * 1024 ** 2;

@@ -54,7 +54,8 @@ export default defineValidator({
 });
 
 async function sidesOf(file: ChangedFile): Promise<Sides> {
-  return { file, base: await file.syntax("base"), head: await file.syntax("head") };
+  const [base, head] = await Promise.all([file.syntax("base"), file.syntax("head")]);
+  return { file, base, head };
 }
 
 /** The items that the change brought in: neither there under the same key, nor moved from elsewhere. */

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import {
   type BodyFacts,
   type Change,
@@ -39,19 +40,28 @@ const INLINE_TESTS: Partial<Record<string, RegExp>> = {
   typescript: /import\.meta\.vitest/,
 };
 
+/** Enough to keep git and two parsers busy, and few enough that their texts fit in memory. */
+const READ_AT_ONCE = 24;
+
 export async function takeInventory({ files }: Change): Promise<Inventory> {
   const inventory: Inventory = { parsed: [], unparsed: [] };
-  for (const file of files) {
-    if (file.kind === "submodule") continue;
-    if (await isPlainMove(file)) continue;
-    const named = pathsOf(file).some(isTestFile);
-    if (!named && !(await touchesInlineTests(file))) continue;
-    const base = isOwnCode(file.oldPath ?? file.path) ? await file.syntax("base") : undefined;
-    const head = isOwnCode(file.path) ? await file.syntax("head") : undefined;
+  for (const source of await pLimit(READ_AT_ONCE).map(files, testFileOf)) {
+    if (source === undefined) continue;
+    const { file, base, head } = source;
     if ((base ?? head) === undefined || base?.unparsed || head?.unparsed) inventory.unparsed.push(file);
-    else inventory.parsed.push({ file, base, head });
+    else inventory.parsed.push(source);
   }
   return inventory;
+}
+
+async function testFileOf(file: ChangedFile): Promise<TestFile | undefined> {
+  if (file.kind === "submodule" || (await isPlainMove(file))) return undefined;
+  if (!pathsOf(file).some(isTestFile) && !(await touchesInlineTests(file))) return undefined;
+  const [base, head] = await Promise.all([
+    isOwnCode(file.oldPath ?? file.path) ? file.syntax("base") : undefined,
+    isOwnCode(file.path) ? file.syntax("head") : undefined,
+  ]);
+  return { file, base, head };
 }
 
 /** Moved unchanged, to a path that is treated like the old one. */
