@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer, type Server } from "node:http";
@@ -7,6 +6,7 @@ import { join } from "node:path";
 import { distFile } from "../../src/installation.js";
 import type { BenchCase } from "../case.js";
 import { generateRepository } from "../five-rules-repos.js";
+import { git } from "../git.js";
 
 /** Answers at once and remembers nothing, so that its own time is negligible and every run is a first one. */
 async function cannedGitHub(pull: object): Promise<Server> {
@@ -27,15 +27,17 @@ export const cases: BenchCase[] = [
   {
     name: "the Action over the CLI",
     runs: 21,
-    targets: [{ contestant: "action", against: "check", maxMs: 60 }],
+    targets: [
+      { contestant: "action", against: "check", maxMs: 60 },
+      { contestant: "action", against: "check, compiling its code as the Action does", maxMs: 60 },
+    ],
     async prepare(folder, steergate) {
       const cwd = join(folder, "checkout");
       await generateRepository(cwd, { files: 500, changed: 10 });
-      const git = (...args: string[]): string => execFileSync("git", args, { cwd }).toString().trim();
       // It is its own origin and lacks no commit, so no time goes to a network.
-      git("remote", "add", "origin", cwd);
+      git(cwd, "remote", "add", "origin", cwd);
       const repo = { full_name: "acme/shop", default_branch: "base" };
-      const head = { sha: git("rev-parse", "HEAD"), ref: "head", repo };
+      const head = { sha: git(cwd, "rev-parse", "HEAD"), ref: "head", repo };
       const pull = { number: 1, title: "Work", state: "open", comments: 0, head, base: { ref: "base", repo } };
       const server = await cannedGitHub(pull);
       const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -56,9 +58,17 @@ export const cases: BenchCase[] = [
         GITHUB_STEP_SUMMARY: file("summary"),
         RUNNER_TEMP: folder,
       };
+      const command = [...steergate, "check", "--base", "base", "--head", "HEAD"];
       return {
         contestants: [
-          { name: "check", command: [...steergate, "check", "--base", "base", "--head", "HEAD"], cwd, prints: "PASS" },
+          { name: "check", command, cwd, prints: "PASS" },
+          {
+            name: "check, compiling its code as the Action does",
+            command,
+            cwd,
+            env: { NODE_DISABLE_COMPILE_CACHE: "1" },
+            prints: "PASS",
+          },
           { name: "action", command: [process.execPath, distFile("action.js")], cwd, env, prints: "PASS" },
         ],
         close: async () => void server.close(),

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { runGit } from "../../src/git/command.js";
-import { writeBelow } from "../../src/git/trees.js";
 import type { BenchCase, Contestant } from "../case.js";
+import { commitFiles } from "../git.js";
 
 type Files = Record<string, string>;
 
@@ -53,20 +52,6 @@ function configs(packages: number, head: boolean): Files {
   return Object.fromEntries(files.flat());
 }
 
-async function commitBoth(cwd: string, sides: Files[]): Promise<void> {
-  const git = (...args: string[]): Promise<unknown> =>
-    runGit(["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", ...args], {
-      cwd,
-      env: { PATH: process.env.PATH },
-    });
-  for (const files of sides) {
-    for (const [path, text] of Object.entries(files)) writeBelow(cwd, path, Buffer.from(text), false);
-    await git("init", "-q");
-    await git("add", ".");
-    await git("commit", "-qm", "Step");
-  }
-}
-
 /** The large input is ten times the small one. Each has one planted finding. */
 function growth(name: string, size: number, files: (size: number, head: boolean) => Files, prints: string): BenchCase {
   return {
@@ -80,7 +65,7 @@ function growth(name: string, size: number, files: (size: number, head: boolean)
       const contestants: Contestant[] = [];
       for (const [label, amount] of [["small", size / 10] as const, ["large", size] as const]) {
         const cwd = join(folder, label);
-        await commitBoth(cwd, [files(amount, false), files(amount, true)]);
+        for (const side of [files(amount, false), files(amount, true)]) commitFiles(cwd, side);
         const command = [
           ...steergate,
           "check",

@@ -1,9 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runGit } from "../../src/git/command.js";
-import { writeBelow } from "../../src/git/trees.js";
 import { COVERAGE_FORMATS, type Format, isOneOf } from "../../src/policy/sections/command.js";
 import type { BenchCase, Contestant } from "../case.js";
+import { commitFiles } from "../git.js";
 import { FORMATS, LINES_PER_FILE, sourceLine, sourcePath, toolReport } from "../tool-reports.js";
 
 const LIMIT = { maxMs: 5000, maxMegabytes: 600 };
@@ -19,18 +18,6 @@ const SOURCE = Array.from({ length: LINES_PER_FILE }, (_, row) => `${sourceLine(
 
 function sources(files: number): Record<string, string> {
   return Object.fromEntries(Array.from({ length: files }, (_, file) => [sourcePath(file), SOURCE]));
-}
-
-async function commitAll(cwd: string, files: Record<string, string>): Promise<void> {
-  for (const [path, text] of Object.entries(files)) writeBelow(cwd, path, Buffer.from(text), false);
-  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid"];
-  for (const args of [
-    ["init", "-qb", "main"],
-    ["add", "."],
-    [...identity, "commit", "-qm", "Base"],
-  ]) {
-    await runGit(args, { cwd, env: { PATH: process.env.PATH } });
-  }
 }
 
 function checkWith(steergate: string[], validators: object): string[] {
@@ -49,7 +36,7 @@ function readerCase(format: Format): BenchCase {
     ],
     async prepare(folder, steergate) {
       const cwd = join(folder, "repo");
-      await commitAll(cwd, sources(1000));
+      commitFiles(cwd, sources(1000));
       const contestants = Object.entries(SIZES).map(([name, size], index): Contestant => {
         const report = join(folder, `report-${index}`);
         writeFileSync(report, toolReport(format, size));
@@ -79,7 +66,7 @@ const newFindings: BenchCase = {
   targets: [{ contestant: "base cached", against: "base run" }],
   async prepare(folder, steergate) {
     const cwd = join(folder, "repo");
-    await commitAll(cwd, sources(100));
+    commitFiles(cwd, sources(100));
     writeFileSync(join(cwd, sourcePath(0)), `export const added = 1\n${SOURCE}`);
     const lint = {
       command: `git grep -n '[^;]$' | sed 's/:export.*/: error: Missing semicolon./'`,
@@ -128,7 +115,7 @@ const retry = (everyCore: boolean): BenchCase => ({
       [`${path}/index.mjs`, 'export const salt = "0";\n'],
       [`${path}/index.test.mjs`, suite(everyCore)],
     ]);
-    await commitAll(cwd, Object.fromEntries(files));
+    commitFiles(cwd, Object.fromEntries(files));
     const entries = packages.map((path, index) => [
       `custom:unit-${index}`,
       { command: "node --test --test-reporter=tap", format: "tap", cwd: path, inputs: [`${path}/**`] },

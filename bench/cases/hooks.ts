@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { BenchCase, Contestant } from "../case.js";
 import { generateRepository } from "../five-rules-repos.js";
+import { git } from "../git.js";
 
 const ALLOWED_CALLS: Record<string, [string, object]> = {
   read: ["Read", { file_path: "src/cart.ts" }],
@@ -18,7 +18,7 @@ async function hookCalls(
 ): Promise<(name: string, event: string, fields: object) => Contestant> {
   const cwd = join(folder, "checkout");
   await generateRepository(cwd, { files: 500, changed: 10 });
-  execFileSync("git", ["branch", "-f", "main", "base"], { cwd });
+  git(cwd, "branch", "-f", "main", "base");
   return (name, event, fields) => ({
     name,
     command: [...steergate, "hook", "claude", event],

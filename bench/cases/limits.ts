@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { runGit } from "../../src/git/command.js";
 import type { BenchCase, Contestant } from "../case.js";
+import { AUTHOR } from "../git.js";
 
 /** Files with the same Buffer share one object. */
 type Files = Record<string, string | Buffer>;
@@ -61,9 +62,8 @@ function copies(amount: number, content: Buffer): Files {
 /** Commits with no worktree, since only the objects are read. */
 async function commitAll(cwd: string, sides: readonly Files[]): Promise<void> {
   const git = async (args: string[], input?: string | Buffer): Promise<string> => {
-    const settings = ["user.name=Bench", "user.email=bench@example.invalid", "core.compression=0"];
     const place = { cwd, env: { PATH: process.env.PATH } };
-    return `${await runGit([...settings.flatMap((setting) => ["-c", setting]), ...args], place, input)}`.trim();
+    return `${await runGit([...AUTHOR, "-c", "core.compression=0", ...args], place, input)}`.trim();
   };
   mkdirSync(cwd);
   await git(["init", "-q"]);

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scaffoldPlugin } from "../../src/plugins/scaffold.js";
 import type { BenchCase, Contestant } from "../case.js";
 import { checkOut, generateRepository } from "../five-rules-repos.js";
+import { commitFiles, git } from "../git.js";
 
 const SMALL = { files: 500, changed: 10 };
 const WITH_OPTIONS = `import { definePlugin, z } from "steergate";
@@ -26,13 +26,9 @@ async function withPlugin(
   await checkOut(cwd, "base");
   mkdirSync(join(cwd, ".steergate/plugins"), { recursive: true });
   add(join(cwd, ".steergate/plugins"));
-  execFileSync("git", ["add", ".steergate"], { cwd });
-  execFileSync(
-    "git",
-    ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Add a plugin"],
-    { cwd },
-  );
-  await checkOut(cwd, "head");
+  commitFiles(cwd);
+  // As without a plugin, the change stands on the base's tip.
+  git(cwd, "rebase", "-q", "base", "head");
   return { name, command: [...command, "--validator", "acme:no-todo"], cwd, prints: "plugin.disposed" };
 }
 

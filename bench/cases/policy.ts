@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { runGit } from "../../src/git/command.js";
 import { writeBelow } from "../../src/git/trees.js";
 import type { BenchCase, Contestant } from "../case.js";
+import { commitFiles, git } from "../git.js";
 
 const lines = (amount: number, line: (index: number) => string): string =>
   Array.from({ length: amount }, (_, index) => line(index)).join("\n");
@@ -25,16 +25,8 @@ export const cases: BenchCase[] = [
     ],
     async prepare(folder, steergate) {
       const cwd = join(folder, "repo");
-      writeBelow(cwd, ".steergate/policy.yml", Buffer.from("validators: { boundary:size: on }"), false);
-      const commit = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Base"];
-      for (const args of [
-        ["init", "-qb", "main"],
-        ["remote", "add", "origin", "git@example.invalid:acme/team-7-web"],
-        ["add", "."],
-        commit,
-      ]) {
-        await runGit(args, { cwd, env: { PATH: process.env.PATH } });
-      }
+      commitFiles(cwd, { ".steergate/policy.yml": "validators: { boundary:size: on }" });
+      git(cwd, "remote", "add", "origin", "git@example.invalid:acme/team-7-web");
       const contestants: Contestant[] = [{ name: "no org policy", command: [...steergate, "policy"], cwd }];
       for (const [name, text] of Object.entries(ORGS)) {
         writeBelow(join(folder, name), "managed.yml", Buffer.from(text), false);

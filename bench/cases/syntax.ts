@@ -1,11 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 import type { BenchCase, Contestant } from "../case.js";
+import { runOnce } from "../measure.js";
 
 type Files = Record<string, string>;
 
 const REPLAYED = 100;
 const MS_A_COMMIT = 50;
+const SAMPLED = 51;
+const CLONES = process.env.BENCH_REPOSITORIES?.split(delimiter) ?? [];
+const GENERATED = "a generated history";
 
 function repeated(amount: number, part: (index: number) => string): string {
   return Array.from({ length: amount }, (_, index) => part(index)).join("");
@@ -24,9 +28,12 @@ function commitAll(cwd: string, commits: Files[]): string {
   return cwd;
 }
 
-/** The repository named by BENCH_REPOSITORY, or else one in which each commit adds a function and its test. */
-function historyIn(folder: string): string {
-  if (process.env.BENCH_REPOSITORY) return resolve(process.env.BENCH_REPOSITORY);
+function histories(folder: string): [name: string, cwd: string][] {
+  return CLONES.length > 0 ? CLONES.map((path) => [path, resolve(path)]) : [[GENERATED, generatedHistory(folder)]];
+}
+
+/** Each commit adds a function and its test to files that have over a hundred. */
+function generatedHistory(folder: string): string {
   const modules = 10;
   const module = (index: number, size: number): Files => ({
     [`src/m${index}.ts`]: repeated(
@@ -46,18 +53,21 @@ function historyIn(folder: string): string {
   ]);
 }
 
-/** Of the last commits, the one that changes the median number of lines. */
-function medianCommit(cwd: string): string {
-  const log = execFileSync("git", ["log", "--no-merges", `-${REPLAYED}`, "--shortstat", "--format=%x00%H"], { cwd });
-  const commits = log
-    .toString()
-    .split("\0")
-    .slice(1)
-    .map((entry) => ({
-      id: entry.slice(0, entry.indexOf("\n")),
-      lines: [...entry.matchAll(/(\d+) (insertion|deletion)/g)].reduce((sum, [, amount]) => sum + Number(amount), 0),
-    }));
-  return commits.sort((first, second) => first.lines - second.lines)[commits.length >> 1]?.id ?? "HEAD";
+/** Runs the preset once on each of the last commits, and gives those runs from the quickest to the slowest. */
+async function byTime(steergate: string[], cwd: string): Promise<(Contestant & { ms: number })[]> {
+  const log = execFileSync("git", ["rev-list", "--no-merges", "--min-parents=1", `-${SAMPLED}`, "HEAD"], { cwd });
+  const timed = [];
+  for (const commit of log.toString().trim().split("\n")) {
+    const contestant = check(commit, steergate, cwd, commit);
+    const { ms, exitCode } = await runOnce(contestant);
+    // A commit may be blocked, but an error fails the benchmark if it is chosen.
+    timed.push({ ...contestant, ms, exitCode: exitCode === 1 ? 1 : 0 });
+  }
+  return timed.sort((first, second) => first.ms - second.ms);
+}
+
+function at<Item>(sorted: readonly Item[], share: number): Item {
+  return sorted[Math.floor(sorted.length * share)] as Item;
 }
 
 function check(name: string, steergate: string[], cwd: string, head: string): Contestant {
@@ -67,19 +77,29 @@ function check(name: string, steergate: string[], cwd: string, head: string): Co
 export const cases: BenchCase[] = [
   {
     name: "the whole preset on a median commit",
-    targets: [{ contestant: "check", maxMs: 250 }],
+    targets: [{ contestant: "the median of all", maxMs: 250 }],
     async prepare(folder, steergate) {
-      const cwd = historyIn(folder);
-      return { contestants: [check("check", steergate, cwd, medianCommit(cwd))] };
+      const each = [];
+      for (const [name, cwd] of histories(folder)) each.push({ name, runs: await byTime(steergate, cwd) });
+      const all = each.flatMap(({ runs }) => runs).sort((first, second) => first.ms - second.ms);
+      const contestants = [
+        { ...at(all, 0.5), name: "the median of all" },
+        { ...at(all, 0.9), name: "the 90th percentile" },
+        ...each.map(({ name, runs }) => ({ ...at(runs, 0.5), name: `the median of ${name}` })),
+      ];
+      return { contestants };
     },
   },
   {
     name: `replay of ${REPLAYED} commits`,
     runs: 3,
-    targets: [{ contestant: "replay", maxMs: REPLAYED * MS_A_COMMIT }],
+    targets: (CLONES.length > 0 ? CLONES : [GENERATED]).map((contestant) => ({
+      contestant,
+      maxMs: REPLAYED * MS_A_COMMIT,
+    })),
     async prepare(folder, steergate) {
       const command = [...steergate, "replay", "--last", String(REPLAYED), "--author", "agent"];
-      return { contestants: [{ name: "replay", cwd: historyIn(folder), command }] };
+      return { contestants: histories(folder).map(([name, cwd]) => ({ name, cwd, command })) };
     },
   },
   {

@@ -1,13 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { BenchCase, Contestant } from "../case.js";
 import { checkOut, generateRepository } from "../five-rules-repos.js";
-
-const git = (cwd: string, ...args: string[]): string =>
-  execFileSync("git", args, { cwd, maxBuffer: 2 ** 28 })
-    .toString()
-    .trim();
+import { git } from "../git.js";
 
 /** The repository named by BENCH_LARGE_REPOSITORY, or else a generated one. Gives two bases, one about ten times as far off. */
 async function largeRepository(cwd: string): Promise<[string, string]> {
@@ -16,8 +11,8 @@ async function largeRepository(cwd: string): Promise<[string, string]> {
     await generateRepository(cwd, { files: 25_000, changed: 3000 });
     git(cwd, "checkout", "-q", "-b", "nearer");
     git(cwd, "restore", "--source=base", "--staged", "--worktree", "src/m1?/*");
-    git(cwd, "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Nearer");
-    git(cwd, "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "revert", "--no-edit", "HEAD");
+    git(cwd, "commit", "-qm", "Nearer");
+    git(cwd, "revert", "--no-edit", "HEAD");
     return ["HEAD^", "base"];
   }
   git(".", "clone", "-q", "--shared", resolve(real), cwd);
