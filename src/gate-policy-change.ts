@@ -1,10 +1,10 @@
 import { policyAt, type TrustedPolicy, touchesOnly } from "./gate-policy.js";
 import { faultsOf } from "./gate-policy-faults.js";
-import { altersPlugins, mendedErrors } from "./gate-policy-repair.js";
+import { pluginChanges } from "./gate-policy-plugins.js";
+import { mendedErrors, type Proposal } from "./gate-policy-repair.js";
 import type { GateRequest } from "./gate-request.js";
-import { messageOf, type Problem, problemOf } from "./model/errors.js";
+import { type Problem, problemOf } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
-import { memoize } from "./model/memoize.js";
 import { type Report, type Result, verdictOf } from "./model/report.js";
 import type { Task } from "./model/task.js";
 import { defaultEntry } from "./policy/entry.js";
@@ -28,15 +28,12 @@ export interface PolicyChange extends TrustedPolicy {
 export async function withPolicyChange(report: Report, task: Task, gate: PolicyChange): Promise<Report> {
   const { services, repairs, policy } = gate;
   const started = performance.now();
-  const { faults, proposed } = await examineNewPolicy(gate).catch((thrown) => ({
-    faults: problemOf(thrown),
-    proposed: undefined,
-  }));
+  const { faults, ...proposal } = await examineNewPolicy(gate).catch((thrown) => ({ faults: problemOf(thrown) }));
   const isRepair =
     Array.isArray(faults) &&
     faults.every(({ level }) => level === "review") &&
     touchesOnly(services.change, [...policy.facts.ownPaths, ...(repairs ? [repairs.path] : [])]);
-  const mended = isRepair ? [...(repairs ? [repairs] : []), ...mendedErrors(report, proposed, services)] : [];
+  const mended = isRepair ? [...(repairs ? [repairs] : []), ...mendedErrors(report, proposal, services)] : [];
 
   const result = Array.isArray(faults) ? await resultOf(faults, mended, services, task) : errored({ id: ID }, faults);
   const isMended = (problem?: Problem): boolean => problem !== undefined && mended.includes(problem);
@@ -86,7 +83,7 @@ async function resultOf(
   return withWaivers({ ...graded, durationMs: 0 }, defaultEntry(ID), task);
 }
 
-async function examineNewPolicy(gate: PolicyChange): Promise<{ faults: Finding[]; proposed?: Policy }> {
+async function examineNewPolicy(gate: PolicyChange): Promise<Proposal & { faults: Finding[] }> {
   const { request, services, builtins, policy } = gate;
   const inputs = { ...request.policy, knownOrgs: request.policy.local ? undefined : policy.orgNames };
   let proposed: Policy;
@@ -97,24 +94,14 @@ async function examineNewPolicy(gate: PolicyChange): Promise<{ faults: Finding[]
     const fault = faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown);
     return { faults: [thrown.code === "unread-policy" ? { ...fault, level: "review" } : fault] };
   }
+  const changes = await pluginChanges(policy, proposed, services.change);
   // The change's own plugins are never started here, so what they define cannot be known.
-  if (proposed.plugins.length > 0 && altersPlugins(proposed, services))
-    return { faults: await faultsOfPlugins(proposed), proposed };
-  const faults = await faultsOf(proposed, new Registry(proposed, services.plugins, builtins));
-  return { faults: faults.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault)), proposed };
-}
-
-/** What shows without running them: a file that cannot be compiled, or an import that leads nowhere. */
-async function faultsOfPlugins({ plugins }: Policy): Promise<Finding[]> {
-  const stager = memoize((await import("./plugins/modules/stage.js")).stagerFor);
-  const staged = plugins.map(async (ref) => {
-    if (ref.kind !== "file" || ref.managed || ref.layer === "user") return [];
-    return stager(ref.source)(ref.path).then(
-      () => [],
-      (thrown) => faultAt(/^.+?:\d+(?=: )/.exec(messageOf(thrown))?.[0] ?? ref.path, problemOf(thrown)),
-    );
-  });
-  return (await Promise.all(staged)).flat();
+  const found =
+    changes && proposed.plugins.length > 0
+      ? changes.faults
+      : await faultsOf(proposed, new Registry(proposed, services.plugins, builtins));
+  const faults = found.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault));
+  return { faults, proposed, altered: changes?.altered };
 }
 
 function faultAt(place: string, { code, message, fix }: Problem): Finding {

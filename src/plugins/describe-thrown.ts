@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { distFile } from "../installation.js";
 import { withoutStaging } from "./modules/staged-name.js";
 import type { Thrown } from "./protocol.js";
 
@@ -13,5 +14,6 @@ export function describeThrown({ name = "Error", message, stack = "" }: Thrown, 
   const place = frames.map((frame) => /^[^\n:]+:\d+/.exec(frame)?.[0]).find(Boolean);
   const cause = marked(message).replaceAll(ROOT, "").split("\nRequire stack:")[0]?.trim() ?? "";
   const parts = [place, name === "Error" ? "" : name, /[.?!]$/.test(cause) ? cause : `${cause}.`];
-  return withoutStaging(parts.filter(Boolean).join(": "));
+  const sdk = pathToFileURL(distFile("sdk.mjs")).href;
+  return withoutStaging(parts.filter(Boolean).join(": ")).replaceAll(sdk, "steergate");
 }

@@ -1,6 +1,7 @@
 import type { Problem } from "../model/errors.js";
 import type { PluginEvent } from "../model/report.js";
 import type { PullRequestFacts } from "../model/task.js";
+import type { PluginRef } from "../policy/types.js";
 import type { Hook } from "../sdk/hook.js";
 import type { MiddlewareInput, MiddlewareOutput, MiddlewarePoint } from "../sdk/middleware.js";
 import type { CommandOutput, SkillDefinition, TaskContribution } from "../sdk/plugin.js";
@@ -25,6 +26,11 @@ export function rankOf({ managed, authority = 1 }: Rank): number {
 /** Whether code of one rank may implement, wrap or judge a step. */
 export function reaches(code: Rank, step: Rank): boolean {
   return rankOf(code) >= rankOf(step) && rankOf(code) !== step.closedTo;
+}
+
+/** A plugin's file or package. */
+export function labelOf(ref: PluginRef): string {
+  return ref.kind === "file" ? ref.path : `${ref.name}@${ref.version}`;
 }
 
 /** Which plugin contributed something. */
@@ -87,6 +93,8 @@ export interface PluginSkill extends Contribution {
 export interface PluginHost {
   /** By id. An org's or machine's definition comes before the repository's. */
   readonly validators: ReadonlyMap<string, readonly PluginValidator[]>;
+  /** The file or package of each, by its name. */
+  readonly labels: ReadonlyMap<string, string>;
   /** Plugins that could not be loaded. What they would have checked is unknown, so each is an error of the run. */
   readonly failures: readonly Problem[];
   /** Grows as things happen, up to `dispose`. */
@@ -116,6 +124,7 @@ export type ExpectForm = (output: CommandOutput, argument: string) => Promise<{ 
 
 export const NO_PLUGINS: PluginHost = {
   validators: new Map(),
+  labels: new Map(),
   failures: [],
   events: [],
   middleware: [],

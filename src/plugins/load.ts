@@ -4,7 +4,7 @@ import type { PluginRef } from "../policy/types.js";
 import type { Scratch } from "../process/scratch.js";
 import { plain } from "../render/safe-text.js";
 import type { Log } from "../sdk/validator.js";
-import { type PluginHost, rankOf } from "./host.js";
+import { labelOf, type PluginHost, rankOf } from "./host.js";
 import { RunningPlugin } from "./running-plugin.js";
 
 const STEP_LIMIT_MS = 15_000;
@@ -34,7 +34,7 @@ export async function loadPlugins(request: PluginRequest): Promise<PluginHost> {
   const booting = request.refs
     .toSorted((first, second) => rankOf(second) - rankOf(first))
     .map((ref) => {
-      const label = ref.kind === "npm" ? `${ref.name}@${ref.version}` : ref.path;
+      const label = labelOf(ref);
       return { ref, label, running: new RunningPlugin(label, { log, redact, emit, limitMs }) };
     });
   // Booting a worker is most of what a plugin costs, so all else happens meanwhile.

@@ -31,6 +31,7 @@ export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, 
   const expectForms = all.flatMap((plugin) => plugin.expectForms);
   return {
     validators,
+    labels: new Map(plugins.map(({ manifest, label }) => [manifest.name, label])),
     expectForms,
     middleware: all.flatMap(({ middleware }) => middleware),
     taskSources: all.flatMap(({ taskSources }) => taskSources),

@@ -80,3 +80,28 @@ test.each([
   expect((await runGate(repo)).report.verdict).toBe("error");
   expect((await runGate(repo.write({ [path]: "throw 2;\n" }))).report.verdict).toBe("review");
 });
+
+test.each([
+  ["cannot load", "throw 1;"],
+  ["throws", 'export default { name: "a", validators: [{ id: "custom:a", run() { throw 1; } }] };'],
+])("a plugin that %s is repaired by its own files, and not by another plugin's", async (_, code) => {
+  const at = (name: string) => `.steergate/plugins/${name}`;
+  const repo = TestRepo.create({
+    [POLICY]: "preset: none\nvalidators: { custom:a: on }\n",
+    [at("a.mjs")]: `import "./_a.mjs";\nnew URL("./data/", import.meta.url);\n${code}`,
+    [at("b.mjs")]: 'export default { name: "b" };',
+    [at("_a.mjs")]: "",
+  });
+  const verdict = async (edits = {}) => (await runGate(repo.write(edits))).report.verdict;
+  const others = { [at("b.mjs")]: 'export default { name: "bee" };', [at("c.mjs")]: 'export default { name: "c" };' };
+  expect(await verdict(others)).toBe("error");
+  expect(await verdict({ [at("_a.mjs")]: "// Mended\n" })).toBe("review");
+  expect(await verdict({ [at("_a.mjs")]: "", [at("data/words.txt")]: "a" })).toBe("review");
+});
+
+test("a clash of two plugins is repaired by an edit of either", async () => {
+  const [a, b] = [".steergate/plugins/a.mjs", ".steergate/plugins/b.mjs"];
+  const named = (name: string) => `export default { name: "${name}" };`;
+  const repo = TestRepo.create({ [POLICY]: "preset: none\n", [a]: named("x"), [b]: named("x") }, { [a]: named("a") });
+  expect((await runGate(repo)).report.verdict).toBe("review");
+});

@@ -53,6 +53,7 @@ test.each([
   ["a.mjs", '\nimport "./gone.js";', 'plugins/a.mjs:2: "./gone.js" is not in the trusted commit.'],
   ["a.mjs", 'import "../../outside.js";', '"../../outside.js" is not in the trusted commit.'],
   ["a.mjs", 'import "left-pad";', 'plugins/a.mjs:1: "left-pad" is not in the trusted commit.'],
+  ["a.mjs", 'import { nope } from "steergate";', "module 'steergate' does not provide an export named 'nope'"],
   ["a.ts", "\n\nconst a: = 1;", "plugins/a.ts:3: "],
   ["a.mjs", "export default {};\nconst = 1;", "plugins/a.mjs:2: "],
   ["a.mjs", "export default {\n", "plugins/a.mjs:2: "],
@@ -106,4 +107,21 @@ test("takes zod by its own name, classes, and any plain way to log, and names a 
     details: expect.stringContaining('must be "base" or "head"'),
   });
   expect(logged).toEqual(expect.arrayContaining(["info a: one", "warn a: two"]));
+});
+
+test("zod is the SDK's own however it is imported, and a made `require` finds the plugin's files", async () => {
+  const { host } = await load({
+    "plugins/_common.cjs": 'exports.load = () => import("zod/v4");',
+    "plugins/_again.js": 'export { z as again } from "zod";',
+    "data.json": '{ "word": "made" }',
+    "plugins/a.js": `import { createRequire } from "node:module"; import { z } from "steergate";
+      import plain, { z as renamed, ZodError, enum as choice } from "zod"; import * as all from "zod";
+      import { again } from "./_again.js"; import common from "./_common.cjs";
+      const require = createRequire(import.meta.url);
+      const forms = [plain, renamed, all, again, await common.load()];
+      const same = forms.every(({ string }) => string === z.string) && ZodError === z.ZodError && choice === z.enum;
+      ${says("a", '[same, require("../data.json").word]')}`,
+  });
+  expect(host.failures).toEqual([]);
+  expect((await run(host, "custom:a")).summary).toBe("true,made");
 });

@@ -37,13 +37,14 @@ export async function compile(path: string, source: string): Promise<Compiled> {
     return [{ ...common, start: s - 1, end: e + 1, statement: code.slice(ss, se) }];
   });
   const hasModuleSyntax = exports.length > 0 || found.some(({ d }) => d === STATIC || d === IMPORT_META);
-  if (hasModuleSyntax || /\.m[jt]s$/.test(path)) return { code, imports, stagedPath: stagedName(path, "mjs") };
-  const required = [...code.matchAll(REQUIRE)].map(({ 2: specifier = "", indices }): Import => {
+  const format = hasModuleSyntax || /\.m[jt]s$/.test(path) ? "mjs" : "cjs";
+  const calls = format === "cjs" || code.includes("createRequire") ? [...code.matchAll(REQUIRE)] : [];
+  const required = calls.map(({ 2: specifier = "", indices }): Import => {
     const [start, end] = indices?.[2] ?? [0, 0];
     return { specifier, start: start - 1, end: end + 1, takesJson: true };
   });
   const inOrder = [...imports, ...required].sort((first, second) => first.start - second.start);
-  return { code, imports: inOrder, stagedPath: stagedName(path, "cjs") };
+  return { code, imports: inOrder, stagedPath: stagedName(path, format) };
 }
 
 /** Throws a syntax error with its line, in JavaScript too. */

@@ -22,3 +22,14 @@ export function writeShim(root: string, { withTypes = false } = {}): void {
   const exports = Object.fromEntries(EXPORTS.map(({ subpath, name }) => [subpath, `./${name}.mjs`]));
   writeFileSync(join(folder, "package.json"), JSON.stringify({ name: "steergate", exports }));
 }
+
+/** Makes `zod` importable below `root`, as the SDK's own `z`. */
+export async function writeZodShim(root: string): Promise<void> {
+  const sdk = pathToFileURL(distFile("sdk.mjs")).href;
+  const names = Object.keys((await import(/* webpackIgnore: true */ sdk)).z);
+  const lines = names.map((name) => `const _${name} = zod.${name}; export { _${name} as ${name} };`);
+  const folder = join(root, "node_modules", "zod");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "zod.mjs"), [`import { z as zod } from ${JSON.stringify(sdk)};`, ...lines].join("\n"));
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ exports: { ".": "./zod.mjs", "./v4": "./zod.mjs" } }));
+}

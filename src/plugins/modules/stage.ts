@@ -10,12 +10,12 @@ import { decode, splitLines } from "../../model/text.js";
 import { type Compiled, compile, type Import, stripTypes } from "./compile.js";
 import { neighboursOf } from "./neighbours.js";
 import { resolveFile, resolvePackage } from "./resolve.js";
-import { writeShim } from "./shim.js";
+import { writeShim, writeZodShim } from "./shim.js";
 
 const MODULE = /\.[cm]?[jt]s$/;
 const ONLY_DEFINES = /^import\s*\{(?:\s*define(?:Plugin|Tool|Validator)\b[^,}]*,?)*\s*\}/;
 
-/** The three ways to import zod's namespace. */
+/** The usual ways to import zod, which need no shim. */
 const ZOD = /^import\s*(?:\{\s*z\s*\}|\*\s*as\s+z|z)\s*from\s*["']zod(?:\/v4)?["']$/;
 
 export interface StagedPlugin {
@@ -25,6 +25,8 @@ export interface StagedPlugin {
   entry: string;
   /** The paths of the modules that it imports, however indirectly. */
   imports?: string[];
+  /** The other files and folders that those modules may read. */
+  reads?: string[];
   /** Throws if one of its modules does not parse. */
   checkSyntax?(): Promise<void>;
 }
@@ -37,16 +39,18 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
   const root = lazy(() => source.unpack([]));
   // Only for the imports that Node resolves by itself, which any file that is not linked here may hold.
   const shim = lazy(async () => writeShim(await root()));
+  const zodShim = lazy(async () => writeZodShim(await root()));
   const unpack = memoize((path: string) => Promise.all([source.unpack([path]), shim()]));
   const compiled = memoize(async (path: string): Promise<Compiled> => {
     const text = decode((await source.read(path)) ?? Buffer.alloc(0));
     return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
   });
 
-  /** Writes one module, and gives those that it imports. */
-  const link = memoize(async (path: string): Promise<string[]> => {
+  /** Writes one module, and gives those that it imports and what else it may read. */
+  const link = memoize(async (path: string): Promise<{ modules: string[]; reads: string[] }> => {
     const { code, imports, stagedPath } = await compiled(path);
     const modules: string[] = [];
+    const reads = neighboursOf(path, code);
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
       if (specifier === "steergate" && statement !== undefined)
@@ -56,6 +60,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       const relative = /^\.\.?(\/|$)/.test(specifier);
       const target = await (relative ? resolveFile : resolvePackage)(source, path, specifier);
       if (target === undefined) {
+        if (/^zod(\/v4)?$/.test(specifier)) return zodShim().then(() => specifier);
         if (statement === undefined) return specifier;
         throw missing(`${path}:${splitLines(code.slice(0, found.start)).length}`, specifier, relative, source);
       }
@@ -63,10 +68,9 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
         modules.push(target);
         return pathFrom(path, (await compiled(target)).stagedPath, statement);
       }
-      await unpack(target);
+      reads.push(target);
       return relative ? pathFrom(path, target, statement) : specifier;
     };
-    await Promise.all(neighboursOf(path, code).map(unpack));
     let linked = code;
     for (const found of imports.toReversed()) {
       const { statement = "" } = found;
@@ -79,19 +83,26 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       if (specifier === found.specifier) continue;
       linked = linked.slice(0, found.start) + JSON.stringify(specifier) + linked.slice(found.end);
     }
+    await Promise.all(reads.map(unpack));
     const file = join(await root(), stagedPath);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, linked);
-    return modules;
+    return { modules, reads };
   });
 
   return async (entry) => {
     const paths = new Set([entry]);
-    for (const path of paths) for (const imported of await link(path)) paths.add(imported);
+    const reads: string[] = [];
+    for (const path of paths) {
+      const linked = await link(path);
+      for (const imported of linked.modules) paths.add(imported);
+      reads.push(...linked.reads);
+    }
     return {
       root: await root(),
       entry: join(await root(), (await compiled(entry)).stagedPath),
       imports: [...paths].slice(1),
+      reads,
       async checkSyntax() {
         for (const path of paths) await stripTypes(path, (await compiled(path)).code);
       },
