@@ -12,8 +12,14 @@ export interface CodeOwners {
   lineFor(path: string): number | undefined;
 }
 
-export function ownerLines(file = PLACES[0]): string[] {
-  return ["/.github/workflows/", "/.steergate/", `/${file}`].map((pattern) => `${pattern} @MAINTAINER`);
+/** Besides the files that exist: a new workflow could report under the gate's name, and a new plugin replace a validator. */
+export function alwaysGuarded({ path }: CodeOwners): string[] {
+  return [".github/workflows/*", ".steergate/plugins/*", path];
+}
+
+export function askForOwners(file = PLACES[0]): string {
+  const lines = ["/.github/workflows/", "/.steergate/", `/${file}`].map((pattern) => `${pattern} @MAINTAINER`);
+  return [`Add these lines at the end of ${file}:`, ...lines].join("\n");
 }
 
 export async function readCodeOwners(source: FileSource): Promise<CodeOwners | undefined> {

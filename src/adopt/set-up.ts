@@ -14,6 +14,7 @@ import type { Scratch } from "../process/scratch.js";
 import { readCodeOwners } from "./codeowners.js";
 import { POLICY_PATHS, type Rules, rulesOf, rulesWithoutPlugins } from "./rules.js";
 import { decides, gateJobs } from "./workflows.js";
+import { workflowsOnDisk } from "./workflows-on-disk.js";
 
 export interface SetUpOptions extends Pick<LocalOptions, "env" | "base" | "policyFrom" | "policy" | "log"> {
   /** `owner/name`. Default: origin's. */
@@ -39,9 +40,10 @@ export async function readSetUp(repository: Repository, options: SetUpOptions, s
   const { env, policyFrom } = options;
   const { root } = repository.layout;
   const trusted = await baseOf(repository, options);
-  const base =
-    trusted === undefined ? undefined : await filesOf(commitSource(repository, trusted, scratch, "the base"));
-  const worktree = await filesOf(folderSource(root, scratch, "the worktree"));
+  const commit = trusted === undefined ? undefined : commitSource(repository, trusted, scratch, "the base");
+  const base = commit && (await filesOf(commit, await workflowFiles(commit, await workflowPaths(commit))));
+  const folder = folderSource(root, scratch, "the worktree");
+  const worktree = await filesOf(folder, await workflowsOnDisk(root, folder));
   const wanted = policyFrom ?? (worktree.adopted && !base?.adopted ? "worktree" : "base");
   const { source, workflows } = wanted === "base" && base ? base : worktree;
   const from = source === worktree.source ? "worktree" : "base";
@@ -87,8 +89,8 @@ async function baseOf(repository: Repository, { base, policyFrom }: SetUpOptions
 
 async function filesOf(
   source: FileSource,
+  workflows: Map<string, string>,
 ): Promise<{ source: FileSource; workflows: Map<string, string>; adopted: boolean; contents: unknown[] }> {
-  const workflows = await workflowFiles(source, await workflowPaths(source));
   const gates = gateJobs(workflows).flatMap(({ path, definedIn }) => [path, definedIn]);
   const owners = await readCodeOwners(source);
   const policies = await Promise.all(POLICY_PATHS.map((path) => source.read(path)));

@@ -1,15 +1,8 @@
 import { posix } from "node:path";
-import {
-  entriesOf,
-  isTable,
-  listOf,
-  type Table,
-  tableOf,
-  textOf,
-  textsOf,
-} from "../../validators/shared/documents/values.js";
+import { entriesOf, listOf, type Table, tableOf, textOf, textsOf } from "../../validators/shared/documents/values.js";
 import { modeOfStep, runsTheGate, stepsIn, type WorkflowStep } from "../action/workflow-steps.js";
 import { readWorkflow } from "../action/workflow-yaml.js";
+import { isFields } from "../model/fields.js";
 
 /** Every value is text, as written. */
 export interface Workflow {
@@ -43,7 +36,7 @@ export interface GateJob {
 export function parseWorkflow(text: string): Workflow {
   const read = readWorkflow(text);
   const root = read.fault ? {} : read.root;
-  const events = isTable(root.on) ? entriesOf(root.on) : textsOf(root.on).map((name): [string, unknown] => [name, {}]);
+  const events = isFields(root.on) ? entriesOf(root.on) : textsOf(root.on).map((name): [string, unknown] => [name, {}]);
   const tables = (entries: [string, unknown][]): Record<string, Table> =>
     Object.fromEntries(entries.map(([key, value]) => [key, tableOf(value)]));
   return {

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gateFaults, stepsIn } from "../../src/action/workflow-steps.js";
 import { gateJobs } from "../../src/adopt/workflows.js";
@@ -31,6 +33,28 @@ test.each([
 test("another's broken workflow stops neither init nor doctor", async () => {
   expect((await init(freshRepo(OTHER))).files).toHaveProperty([GATE]);
   expect(await (await hosted(adopted(OTHER))).doctor()).toMatchObject({ gate: "binding", remarks: [] });
+});
+
+test.skipIf(process.platform === "win32")("nor does a link that loops or leads nowhere", async () => {
+  const uses = { ".github/workflows/ci.yml": "on: push\njobs: { a: { steps: [{ uses: ./.github/loop }] } }\n" };
+  const links = {
+    ".github/workflows/a.yml": "b.yml",
+    ".github/workflows/b.yml": "a.yml",
+    ".github/workflows/gone.yml": "nowhere",
+    ".github/workflows/folder": "folder",
+    ".github/loop": "loop",
+    ".gitea": ".gitea",
+  };
+  const [fresh, gated] = [freshRepo(uses), adopted(uses)];
+  for (const { dir } of [fresh, gated])
+    for (const [path, target] of Object.entries(links)) symlinkSync(target, join(dir, path));
+  gated.commit();
+  expect((await init(fresh)).files).toHaveProperty([GATE]);
+  expect(await (await hosted(gated)).doctor()).toMatchObject({ gate: "binding", remarks: [] });
+});
+
+test("a gate that was moved to a subfolder runs nothing, so init writes one", async () => {
+  expect((await init(freshRepo({ ".github/workflows/off/gate.yml": ONE_STEP }))).files).toHaveProperty([GATE]);
 });
 
 test("the gate's own is named by init, doctor, labels and refresh, which go on", async () => {

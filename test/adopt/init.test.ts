@@ -55,6 +55,10 @@ describe("what it finds", () => {
     [{ lint: "eslint --fix ." }, undefined, undefined],
     [{ lint: "biome check --write", "lint:check": "biome check" }, "npm run lint:check", undefined],
     [{ "type-check": "tsc --noEmit" }, "npm run type-check", "text"],
+    [{ "check:type": "tsc --noEmit" }, "npm run check:type", "text"],
+    [{ "check:lint": "biome check" }, "npm run check:lint", undefined],
+    [{ format: "prettier --write .", "check:format": "prettier -c ." }, "npm run check:format", undefined],
+    [{ "test; rm x": "ava", "lint:fix": "xo" }, undefined, undefined],
     [{ test: "vitest --reporter=dot" }, "npm run test", undefined],
     [{ test: "node --test" }, "npm run test -- --test-reporter=tap", "tap"],
     [{ test: "node --test test/" }, "npm run test", undefined],
@@ -67,6 +71,12 @@ describe("what it finds", () => {
     const [entry] = Object.values(parse(files[POLICY]).validators ?? {}) as { command: string; format?: string }[];
     expect([entry?.command, entry?.format]).toEqual([command, format]);
     expect(Object.keys(parse(files[GATE]).jobs)).toEqual(command ? ["execute", "gate"] : ["gate"]);
+  });
+
+  test("no list is so long that Prettier would wrap it", async () => {
+    const { files } = await init(freshRepo(PROJECTS.mixed));
+    const lines = Object.values(files).join("").split("\n");
+    expect(lines.filter((line) => /^[^#]*: \[/.test(line) && line.length > 80)).toEqual([]);
   });
 
   test("a project in a folder runs there, after its build", async () => {
@@ -184,8 +194,9 @@ describe("--org", () => {
 });
 
 test.each([
-  [{}, /lines to \.github\/CODEOWNERS/],
-  [{ CODEOWNERS: "/src/ @a" }, /lines to CODEOWNERS .*\n\/CODEOWNERS @/s],
+  [{}, /at the end of \.github\/CODEOWNERS/],
+  [{ CODEOWNERS: "/src/ @a" }, /at the end of CODEOWNERS:.*\n\/CODEOWNERS @/s],
+  [{ CODEOWNERS: `/${GATE} @a\n/.steergate/ @a\n/CODEOWNERS @a` }, /Add these lines/],
   [{ "docs/CODEOWNERS": "* @a" }, /docs\/CODEOWNERS covers its files/],
   [{ ".gitignore": ".*\n!.github" }, /Git ignores \.steergate\/policy\.yml\. /],
 ])("what is left to do fits %j", async (files, step) => {

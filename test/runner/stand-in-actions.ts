@@ -3,7 +3,7 @@ import fastGlob from "fast-glob";
 import { tempFolder } from "../support/environment.js";
 import { writeFiles } from "../support/repo.js";
 
-/** GitHub's own actions cannot be downloaded here. Each script does what the workflows rely on, with `$STORE` for GitHub. */
+/** act has no network to download GitHub's own actions. Each script does what the workflows rely on, with `$STORE` for GitHub. */
 const SCRIPTS = {
   "actions/setup-node": "node --version",
   "actions/cache/restore": "echo Nothing is cached.",

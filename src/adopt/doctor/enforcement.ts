@@ -1,6 +1,6 @@
 import { textsOf } from "../../../validators/shared/documents/values.js";
 import { codeOwnersErrors, type RequiredCheck } from "../../github/settings.js";
-import { type CodeOwners, ownerLines, readCodeOwners } from "../codeowners.js";
+import { alwaysGuarded, askForOwners, type CodeOwners, readCodeOwners } from "../codeowners.js";
 import { POLICY_PATHS } from "../rules.js";
 import { checkName, decides, type GateJob, parseWorkflow } from "../workflows.js";
 import { asking, binding, type Diagnosis, ok, type Patient, problem, unknown, warning } from "./diagnosis.js";
@@ -66,18 +66,17 @@ export async function requiredCheck(patient: Patient, gates: readonly GateJob[])
   ];
 }
 
-/** A new workflow could report under the gate's name, and a new plugin could take a validator's place. */
 async function guardedPaths({ setUp: { source, workflows }, jobs }: Patient, owners: CodeOwners): Promise<string[]> {
   const policies = await Promise.all(POLICY_PATHS.map(async (path) => ((await source.read(path)) ? path : [])));
   const own = jobs.flatMap(({ path, definedIn }) => [path, definedIn]).filter((path) => workflows.has(path));
-  return [...new Set([...own, ".github/workflows/*", ...policies.flat(), ".steergate/plugins/*", owners.path])];
+  return [...new Set([...own, ...policies.flat(), ...alwaysGuarded(owners)])];
 }
 
 export async function codeOwners(patient: Patient): Promise<Diagnosis[]> {
   const id = "codeowners";
   const owners = await readCodeOwners(patient.setUp.source);
   const risk = "a pull request can switch the gate off";
-  const fix = `Add these lines at the end of ${owners?.path ?? ".github/CODEOWNERS"}:\n${ownerLines(owners?.path).join("\n")}`;
+  const fix = askForOwners(owners?.path);
   if (owners === undefined) return [problem(id, `There is no CODEOWNERS file, so ${risk}.`, fix)];
   const paths = await guardedPaths(patient, owners);
   const open = paths.filter((path) => owners.lineFor(path) === undefined);

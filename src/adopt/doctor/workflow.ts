@@ -1,4 +1,5 @@
-import { isTable, textOf, textsOf } from "../../../validators/shared/documents/values.js";
+import { textOf, textsOf } from "../../../validators/shared/documents/values.js";
+import { isFields } from "../../model/fields.js";
 import { PLACEHOLDER } from "../init/pins.js";
 import { executing, isOn, type Rules } from "../rules.js";
 import { decides, type GateJob, stepsOf } from "../workflows.js";
@@ -143,7 +144,7 @@ const permissions: Check = (gate, { rules }) => {
   const forChecks = rules && isOn(rules, "external:checks") ? ["actions", "checks", "statuses"] : [];
   const reads = ["contents", "issues", ...forChecks].map((scope) => `${scope}: read`);
   const levelOf = (scope = ""): string =>
-    isTable(granted) ? textOf(granted[scope]) : granted === "read-all" ? "read" : "";
+    isFields(granted) ? textOf(granted[scope]) : granted === "read-all" ? "read" : "";
   const missing = [...reads, "pull-requests: write"].filter((wanted) => {
     const [scope, level] = wanted.split(": ");
     return ![level, "write"].includes(levelOf(scope));

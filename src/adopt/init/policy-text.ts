@@ -1,4 +1,4 @@
-import { Document, visit } from "yaml";
+import { stringify } from "yaml";
 import type { Found } from "./detect.js";
 import { YAML_STYLE } from "./workflow-text.js";
 
@@ -41,21 +41,11 @@ export function policyText({ entries, commands, otherCi }: PolicyChoices): strin
   const written = (text: string, state: string): string => (state === "on" ? text : text.replace(/^/gm, "# "));
   const blocks = [
     LEVELS,
-    Object.keys(entries).length > 0 && `${COMMANDS}\n${written(yamlOf(entries), commands)}`,
+    Object.keys(entries).length > 0 && `${COMMANDS}\n${written(stringify(entries, YAML_STYLE).trimEnd(), commands)}`,
     otherCi !== "absent" && `${OTHER_CI}\n${written("external:checks: on", otherCi)}`,
   ];
   return `${HEAD}\nvalidators:\n${blocks
     .filter(Boolean)
     .join("\n\n")
     .replace(/^(?=.)/gm, "  ")}\n`;
-}
-
-function yamlOf(entries: Found["entries"]): string {
-  const document = new Document(entries);
-  visit(document, {
-    Seq(_key, list) {
-      list.flow = true;
-    },
-  });
-  return document.toString(YAML_STYLE).trimEnd();
 }

@@ -1,5 +1,4 @@
 import { textOf } from "../../../validators/shared/documents/values.js";
-import { workflowFiles, workflowPaths } from "../../action/workflow-files.js";
 import { gateFaults, modeOfStep, runsTheGate, stepsIn } from "../../action/workflow-steps.js";
 import { readWorkflow } from "../../action/workflow-yaml.js";
 import { splitNul } from "../../git/command.js";
@@ -8,9 +7,10 @@ import { GateError } from "../../model/errors.js";
 import { count } from "../../model/text.js";
 import { folderSource } from "../../policy/folder-source.js";
 import type { Scratch } from "../../process/scratch.js";
-import { ownerLines, readCodeOwners } from "../codeowners.js";
+import { alwaysGuarded, askForOwners, readCodeOwners } from "../codeowners.js";
 import { executing, isOn, POLICY_PATHS, rulesWithoutPlugins } from "../rules.js";
 import { parseWorkflow } from "../workflows.js";
+import { workflowsOnDisk } from "../workflows-on-disk.js";
 import { detect, NOTHING_FOUND } from "./detect.js";
 import { pinned } from "./pins.js";
 import { isTaken, type Plan, settled } from "./plan.js";
@@ -31,7 +31,7 @@ export interface InitOptions {
 const POLICY = ".steergate/policy.yml";
 const GATE = ".github/workflows/steergate.yml";
 const REFRESH = ".github/workflows/steergate-refresh.yml";
-const NO_COMMANDS = `no command of Node, Python, Go or Rust. Add your own to ${POLICY}: see docs/commands.md`;
+const NO_COMMANDS = `no command of Node, Python, Go or Rust. Add your own to ${POLICY}: see Steergate's docs/commands.md`;
 const OTHER_CI = [".circleci/config.yml", ".buildkite", ".travis.yml", "Jenkinsfile", "azure-pipelines.yml"];
 
 export async function planRepository(repository: Repository, options: InitOptions, scratch: Scratch): Promise<Plan> {
@@ -39,7 +39,7 @@ export async function planRepository(repository: Repository, options: InitOption
   if (bare) throw new GateError("no-worktree", `${root} has no files checked out.`, "Run this in a clone.");
   const { action, checks, env } = options;
   const source = folderSource(root, scratch);
-  const workflows = await workflowFiles(source, await workflowPaths(source));
+  const workflows = await workflowsOnDisk(root, source);
   const gateSteps = stepsIn(workflows).filter(runsTheGate);
   const gates = gateSteps.filter((step) => modeOfStep(step) !== "refresh");
   // Another repository's action may run it, or the file may not parse.
@@ -80,7 +80,7 @@ export async function planRepository(repository: Repository, options: InitOption
   }
 
   const owners = await readCodeOwners(source);
-  const owned = owners && [GATE, POLICY, ".steergate/plugins/*", owners.path].every((path) => owners.lineFor(path));
+  const owned = owners && [GATE, POLICY, ...alwaysGuarded(owners)].every((path) => owners.lineFor(path));
   const ignored = await ignoredAmong(repository, Object.keys(files));
   const todo = [
     !ownPolicy &&
@@ -98,9 +98,7 @@ export async function planRepository(repository: Repository, options: InitOption
     !hasGate &&
       "Add the secret STEER_TOKEN, or no agent is sent back to work: a personal access token of someone with write access, with `Pull requests: write`.",
     !hasGate && 'Require the check "Gate" in a ruleset for the default branch. Until then the gate only advises.',
-    owned
-      ? `Require a code owner's review, or a pull request can switch the gate off. ${owners.path} covers its files.`
-      : `Add these lines to ${owners?.path ?? ".github/CODEOWNERS"} and require a code owner's review, or a pull request can switch the gate off:\n${ownerLines(owners?.path).join("\n")}`,
+    `Require a code owner's review, or a pull request can switch the gate off. ${owned ? `${owners.path} covers its files.` : askForOwners(owners?.path)}`,
     "Create the labels with `steergate labels`, and check the whole with `steergate doctor`.",
   ];
   return settled({

@@ -1,4 +1,4 @@
-import { type Document, parseDocument, type YAMLSeq } from "yaml";
+import { type Document, isSeq, parseDocument, type YAMLSeq } from "yaml";
 import type { FoundStep } from "./detect.js";
 import { type Template, template } from "./templates.js";
 
@@ -6,6 +6,9 @@ export const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
 export function edited(name: Template, edit: (document: Document) => void): string {
   const document = parseDocument(template(name));
+  // Prettier would wrap so long a line, and the project's own format check would then fail on this file.
+  const types = document.getIn(["on", "pull_request", "types"]);
+  if (isSeq(types)) types.flow = false;
   edit(document);
   return document.toString(YAML_STYLE);
 }

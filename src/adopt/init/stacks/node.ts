@@ -11,12 +11,12 @@ const LOCKFILES = {
 type Manager = keyof typeof LOCKFILES;
 const MANAGERS = Object.keys(LOCKFILES) as Manager[];
 
-/** For each command, the scripts that may stand for it, best first. */
+/** For each command, the scripts that may stand for it, best first. Their words may come in any order. */
 const SCRIPTS = {
   build: ["build"],
-  typecheck: ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types"],
-  lint: ["lint:ci", "lint:check", "lint"],
-  format: ["format:check", "fmt:check", "prettier:check", "check-format"],
+  typecheck: ["typecheck", "check:type", "check:types", "test:types"],
+  lint: ["lint:ci", "lint:check", "lint", "test:lint"],
+  format: ["format:check", "fmt:check", "prettier:check", "test:format"],
   test: ["test:ci", "test", "test:unit"],
 };
 /** It edits files, never ends, or is what `npm init` left. */
@@ -33,8 +33,11 @@ export const node: Stack = {
     const manager = declared ?? MANAGERS.find((name) => project.first(...LOCKFILES[name])) ?? "npm";
     const install = await installLine(project, manager);
     const scripts = tableOf(manifest.scripts);
+    const checks = Object.keys(scripts).filter(
+      (key) => textOf(scripts[key]).trim() && !NO_CHECK.test(textOf(scripts[key])),
+    );
     const found = Object.entries(SCRIPTS).flatMap(([name, candidates]) => {
-      const script = candidates.find((key) => textOf(scripts[key]).trim() && !NO_CHECK.test(textOf(scripts[key])));
+      const [script] = candidates.flatMap((wanted) => checks.filter((key) => wordsOf(key) === wordsOf(wanted)));
       return script ? { name, script } : [];
     });
     const builds = found.some(({ name }) => name === "build");
@@ -51,6 +54,10 @@ export const node: Stack = {
     return { tool: manager, steps, commands };
   },
 };
+
+function wordsOf(script: string): string {
+  return script.split(/[:_-]/).sort().join(":");
+}
 
 function reporting(run: string, script: string, dashes: string, setup: string): Omit<Command, "name"> {
   const runsOnly = (program: RegExp): boolean =>
