@@ -28,12 +28,18 @@ export function callClaims(node: Node, chain: Link[], language: Language): Claim
   const opened = chain[opener];
   if (opened && (opener === 0 || /^(assert|expect|chai|t$|g$|mockito|truth)/i.test(chain[0]?.name ?? ""))) {
     const [subject, ...rest] = opened.args ?? [];
+    // Jest's matchers do nothing until they are called.
+    const last = chain.at(-1);
+    if (last?.args === undefined && /^to[A-Z]/.test(last?.name ?? "") && isStatement(node)) return [];
     if (opener < chain.length - 1) return fluentClaims(node, subject, chain.slice(opener + 1), language);
-    const matcher = /that$/i.test(opened.name) && rest.at(-1);
-    if (matcher && matcher.inner.role !== "string")
-      return fluentClaims(node, rest.at(-2) ?? subject, chainOf(matcher, language), language);
+    // JUnit's Hamcrest puts a message first; NUnit and PyHamcrest put it last.
+    const at = opened.name === "assertThat" ? rest.length - 1 : 0;
+    const matcher = /that$/i.test(opened.name) && rest[at];
+    if (matcher && !/^(string|closure)$/.test(matcher.inner.role ?? ""))
+      return fluentClaims(node, rest[at - 1] ?? subject, chainOf(matcher, language), language);
     // Without a matcher, `expect(x)` checks nothing.
-    if (/^expect$/i.test(opened.name) && rest.length === 0) return [];
+    if (rest.length === 0 && (/^expect$/i.test(opened.name) || (opened.name === "assertThat" && isStatement(node))))
+      return [];
   }
   if (
     opener > 1 &&
@@ -123,6 +129,14 @@ function responseClaim({ name, args = [], node }: Link): Claim[] {
 
 function unpacked(link: Link, language: Language): Link[] {
   const [first] = link.args ?? [];
+  // RSpec's `be == 3` and `be > 3`.
+  if (first?.type === "binary" && first.children[0]?.code === "be") {
+    const name = /^===?$/.test(first.parts[1]?.type ?? "") ? "eq" : "between";
+    return [
+      { name: link.name, node: link.node },
+      { name, args: first.children.slice(1), node: first },
+    ];
+  }
   const inner = first && CARRIERS.test(plainName(link.name)) ? chainOf(first, language) : [];
   const isMatcher = plainName(link.name) === "is" ? inner.length === 1 && inner[0]?.args : inner[0]?.name;
   return isMatcher
@@ -179,6 +193,11 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
     args.shift();
   const [first, second, third] = args;
 
+  // testify is handed the error itself.
+  if (first && /^Error(Is)?f?$/.test(name))
+    return [
+      second && name.includes("Is") ? claimOf(node, "equal", first, [second]) : claimOf(node, "throws", first, []),
+    ];
   if (demand === undefined) return [helperClaim(node, args)];
   if (demand === "throws") {
     // In `assertRaises(Error, function, argument)`, the arguments belong to the function.

@@ -17,7 +17,7 @@ export interface Claim {
 }
 
 const NOTHING = /^(null|nil|None|undefined)$/;
-const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|Warning|None)( \. class)?$/;
+const ANY_ERROR = /^(Error|(Base|Runtime)?Exception|Throwable|StandardError|Warning|None)( \. class)?$/;
 const WILDCARD = /^(anything|ANY|objectContaining|arrayContaining|stringContaining|stringMatching)$/;
 const ARITHMETIC = /^\d+( [-+*] \d+)*$/;
 const LENGTH = /^(len|length|size|count)$/i;
@@ -149,11 +149,14 @@ export function claimOf(
       return claim(1, NOTHING.test(expected) ? "" : expected && `not ${expected}`);
     case "exact":
       return claim(3, /null|nil|none/i.test(matcher) ? "null" : /undefined/i.test(matcher) ? "undefined" : "empty");
-    case "throws":
-      return claim(
-        Math.min(3, 1 + values.filter(({ code }) => !ANY_ERROR.test(code)).length) as Strength,
-        `throws ${expected}`,
+    case "throws": {
+      // Several classes are alternatives, and ask for no more than one does.
+      const details = values.filter(
+        (value) => !(value.type === "tuple" ? value.children : [value]).some(({ code }) => ANY_ERROR.test(code)),
       );
+      const kinds = new Set(details.map(({ code }) => (/^[\w :.]+(Error|Exception)$/.test(code) ? "" : code)));
+      return claim(Math.min(3, 1 + kinds.size) as Strength, `throws ${expected}`);
+    }
     case "part":
       if (/not|refute|wont/i.test(matcher)) return { ...claim(2), negated: true };
       return claim(expected === "0" && LENGTH.test(matcher.replace(/^(toHave|has|Have)/, "")) ? 3 : 2);

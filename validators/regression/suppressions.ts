@@ -10,6 +10,7 @@ import {
 } from "../../src/sdk/builtin.js";
 import { lacking } from "../shared/source/lists.js";
 import { type Suppression, suppressionsOn } from "../shared/suppressions/find.js";
+import { withoutFollowed } from "../shared/suppressions/followed.js";
 
 /** A file that lost this many lines may have given code, edited on the way, to another. */
 const MOVED_LINES = 10;
@@ -27,7 +28,8 @@ export default defineValidator({
     const added = (await oneForEachRule("head", files)).filter(
       ({ name, rules: [rule = ""] }) => !options.allow.includes(name) && !options.allow.includes(rule),
     );
-    const fresh = added.length === 0 ? [] : await withoutMoved(added, await oneForEachRule("base", files));
+    const unmoved = added.length === 0 ? [] : await withoutMoved(added, await oneForEachRule("base", files));
+    const fresh = await withoutFollowed(unmoved, files);
     const byLine = new Map<string, Suppression>();
     for (const each of fresh) {
       const key = `${each.file.path}\0${each.line}\0${each.name}`;

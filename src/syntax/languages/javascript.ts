@@ -60,7 +60,11 @@ export const javascript: Language = {
   ],
   skipsOnArgument: /^(test|testInfo|ctx|context)\.(skip|fixme|fail)$|^skip$/,
   neverRuns: (node) =>
-    node.type === "call_expression" && node.children[0]?.size === 5 && node.children[0].code === "test . step . skip",
+    node.type === "binary_expression"
+      ? node.children[0]?.type === "false" && node.parts[1]?.type === "&&"
+      : node.type === "call_expression" &&
+        node.children[0]?.size === 5 &&
+        node.children[0].code === "test . step . skip",
   skippedAssertion,
   setUp: /^(test\.)?before(Each|All)?$/,
   failCalls: /^((assert|t|expect|done)\.)?(fail|unreachable)$/,

@@ -15,6 +15,9 @@ const ADDED = [
   ["a.ts", "/* eslint-disable eqeqeq */\n// eslint-enable", "file-wide"],
   ["a.ts", "/* eslint-disable eqeqeq */\n/* eslint-enable */", "narrow"],
   ["a.py", "# mypy: warn-unreachable, ignore-errors", "file-wide"],
+  ["a.py", "# pyright: basic", "file-wide"],
+  ["a.py", "# pyright: strict, reportPrivateUsage=warning", "file-wide"],
+  ["a.py", "# pyright: strict", undefined],
   ["a.py", "# mypy: disallow-any-generics", undefined],
   ["a.ts", "// @ts-nocheck", "file-wide"],
   ["a.ts", "// @ts-ignore\nlog();", "rule-less"],
@@ -90,4 +93,20 @@ testValidator(test, validator, [
   edit("its rule dropped", "x = 1  # noqa: E1\n", "x = 1  # noqa\n", "rule-less"),
   edit("behind a new generated header", "x = 1\n", "# @generated\nx = 1  # noqa\n", "rule-less"),
   { ...edit("an allowed rule", "", "x = 1  # noqa: E501\n"), options: { allow: ["E501"] } },
+]);
+
+const WIDE = "# ruff: noqa: E501\n";
+const [PRICES, TAXES] = ["def price(item):\n    return item.cost\n", "def tax(item):\n    return item.rate\n"];
+const split = (name, header, moved, rule) => ({
+  name,
+  before: { "a.py": header + PRICES + TAXES },
+  after: { "a.py": header + PRICES, "b.py": WIDE + moved },
+  findings: found(rule),
+});
+
+testValidator(test, validator, [
+  split("a file-wide one that follows its code", WIDE, TAXES),
+  split("on moved code that had none", "", TAXES, "file-wide"),
+  split("on moved code that had another", "# ruff: noqa: F401\n", TAXES, "file-wide"),
+  split("on code that is mostly new", WIDE, `${TAXES}def pay(card):\n    card.charge()\n`, "file-wide"),
 ]);

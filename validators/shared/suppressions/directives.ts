@@ -56,7 +56,10 @@ const COMMENT_FORMS = (): Form[] => [
       reach: "file",
     },
   ),
-  form(String.raw`^(?<name>pyright):\s*(?<rules>report\w+)\s*=\s*(?:false|none)`, { reach: "file" }),
+  form(String.raw`^(?<name>pyright):(?:.*?,)??\s*(?<rules>report\w+)\s*=\s*(?:false|none|warning|information)`, {
+    reach: "file",
+  }),
+  form(String.raw`^(?<name>pyright:\s*basic)\s*(?:,|$)`, { reach: "file", only: "stricter type checks" }),
   form(String.raw`^(?<name>pylint:\s*skip-file)`, { reach: "file" }),
   form(String.raw`^(?<name>pylint:\s*disable(?:-next)?)\s*=\s*(?<rules>[\w-]+(?:\s*,\s*[\w-]+)*)`, { reach: "region" }),
   form(String.raw`^(?<name>nosec)\b(?::?\s*${CODES})?`),

@@ -15,9 +15,17 @@ const COMMENT_START = /^(?:[^"'`#/<]|"[^"]*"|'[^']*'|\/(?![/*])|<(?!!--))*((?:#|
 /** The suppressions on the lines that the change added to a file (`head`) or removed from it (`base`). */
 export async function suppressionsOn(side: Side, file: ChangedFile): Promise<Suppression[]> {
   if (!(grammarOf(file.path) || OTHER_CODE.test(file.path)) || !isOwnCode(file.path)) return [];
-  const hinted = (await (side === "head" ? file.addedLines() : file.removedLines())).filter(({ text }) =>
-    HINT.test(text),
-  );
+  return suppressionsAmong(await (side === "head" ? file.addedLines() : file.removedLines()), side, file);
+}
+
+/** Those that covered the whole of a file before the change. */
+export async function fileWideBefore(file: ChangedFile): Promise<Suppression[]> {
+  const lines = splitLines((await file.read("base")) ?? "").map((text, at) => ({ line: at + 1, text }));
+  return (await suppressionsAmong(lines, "base", file)).filter(({ reach }) => reach === "file");
+}
+
+async function suppressionsAmong(among: readonly Excerpt[], side: Side, file: ChangedFile): Promise<Suppression[]> {
+  const hinted = among.filter(({ text }) => HINT.test(text));
   // Words such as "ignore" are common in code, and only those that read as a directive are worth a parse.
   const suspects = hinted.filter(({ text }) => mayHoldDirective(text));
   if (suspects.length === 0 || (await isGenerated(file))) return [];

@@ -1,4 +1,4 @@
-import { type Change, type ChangedFile, isTestFile, pathsOf } from "../../../src/sdk/builtin.js";
+import { type Change, type ChangedFile, isTestFile, lazy, pathsOf, splitLines } from "../../../src/sdk/builtin.js";
 import { isOwnCode } from "../source/authored.js";
 import type { Inventory, TestFile } from "./inventory.js";
 
@@ -29,6 +29,12 @@ const MEMBER =
 /** A name of several words is seldom one of the language's own. */
 const COMPOUND_NAME = /\b(?=\w{9})(?!\w*(?:Error|Exception|Warning)\b)[A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)\w*/g;
 const STRING = /"([^"\\]{4,200})"|'([^'\\]{4,200})'/g;
+/** A string that chooses a branch names a feature, however short it is. */
+const CHOICE = /^\s*(?:case|when)\s+["']|^\s*"[^"]*"(?:\s*\|\s*"[^"]*")*\s*=>/;
+const SHORT_STRING = /["'](\w{2,3})["']/g;
+/** So many words in a row are a quotation from a message. */
+const QUOTED_WORDS = 4;
+const MOST_QUOTATIONS = 200;
 const MAX_LINE = 500;
 
 export async function retiredBy(change: Change, { parsed }: Inventory): Promise<Retired> {
@@ -39,6 +45,8 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   );
   const definitions = new Map<string, number>();
   const mentions = new Set<string>();
+  const choices = new Set<string | undefined>();
+  const messages: string[] = [];
   const remaining: string[] = [];
   const added: string[] = [];
   for (const file of sources) {
@@ -47,6 +55,8 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
       const name = definedIn(text);
       // Where methods can be overloaded, the name outlives the one that was removed.
       if (name !== undefined) definitions.set(name, (definitions.get(name) ?? 0) + 1);
+      if (CHOICE.test(text)) for (const [, choice] of text.matchAll(SHORT_STRING)) choices.add(choice);
+      if (/^(?!\s*(\/[/*]|[#*]))[^"'`]*["'`]/.test(text)) messages.push(text);
       const [, field, attribute] = MEMBER.exec(text) ?? [];
       for (const mention of [
         field,
@@ -68,10 +78,12 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
     ...[...kept.matchAll(STRING)].map((found) => found[1] ?? found[2]),
   ]);
   const stillTested = new Set(parsed.flatMap(({ head }) => head?.tests.flatMap(({ words }) => words) ?? []));
+  const isQuoted = quotationFinder(messages.join("\n"), kept);
   const isGone = (word: string): boolean => {
     const bare = word.replace(/^("-{0,2}|:)|"$/g, "");
     if ((definitions.get(word.replace(/^:/, "")) ?? 0) > 0 && word.length > 2) return true;
-    return bare.length > 3 && mentions.has(bare) && !keptWords.has(bare) && !stillTested.has(word);
+    if (keptWords.has(bare) || stillTested.has(word)) return false;
+    return (bare.length > 3 ? mentions.has(bare) : word.startsWith('"') && choices.has(bare)) || isQuoted(word);
   };
   const goneStems = new Map([...definitions].filter(([, amount]) => amount > 0).map(([name]) => [stemOf(name), name]));
   // Test helpers have tests too.
@@ -90,6 +102,21 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   };
 }
 
+/** Whether a test's string or pattern is a part of a message that was removed, and not reworded or moved. */
+function quotationFinder(removed: string, kept: string): (literal: string) => boolean {
+  const wordsOf = (text: string): string[] => text.replace(/\\[a-z]/gi, " ").match(/[\p{L}\d]+/gu) ?? [];
+  const [before, now] = [removed, kept].map((text) => lazy(() => ` ${wordsOf(text).join(" ")} `));
+  let asked = 0;
+  return (literal) => {
+    const words = /^["/]/.test(literal) ? wordsOf(literal) : [];
+    if (words.length < QUOTED_WORDS || asked++ >= MOST_QUOTATIONS) return false;
+    if (!before?.().includes(` ${words.join(" ")} `)) return false;
+    return [words.slice(0, QUOTED_WORDS - 1), words.slice(1 - QUOTED_WORDS)].every(
+      (end) => !now?.().includes(` ${end.join(" ")} `),
+    );
+  };
+}
+
 function definedIn(line: string): string | undefined {
   for (const pattern of DEFINITIONS) {
     const name = pattern.exec(line)?.[1];
@@ -104,10 +131,25 @@ async function productLines(file: ChangedFile, source: TestFile | undefined): Pr
     ...(source?.base?.tests ?? []),
     ...(source?.base?.functions.filter(({ inTestCode }) => inTestCode) ?? []),
   ];
-  const firstTestLine = testCode.reduce((first, { line }) => Math.min(first, line), Number.POSITIVE_INFINITY);
+  const inTests = testCode.length === 0 ? undefined : blocksAround(testCode, (await file.read("base")) ?? "");
   return (await file.removedLines())
-    .filter(({ line, text }) => line < firstTestLine && text.length < MAX_LINE)
+    .filter(({ line, text }) => !inTests?.has(line) && text.length < MAX_LINE)
     .map(({ text }) => text);
+}
+
+/** The lines of the modules that hold these functions, by indentation. One at the top takes the rest of its file. */
+function blocksAround(functions: readonly { line: number }[], text: string): Set<number> {
+  const lines = splitLines(text);
+  const inside = new Set<number>();
+  for (const { line } of functions) {
+    if (inside.has(line)) continue;
+    const depth = lines[line - 1]?.search(/\S/) ?? 0;
+    const isOuter = (at: number, edge: RegExp): boolean =>
+      edge.test(lines[at - 1] ?? "") && (lines[at - 1] ?? "").search(/\S/) < depth;
+    for (let at = line; at <= lines.length && !inside.has(at) && !isOuter(at, /^\s*\}\s*$/); at++) inside.add(at);
+    for (let at = line - 1; depth > 0 && at > 0 && !inside.has(at) && !isOuter(at, /\{\s*$/); at--) inside.add(at);
+  }
+  return inside;
 }
 
 /** `cart` for `src/cart.ts`, `src/cart/index.ts`, `test_cart.py` and `CartTests.cs`. */

@@ -7,7 +7,7 @@ export type Rewritten = (lost: AssertionFacts, head: BodyFacts) => boolean;
 
 /** Words that do not make a line a check. */
 export const IDLE_WORD =
-  /^(console|log|print(ln|f)?|puts|fmt|logf|system|out|writeline|dbg|debug|pass|void|try|catch|except|if|else|end|await|const|let|var|t|_)$/i;
+  /^(console|log|print(ln|f)?|puts|fmt|logf|system|out|writeline|dbg|debug|pass|void|try|catch|except|contextlib|suppress|assertThat|if|else|end|await|const|let|var|t|_)$/i;
 const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 
 export async function rewritesIn(source: TestFile): Promise<Rewritten> {

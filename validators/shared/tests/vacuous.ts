@@ -1,4 +1,5 @@
-import type { Finding, TestFacts } from "../../../src/sdk/builtin.js";
+import { type Change, type Finding, isTestFile, type TestFacts } from "../../../src/sdk/builtin.js";
+import { isOwnCode } from "../source/authored.js";
 import type { Comparison } from "./comparison.js";
 
 const REASONS = {
@@ -10,13 +11,17 @@ const REASONS = {
 };
 /** Comparing a value with itself is the point of a test of equality. */
 const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
+/** Where the libraries whose mocks are known here keep their own source. */
+const MOCKING_LIBRARY =
+  /(^|\/)((NSubstitute|Moq)\/.*\.cs|main\/java\/org\/mockito\/.*|(sinon|jest-mock|packages\/spy)\/.*\.[jt]s|lib\/(rspec\/mocks|mocha)\/.*\.rb|(pytest_mock\/\w+|(mock|unittest)\/mock)\.py)$/;
 
-export function vacuousFindings({ tests, assertingHelpers, quote }: Comparison): Finding[] {
+export async function vacuousFindings({ change, tests, assertingHelpers, quote }: Comparison): Promise<Finding[]> {
+  const mocksAreProduct = tests.fresh.some(({ facts }) => facts.onlyMocks) && (await isMockingLibrary(change));
   return tests.fresh.flatMap(({ source, facts }): Finding[] => {
     const reason =
       facts.skip?.conditional === false || facts.hasError || facts.words.some((word) => assertingHelpers.has(word))
         ? undefined
-        : reasonOf(facts);
+        : reasonOf({ ...facts, onlyMocks: facts.onlyMocks && !mocksAreProduct });
     if (reason === undefined) return [];
     // The type checker fails such a test when the error that it expects is gone.
     const checksTypes = source.head?.comments.some(
@@ -35,6 +40,11 @@ export function vacuousFindings({ tests, assertingHelpers, quote }: Comparison):
       },
     ];
   });
+}
+
+/** Judged by the base, so that a change cannot make it so. */
+async function isMockingLibrary(change: Change): Promise<boolean> {
+  return (await change.list("base")).some((path) => MOCKING_LIBRARY.test(path) && isOwnCode(path) && !isTestFile(path));
 }
 
 /** A test without assertions that runs some code can still fail by throwing, so it passes. */
