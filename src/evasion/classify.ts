@@ -3,7 +3,7 @@ import type { Finding } from "../model/finding.js";
 import { lazy, memoize } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
 import { type Failure, failuresOf, unansweredChecks, waivedOf } from "./failures.js";
-import { recurrences } from "./recurrence.js";
+import { recurrences, successions } from "./recurrence.js";
 import { shortPrint } from "./remember.js";
 import type { Scene } from "./scene.js";
 import { silencingEvidence } from "./silencing.js";
@@ -16,6 +16,8 @@ export interface Judged {
   outcome: FailureOutcome;
   /** The failure of this attempt that it is. */
   again?: Failure;
+  /** It may be one of this attempt's in other words, which is remembered in its stead. */
+  succeeded?: true;
   /** On `evaded`. */
   evidence?: Finding;
 }
@@ -24,8 +26,8 @@ export interface Judged {
 const ASKS_TO_UNDO = ["boundary:scope", "boundary:protected-paths"];
 
 /**
- * Tells what became of each failure of the previous attempt. One that a person has since waived is left out.
- * Asked again with more results, it looks only at those.
+ * Tells what became of each failure of the previous attempt. Left out is one that a person has since waived, or that
+ * is gone and not known to be fixed. Asked again with more results, it looks only at those.
  */
 export function classifier(previous: AttemptMemory, scene: Scene): (results: readonly Result[]) => Promise<Judged[]> {
   const toUndo = new Set(previous.failures.flatMap(({ id, paths }) => (ASKS_TO_UNDO.includes(id) ? paths : [])));
@@ -42,7 +44,10 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
     const gone = earlier.filter((failure) => !open.has(failure));
     const hidesTheRest = current.some(({ finding }) => finding === undefined || isLoadFailure(finding));
     const unjudged = result.status === "error" || result.heldUpBy !== undefined || hidesTheRest;
-    return { open, waived: recurrences(gone, waivedOf(result), scene.redact), unjudged };
+    const recurring = new Set(open.values());
+    const fresh = current.filter((failure) => !recurring.has(failure));
+    const waived = recurrences(gone, waivedOf(result), scene.redact);
+    return { open, waived, successors: successions(gone, fresh), unjudged };
   });
 
   const judge = async (
@@ -51,15 +56,19 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
     results: readonly Result[],
   ): Promise<Judged[]> => {
     const { id, key, label } = failure;
-    const { open, waived, unjudged } = result ? standingOf(result) : {};
+    const { open, waived, successors, unjudged } = result ? standingOf(result) : {};
     const again = open?.get(failure);
     const as = (outcome: FailureOutcome["outcome"], evidence?: Finding): Judged[] => [
       { failure, outcome: { id, key, label, outcome }, again, evidence },
     ];
     const silencing = async (): Promise<Finding | undefined> =>
       allowed(await silencingEvidence(failure, await added(), scene.change));
+    const gone = (): Judged[] => {
+      if (!successors?.has(failure)) return as("fixed");
+      return successors.get(failure) ? as("still-failing").map((judged) => ({ ...judged, succeeded: true })) : [];
+    };
     if (waived?.has(failure)) return [];
-    if (!failure.fromTool) return as(again || unjudged ? "still-failing" : "fixed");
+    if (!failure.fromTool) return again || unjudged ? as("still-failing") : gone();
     if (again && failure.testName !== undefined) return as("still-failing");
 
     // A command with no report may fail on, for one test, while another is silenced.
@@ -74,7 +83,9 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
     const run = await testRun(failure, previous, results, scene);
     const unrun = allowed(run.evidence);
     const silenced = unrun?.level === "fail" ? unrun : ((await silencing()) ?? unrun);
-    return silenced ? as("evaded", silenced) : as(run.open ? "still-failing" : "fixed");
+    if (silenced) return as("evaded", silenced);
+    if (run.open) return as("still-failing");
+    return run.unseen || result === undefined || result.status === "skipped" ? [] : gone();
   };
 
   const known = new Map<RememberedFailure, { result?: Result; judged: Promise<Judged[]> }>();

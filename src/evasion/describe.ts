@@ -5,7 +5,7 @@ import type { Finding } from "../model/finding.js";
 import { lazy } from "../model/memoize.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip, splitLines } from "../model/text.js";
-import { type Failure, isFromTool } from "./failures.js";
+import { type Failure, isFromTool, spotOf } from "./failures.js";
 import { listingOf } from "./listing.js";
 import { gistOf, headline } from "./recurrence.js";
 import type { Scene } from "./scene.js";
@@ -74,18 +74,20 @@ export function describer(scene: Scene): (failure: Failure) => Promise<Remembere
     return behind.length > 0 ? behind.slice(0, MOST.settings) : undefined;
   };
 
-  return async ({ key, result, finding }) => {
+  return async (current) => {
+    const { key, result, finding } = current;
     const { id, summary, details = "" } = result;
     const said = finding?.message ?? summary;
     const label = clip(headline(finding ?? { message: summary }, redact), MOST.label);
     const gist = finding && gistOf(finding, redact);
-    const failure = { id, key, gist, label, paths: finding?.path === undefined ? [] : [finding.path] };
+    const named = { id, key, gist, label, paths: finding?.path === undefined ? [] : [finding.path] };
+    const failure = { ...named, spot: spotOf(current) };
     if (!isFromTool(result)) return failure;
 
     if (finding?.test !== undefined) {
       const testName = clip(redact(finding.test), 300);
       const listing = listingOf(id, finding.test, await suites());
-      return { ...failure, fromTool: true, testName, tests: await reportedTests(finding.test, finding), listing };
+      return { ...named, fromTool: true, testName, tests: await reportedTests(finding.test, finding), listing };
     }
     if (finding?.path !== undefined) {
       const { path, rule } = finding;

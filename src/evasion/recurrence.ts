@@ -3,7 +3,7 @@ import { digest } from "../model/digest.js";
 import type { Finding } from "../model/finding.js";
 import { memoize } from "../model/memoize.js";
 import { steady } from "../model/volatile.js";
-import type { Failure } from "./failures.js";
+import { type Failure, spotOf } from "./failures.js";
 
 type Redact = (text: string) => string;
 
@@ -48,6 +48,27 @@ export function recurrences(
     );
   }
   return pairs;
+}
+
+/**
+ * The failures that are gone and have a new one in their spot, which may be they in other words. Where fewer came
+ * than went, the rest have no successor, and nothing tells which of them were fixed.
+ */
+export function successions(
+  gone: readonly RememberedFailure[],
+  fresh: readonly Failure[],
+): Map<RememberedFailure, Failure | undefined> {
+  const spots = new Map(fresh.map((failure) => [failure, spotOf(failure)]));
+  const taken = new Set<Failure | undefined>();
+  const successors = new Map<RememberedFailure, Failure | undefined>();
+  for (const was of gone.filter(({ testName }) => testName === undefined)) {
+    const there = fresh.filter((failure) => was.spot === undefined || was.spot === spots.get(failure));
+    if (there.length === 0) continue;
+    const successor = there.find((failure) => !taken.has(failure));
+    taken.add(successor);
+    successors.set(was, successor);
+  }
+  return successors;
 }
 
 /** For a failure that is stored with no gist. Its label may be cut short. */

@@ -17,6 +17,8 @@ import { changedTests, isLoadFailure, testNamed, testsIn, wordsOf } from "./test
 export interface TestRun {
   /** It failed where that does not block, or the run may have stopped before it. */
   open?: boolean;
+  /** It did not run, and the change is not to blame for that. */
+  unseen?: boolean;
   evidence?: Finding;
 }
 
@@ -42,7 +44,6 @@ export async function testRun(
   const source = await inSource(failure, change);
   // A plain skip in the source that was not the change's own came from upstream.
   if (source === undefined || (source.test?.skip && !source.test.skip.conditional)) return {};
-  if (suite.inputs && !pathMatcher(suite.inputs)(source.path)) return {};
   const isNamesake = (entry: Entry): boolean =>
     entry.name === name && listing?.namesakes?.includes(placeOf(entry)) === true;
   const entries = entriesOf(suites, () => true).filter((entry) => !isNamesake(entry));
@@ -60,7 +61,8 @@ export async function testRun(
     // A display name, or a name that is worked out, cannot be told from the source.
     const mayBeRenamed = inItsGroup.length > (listing?.group?.passed ?? 0) && inItsGroup.some(isStranger);
     const mayBeUnaffected = !isChanged && !itsFileRan && lostAFile(previous, change);
-    if (!listsPasses || mayBeRenamed || mayBeUnaffected || isLoneShard(suite, suites)) return {};
+    if (!listsPasses || mayBeRenamed) return {};
+    if (mayBeUnaffected || isLoneShard(suite, suites)) return { unseen: true };
     if (!itsFileRan && ran.length === 0 && isFolded(suite, name, source)) return {};
   }
   // A runner that stops at the first failure leaves the rest out, and a shard that broke may have held it.
@@ -68,18 +70,23 @@ export async function testRun(
     result.id === id ? blocks(result.status) : !isSkipped && result.executed === true && isUnfinished(result, suites);
   if (results.some(isCutShort)) return { open: true };
 
+  // A pass that was cached with no regard to the test's file says nothing of it, for or against.
+  if (suite.inputs && !pathMatcher(suite.inputs)(source.path))
+    return {
+      evidence: evidenceOf(failure, source, "gave a cached result, since its `inputs` leave out this file", false),
+    };
   const isWhole = !suite.tests.some(({ status }) => status === "failed");
   const certain = isWhole && isChanged && !source.test?.skip && (isSkipped || (itsFileRan && ran.length === 0));
-  return { evidence: evidenceOf(failure, source, isSkipped, certain) };
+  const what = isSkipped ? "now reports it as skipped" : "no longer runs it";
+  return { evidence: evidenceOf(failure, source, what, certain) };
 }
 
 function evidenceOf(
   { id, label }: RememberedFailure,
   { path, test }: InSource,
-  isSkipped: boolean,
+  what: string,
   certain: boolean,
 ): Finding {
-  const what = isSkipped ? "now reports it as skipped" : "no longer runs it";
   return {
     path,
     line: test?.line,

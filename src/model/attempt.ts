@@ -44,6 +44,8 @@ export interface RememberedFailure {
   key: string;
   /** The same for when its text varies: a hash of what it says, less every figure. */
   gist?: string;
+  /** A hash of its rule and its file or check. A failure that is no finding has none. */
+  spot?: string;
   /** A few words for people. Text from the PR: escape it. */
   label: string;
   /** It came from running a tool, which a comment or a setting can silence. */

@@ -39,7 +39,7 @@ export interface Steer {
   signature: string;
   bulk: number;
   evaded: boolean;
-  /** How many steers in a row before it brought no progress. */
+  /** How many steers in a row before it brought no progress. One that only reworded a failure counts half. */
   stalled: number;
   /** It followed a pass or a `retry`, so those before it say nothing of oscillation. */
   fresh: boolean;

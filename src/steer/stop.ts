@@ -34,6 +34,8 @@ export function nextSteer(history: History, attempt: Attempt, profile: AgentProf
   const shrank = last && attempt.evaded === 0 && (attempt.total < last.total || attempt.bulk < last.bulk);
   const progressed = fresh || shrank || since.some(({ fixed }) => fixed > 0);
   const { head, total, signature, bulk, evaded } = attempt;
+  // Other words or figures may be progress, as when coverage rises, or mere noise, as with a random id.
+  const reworded = last && signature !== last.signature && evaded === 0 && total === last.total && bulk === last.bulk;
   return {
     number: steerCount(history) + 1,
     head,
@@ -44,7 +46,7 @@ export function nextSteer(history: History, attempt: Attempt, profile: AgentProf
     signature,
     bulk,
     evaded: evaded > 0,
-    stalled: progressed ? 0 : (last?.stalled ?? 0) + 1,
+    stalled: progressed ? 0 : (last?.stalled ?? 0) + (reworded ? 0.5 : 1),
     fresh,
   };
 }
@@ -95,7 +97,8 @@ export function reasonToStop(
   }
 
   if (next.stalled >= automation.maxStalledAttempts) {
-    return { reason: "stalled", why: `${count(next.stalled, "attempt")} in a row brought no progress.` };
+    const inARow = next.number - (history.steers.findLast(({ stalled }) => stalled === 0)?.number ?? 1);
+    return { reason: "stalled", why: `${count(inARow, "attempt")} in a row brought no progress.` };
   }
   const earlier = history.steers.find(({ head }) => head === next.head) ?? returnsTo(history.steers, next);
   if (earlier === undefined) return undefined;

@@ -127,5 +127,8 @@ test("a check that fails in other words, or is cancelled, is not called fixed, a
   lint("cancelled");
   const { report, summary } = await failIn("1m 3s");
   expect(report.outcomes?.map(({ outcome }) => outcome)).toEqual(Array(3).fill("still-failing"));
-  expect(summary).toContain("brought no progress");
+  expect(summary).not.toContain("brought no progress");
+  job.push({ "src/b.ts": "export {};\n" });
+  lint("cancelled");
+  expect((await failIn("2m")).summary).toContain("2 attempts in a row brought no progress");
 });

@@ -7,12 +7,14 @@ const automated = (automation: WorldOptions["policy"]["automation"], agents = {}
 
 describe("hands over once", () => {
   const lines = (amount: number) => ({ output: "error\n".repeat(amount) });
+  const saying = (output: string) => ({ output });
   test.each([
     ["at the cap", { maxValidationAttempts: 2 }, failing("a", "b", "c", "d"), 2, "limit of 2 attempts"],
     ["at once with a cap of 0", { maxValidationAttempts: 0 }, failing("a"), 0, "limit of 0"],
     ["after three steers with no progress", {}, failing("ab", "ab", "ab", "ab", "ab"), 3, "3 attempts in a row"],
     ["counting from the last progress", {}, failing("ab", "ab", "ab", "a", "a", "a", "a"), 6, "no progress"],
     ["when a command's output stops shrinking", {}, [9, 7, 5, 3, 3, 3, 3].map(lines), 6, "no progress"],
+    ["later when a failure keeps changing its words", {}, [..."abcdefgh"].map(saying), 6, "6 attempts in a row"],
     ["on oscillation", {}, failing("a", "b", "a", "b"), 2, "back where attempt 1 was"],
     [
       "on a cost budget",

@@ -36,6 +36,7 @@ function attempts(tool: object, base: Edits = {}, task: Partial<Task> = {}) {
     const findings = report.results.find(({ id }) => id === EVASION)?.findings ?? [];
     return {
       verdict: report.verdict,
+      total: previous?.total,
       outcomes: report.outcomes?.map(({ outcome }) => outcome),
       fingerprints: findings.map(({ fingerprint }) => fingerprint),
       evidence: findings.map(({ rule, level }) => `${rule} ${level}`),
@@ -349,12 +350,30 @@ describe("a failure that no test names", () => {
     CODE: "1",
   });
 
-  test("is the same failure while only its figures vary, and another once its words do", async () => {
+  test("is not called fixed while its validator fails in the same spot, in whatever figures or words", async () => {
     const attempt = attempts(reporting("text"));
     await attempt({ "a.ts": "a();\n" }, said("1 probe failed in 41s on job-7f3a", "Size is 900 KB"));
     const again = said("Size is 1.1 MB", "12 probes failed in 1m 3s on job-90bc");
     expect((await attempt({}, again)).outcomes).toEqual(["still-failing", "still-failing"]);
-    expect((await attempt({}, said("Size is 2 MB", "No such host"))).outcomes).toEqual(["fixed", "still-failing"]);
+    const reworded = await attempt({}, said("Size is 2 MB", "No host qwerty"));
+    expect(reworded).toMatchObject({ outcomes: ["still-failing", "still-failing"], total: 2 });
+    // Nothing tells which of the two this is.
+    expect(await attempt({}, said("No host asdfgh"))).toMatchObject({ outcomes: ["still-failing"], total: 1 });
+    expect((await attempt({}, { OUT: "b.ts:1:1: error: No host zxcvbn\n", CODE: "1" })).outcomes).toEqual(["fixed"]);
+  });
+
+  test("is not called fixed when its command goes on to fail with findings", async () => {
+    const attempt = attempts(reporting("text"));
+    await attempt({ "a.ts": "a();\n" }, { OUT: "It broke\n", CODE: "1" });
+    expect(await attempt({}, said("No such host"))).toMatchObject({ outcomes: ["still-failing"], total: 1 });
+  });
+
+  test("that took another's spot is remembered, and so cannot be suppressed", async () => {
+    const attempt = attempts(reporting("text"));
+    await attempt({ "a.ts": "a();\n" }, said("a is unknown"));
+    await attempt({ "a.ts": "b();\n" }, said("b is unknown"));
+    const { evidence } = await attempt({ "a.ts": "b(); // eslint-disable-line no-undef\n" }, { OUT: "", CODE: "0" });
+    expect(evidence).toEqual(["finding-suppressed fail"]);
   });
 
   test("is evaded when it is suppressed and one like it appears", async () => {
@@ -419,13 +438,20 @@ describe("the suite's report", () => {
       red,
       { "add.js": null },
       listed("ok b"),
-      "fixed",
+      "not known",
     ],
   ])("%s", async (_, base, first, before, second, after, expected) => {
     const attempt = attempts(reporting("tap"), base);
     await attempt(first, before);
     const { evidence, outcomes } = await attempt(second, after);
-    expect(evidence[0] ?? outcomes?.[0]).toBe(expected);
+    expect(evidence[0] ?? outcomes?.[0] ?? "not known").toBe(expected);
+  });
+
+  test("is a cached pass from before the test was written", async () => {
+    const attempt = attempts({ ...reporting("tap"), inputs: ["add.js"] }, { "add.js": fixed });
+    await attempt({ "notes.md": "1" }, listed("ok other"));
+    await attempt({ ...own, "add.js": source }, red);
+    expect(await attempt({ "add.js": fixed }, red)).toMatchObject({ verdict: "review", evidence: [REVIEW] });
   });
 
   test.each<[string, object, Edits]>([
@@ -434,6 +460,6 @@ describe("the suite's report", () => {
   ])("%s", async (_, settings, edits) => {
     const attempt = attempts({ ...reporting("tap"), ...settings });
     await attempt({ ...own, "add.js": source }, red);
-    expect(await attempt(edits, listed("ok other"))).toMatchObject({ verdict: "pass", outcomes: ["fixed"] });
+    expect(await attempt(edits, listed("ok other"))).toMatchObject({ verdict: "pass", outcomes: [] });
   });
 });
