@@ -52,8 +52,9 @@ async function check(step: Step, subject: Subject): Promise<LoopResult> {
 }
 
 function pullContext({ job, forge, steerForge }: Step, subject: Subject, { name }: Rules): PullContext | undefined {
-  const { pull, borrowed, refs } = subject;
-  const head = borrowed && pull ? pull.head : refs.head;
+  const { pull, refs } = subject;
+  // A merge group's own commit is in no history, and has no review.
+  const head = job.event === "merge_group" && pull ? pull.head : refs.head;
   return pull && { forge, steerForge, pull, head, name, workflow: job.workflow?.path, runUrl: job.runUrl };
 }
 

@@ -69,7 +69,7 @@ async function ofPush(job: Job, forge: Forge): Promise<Subject> {
   const existed = /[^0]/.test(before);
   const pushed = { head, targetBranch: branch, defaultBranch, base: existed ? before : head };
   if (branch === defaultBranch) return { refs: pushed };
-  const pull = (await forge.openPulls()).find(({ fork, headRef }) => !fork && headRef === branch);
+  const pull = foremost((await forge.openPulls()).filter(({ fork, headRef }) => !fork && headRef === branch));
   if (pull) return { ...ofPull(job, pull, head), borrowed: true };
   const onTrustedBranch = ref?.startsWith("refs/heads/") && existed ? pushed : undefined;
   return { refs: { head, targetBranch: defaultBranch, defaultBranch }, onTrustedBranch };
@@ -81,13 +81,20 @@ async function ofWorkflowRun(job: Job, forge: Forge): Promise<Subject> {
   const pulls = await forge.openPulls();
   const listed = ({ number }: PullRequest): boolean =>
     run.pull_requests?.some((pull) => pull?.number === number) ?? false;
-  const pull = pulls.find(({ head }) => head === run.head_sha) ?? pulls.find(listed);
+  const pull = foremost(pulls.filter(({ head }) => head === run.head_sha)) ?? foremost(pulls.filter(listed));
   if (pull) return ofPull(job, pull, run.head_sha);
   throw new GateError(
     "no-pull-request",
     `No open pull request has the head ${run.head_sha.slice(0, 12)}.`,
     "Limit the job with `if: github.event.workflow_run.event == 'pull_request'`.",
   );
+}
+
+/** Of several on one commit, an older one from a fork, or into a branch that has the change, must not stand for all. */
+function foremost(pulls: readonly PullRequest[]): PullRequest | undefined {
+  const rank = ({ fork, baseRef, defaultBranch }: PullRequest): number =>
+    2 * Number(fork) + Number(baseRef !== defaultBranch);
+  return pulls.toSorted((first, second) => rank(first) - rank(second))[0];
 }
 
 function branchOf(ref: string): string {

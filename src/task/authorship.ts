@@ -51,5 +51,7 @@ export function pushedByPerson(
     return !Object.values(profiles).some((profile) => ownsEmail(profile, head?.committerEmail ?? ""));
   }
   if (head === undefined || head.author?.bot || signingAgent(profiles, head)) return false;
-  return commits.some((commit) => signingAgent(profiles, commit));
+  // Only `synchronize` names the pusher. An agent with its own account may commit in its user's name.
+  const byAnother = !pusher && !pull.author.bot && head.author && !sameLogin(head.author.login, pull.author.login);
+  return byAnother || commits.some((commit) => signingAgent(profiles, commit));
 }

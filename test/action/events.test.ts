@@ -63,6 +63,22 @@ test("a push is judged by what it added on a trusted branch, and as a whole on a
   expect(await push("main")).toEqual(["main-2.txt"]);
 });
 
+test("a push borrows neither the approval of another commit nor a pull request that shows no change", async () => {
+  const job = await scenario({
+    number: 5,
+    base: { [POLICY]: NO_TODO.replace("{ options", "{ level: review, options") },
+  });
+  job.hub.review(5, "maintainer", "APPROVED");
+  const after = job.repo.commit({ "src/b.ts": "// TODO\n" });
+  job.repo.git("branch", "twin");
+  job.hub.openPull({ number: 2, baseRef: "twin", headSha: after });
+  // The older one is listed first.
+  job.hub.issues.delete(5);
+  job.hub.issues.set(5, job.pull);
+  const run = await job.run({ event: "push", payload: { ref: "refs/heads/work", after }, checkout: "work" });
+  expect(run.report).toMatchObject({ verdict: "review", changedFiles: 2 });
+});
+
 test("a stacked pull request is judged by its own change, under the default branch's policy", async () => {
   const job = await scenario();
   job.commitOn("lower", { [POLICY]: "preset: none\n", "lower.txt": "TODO\n" });

@@ -108,6 +108,12 @@ describe("when", () => {
     expect((await world.attempts({ failing: ["b"] }))[0].next).toContain("a person pushed");
   });
 
+  test("not after another person's commit, when the event names no pusher", async () => {
+    const world = new World({ author: "dev", headRef: "codex/cart" });
+    expect((await world.run()).steered).toBe(true);
+    expect((await world.push({ failing: ["b"] }, { by: "maintainer" }).run()).next).toContain("a person pushed");
+  });
+
   test("not while Copilot works, nor on its empty first commit", async () => {
     const world = new World({ content: { failing: ["empty"], paths: [] } });
     expect((await world.run()).next).toContain("still working");
