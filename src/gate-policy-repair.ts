@@ -6,7 +6,7 @@ import { entryFor } from "./policy/entry.js";
 import type { Policy } from "./policy/types.js";
 import type { RunServices } from "./run/services.js";
 
-/** Faults of the trusted policy that show only when it is run. */
+/** Faults of the trusted policy that show only when it is run. So is the time-out of a plugin's validator. */
 const MENDABLE = /^(unknown-id|bad-options|not-executable|plugin-)/;
 
 export interface Proposal {
@@ -24,14 +24,15 @@ export function mendedErrors(
 ): Problem[] {
   return report.errors.filter(({ code, message }) => {
     const result = report.results.find(({ problem }) => problem?.message === message);
-    if (!MENDABLE.test(code) || result?.managed || report.task?.validators.some((id) => message.includes(id)))
-      return false;
+    const { id, use = id, command } = entryFor(policy, result?.id ?? "");
+    const isOfCode = command === undefined && (code === "bad-options" || code === "timeout");
+    const definer = isOfCode ? plugins.validators.get(use)?.at(-1)?.plugin : undefined;
+    if (!MENDABLE.test(code) && definer === undefined) return false;
+    if (result?.managed || report.task?.validators.some((asked) => message.includes(asked))) return false;
     // The proposed policy has been searched for unknown ids, as far as its plugins allow.
     if (proposed === undefined || code === "unknown-id") return true;
     if (result && !isDeepStrictEqual(howItRuns(policy, result.id), howItRuns(proposed, result.id))) return true;
     if (code === "not-executable") return change.files.flatMap(pathsOf).some((path) => message.includes(`${path} `));
-    const { id, use = id } = entryFor(policy, result?.id ?? "");
-    const definer = code === "bad-options" ? plugins.validators.get(use)?.at(-1)?.plugin : undefined;
     const blamed = [...plugins.labels].filter(
       ([name]) => name === definer || message.includes(`Plugin ${name}:`) || message.includes(`Plugin ${name} `),
     );

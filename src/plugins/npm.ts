@@ -8,14 +8,14 @@ import { pathInside } from "../policy/folder-source.js";
 import { atExit } from "../process/cleanup.js";
 import { runProcess } from "../process/run.js";
 import type { PluginRequest } from "./load.js";
-import { writeShim } from "./modules/shim.js";
+import { writeShim, writeZodShim } from "./modules/shim.js";
 import type { StagedPlugin } from "./modules/stage.js";
 import { npmEnvironment } from "./npm-environment.js";
 
 const LAYOUT_VERSION = 1;
 const INSTALL_LIMIT_MS = 180_000;
 const ENTRY = "entry.mjs";
-/** Peers are left out, since the one that a plugin has is `steergate`, which the shim supplies. */
+/** Peers are left out, since shims supply those that a plugin has: `steergate` and `zod`. */
 const INSTALL =
   "npm install --prefix . --global=false --ignore-scripts --legacy-peer-deps --no-bin-links --no-audit --no-fund --no-update-notifier --loglevel error";
 
@@ -82,6 +82,7 @@ async function install(
     throw failed(clip(lines.filter(Boolean).slice(0, 2).join(": "), 400));
   }
   writeShim(cwd);
+  if (!existsSync(join(cwd, "node_modules", "zod"))) await writeZodShim(cwd);
   const entry = `import * as plugin from ${JSON.stringify(name)};\nexport default plugin.default;\n`;
   writeFileSync(join(cwd, ENTRY), entry);
 }

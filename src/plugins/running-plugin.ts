@@ -94,6 +94,7 @@ export class RunningPlugin {
   }
 
   async dispose(hasHandler = false): Promise<void> {
+    await this.#thread.checked;
     // A failure here has become an event, and there is nothing left for it to spoil.
     if (this.#active && hasHandler) await this.call("dispose", undefined, { what: "dispose" }).catch(() => {});
     if (this.#active) this.surroundings.emit({ type: "plugin.disposed", plugin: this.name });

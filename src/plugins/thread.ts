@@ -26,6 +26,8 @@ export class PluginThread {
   readonly #listener: ThreadListener;
   #lastCall = 0;
   #ended = false;
+  /** Settles once the worker has answered since a call was given up, or has been found stuck. */
+  checked?: Promise<void>;
 
   constructor(listener: ThreadListener) {
     this.#listener = listener;
@@ -102,7 +104,7 @@ export class PluginThread {
       answered = true;
       clearTimeout(timer);
     };
-    this.#rpc.abort(call).then(stopWaiting, stopWaiting);
+    this.checked = this.#rpc.abort(call).then(stopWaiting, stopWaiting);
   }
 
   #die(cause: Thrown): void {

@@ -38,7 +38,10 @@ export function renderText(report: Report, { color = false }: { color?: boolean 
         `${paint("yellow", "note:")} ${plain([locationOf(notice), notice.message].filter(Boolean).join(": "))}`,
     ),
     ...pluginEvents
-      .filter(({ type }) => type === "plugin.error")
+      .filter(
+        ({ type, message = "" }) =>
+          type === "plugin.error" && !report.errors.some((shown) => shown.message.endsWith(message)),
+      )
       .map(({ plugin, message }) => `${paint("yellow", "note:")} ${plain(`${plugin}: ${message}`)}`),
     ...unownedErrors(report).map(({ message, fix }) => problemText(message, fix, paint)),
   ];

@@ -84,10 +84,11 @@ test.each([
 test.each([
   ["cannot load", "throw 1;"],
   ["throws", 'export default { name: "a", validators: [{ id: "custom:a", run() { throw 1; } }] };'],
-])("a plugin that %s is repaired by its own files, and not by another plugin's", async (_, code) => {
+  ["hangs", 'export default { name: "a", validators: [{ id: "custom:a", run: () => new Promise(() => {}) }] };'],
+])("a plugin that %s is repaired by its own files, and not by another plugin's", async (kind, code) => {
   const at = (name: string) => `.steergate/plugins/${name}`;
   const repo = TestRepo.create({
-    [POLICY]: "preset: none\nvalidators: { custom:a: on }\n",
+    [POLICY]: `preset: none\nvalidators: { custom:a: { timeout: ${kind === "hangs" ? "50ms" : "1m"} } }\n`,
     [at("a.mjs")]: `import "./_a.mjs";\nnew URL("./data/", import.meta.url);\n${code}`,
     [at("b.mjs")]: 'export default { name: "b" };',
     [at("_a.mjs")]: "",

@@ -66,3 +66,16 @@ test("`plugin test` runs a TypeScript plugin's tests, and fails with them", asyn
   expect(stdout).not.toContain(".staged.");
   expect(code).toBe(1);
 });
+
+test("the text report tells of each fault once", async () => {
+  const repo = TestRepo.create({
+    ".steergate/policy.yml": "preset: none\nvalidators: { custom:a: on }\n",
+    ".steergate/plugins/a.js": validating(
+      "a",
+      'throw new Error("In run");',
+      'dispose() { throw new Error("In dispose"); },',
+    ),
+  });
+  const { stdout } = await steergate(["check"], { cwd: repo.dir });
+  expect(stdout.match(/In \w+/g)).toEqual(["In run", "In dispose"]);
+});

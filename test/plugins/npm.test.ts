@@ -49,12 +49,12 @@ test("installs a package once, outside the workspace, without its scripts or the
         type: "module",
         exports: { import: "./plugin.js" },
         dependencies: { word: "1.0.0" },
-        peerDependencies: { steergate: "*" },
+        peerDependencies: { steergate: "*", zod: "^4" },
         scripts: { postinstall: `echo > "${canary}"` },
       },
       files: {
-        "plugin.js": `import { definePlugin } from "steergate"; import word from "word";
-          export default definePlugin({ name: "acme", validators: [{ id: "custom:npm", run: () => ({ passed: false, summary: word }) }] });`,
+        "plugin.js": `import { definePlugin } from "steergate"; import { z } from "zod"; import word from "word";
+          export default definePlugin({ name: "acme", validators: [{ id: "custom:npm", run: () => ({ passed: false, summary: z.string().parse(word) }) }] });`,
       },
     },
     { manifest: { name: "word" }, files: { "index.js": 'module.exports = "from the registry";' } },
