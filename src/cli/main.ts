@@ -29,17 +29,23 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
 export async function runCli(args: string[]): Promise<void> {
   // A reader such as `head` may leave early, which changes no verdict.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    const fix = "Send it somewhere that can be written to.";
+    printProblem(new GateError("unwritable-output", `The output could not be written: ${error.message}.`, fix));
+    process.exit(EXIT_CODES.error);
   });
   try {
     await dispatch(args);
   } catch (thrown) {
     process.exitCode = thrown instanceof CommanderError && thrown.exitCode === 0 ? 0 : EXIT_CODES.error;
-    if (thrown instanceof CommanderError) return;
-    const { message, fix } = problemOf(thrown);
-    const redact = createRedactor(secretsIn(process.env));
-    process.stderr.write(`${problemText(redact(message), redact(fix), painter(wantsColor(process.stderr)))}\n`);
+    if (!(thrown instanceof CommanderError)) printProblem(thrown);
   }
+}
+
+function printProblem(thrown: unknown): void {
+  const { message, fix } = problemOf(thrown);
+  const redact = createRedactor(secretsIn(process.env));
+  process.stderr.write(`${problemText(redact(message), redact(fix), painter(wantsColor(process.stderr)))}\n`);
 }
 
 async function dispatch(args: string[]): Promise<void> {

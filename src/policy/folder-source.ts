@@ -44,8 +44,11 @@ export function folderSource(root: string, scratch: Scratch, label = root): File
     stat(folder)?.isDirectory() ? filesAt(folder).sort((first, second) => (first.path < second.path ? -1 : 1)) : [];
   const read = async (path: string): Promise<Buffer | undefined> =>
     stat(path)?.isFile() ? attempt(path, (file) => readFileSync(file)) : undefined;
-  const isObstructed = async (path: string): Promise<boolean> =>
-    attempt(path, (file) => lstatSync(file, { throwIfNoEntry: false })) !== undefined;
+  const isObstructed = async (path: string): Promise<boolean> => {
+    if (attempt(path, (file) => lstatSync(file, { throwIfNoEntry: false }))) return true;
+    const folder = posix.dirname(path);
+    return folder !== path && !stat(folder)?.isDirectory() && isObstructed(folder);
+  };
 
   const copy = lazy(() => scratch.folder("trusted"));
   const write = memoize(async (path: string) => {

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { distFile, VERSION } from "../../src/installation.js";
@@ -97,4 +97,19 @@ test.each([
     const message = `The temporary folder ${TMPDIR} ${cause}.`;
     expect([code, report.errors]).toMatchObject([2, [{ code: "no-temporary-folder", message }]]);
   }
+});
+
+test.skipIf(!existsSync("/dev/full"))("output that cannot be written is an error, with no stack trace", () => {
+  const full = openSync("/dev/full", "w");
+  const { status, stderr } = spawnSync(process.execPath, [distFile("cli.js"), "check"], {
+    cwd: TestRepo.create().dir,
+    env: cleanEnv(),
+    stdio: ["ignore", full, "pipe"],
+    encoding: "utf8",
+  });
+  closeSync(full);
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^error: The output could not be written: ENOSPC.*\n.*\n$/),
+  ]);
 });

@@ -101,6 +101,9 @@ test("nor is a managed file that is a broken link, or is named by an unset varia
   const machineFolder = tempFolder("machine");
   symlinkSync("unmounted/locks.yml", join(machineFolder, "managed-config.yml"));
   expect((await refusal({ request: { machineFolder } })).code).toBe("unreadable-policy");
+  const linked = join(tempFolder(), "steergate");
+  symlinkSync("unmounted", linked);
+  expect((await refusal({ request: { machineFolder: linked } })).code).toBe("unreadable-policy");
   const { code, stderr } = await steergate(["policy", "--managed-file", ""]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("It is empty")]);
 });
