@@ -2,16 +2,13 @@ import { classifier } from "../evasion/classify.js";
 import { remember } from "../evasion/remember.js";
 import type { Scene } from "../evasion/scene.js";
 import type { RunRequest } from "../gate-request.js";
-import type { AttemptMemory, SuiteReport } from "../model/attempt.js";
+import type { AttemptMemory } from "../model/attempt.js";
 import type { Report, Result } from "../model/report.js";
 import { decode } from "../model/text.js";
 import type { AttemptHistory } from "../sdk/validator.js";
 import type { Surroundings } from "./context.js";
 import type { Engine } from "./run.js";
-import type { RunServices } from "./services.js";
 import { type Witnesses, witnesses } from "./witnesses.js";
-
-const SHARDED = /shard|\bsplits?\b|partition/i;
 
 export interface Remembering extends Pick<Witnesses, "watched"> {
   history(results: readonly Result[]): Promise<AttemptHistory>;
@@ -35,7 +32,7 @@ export function remembering(
     suites: async () =>
       part?.mode === "judge"
         ? Object.assign({}, ...part.shardReports.map(({ suites }) => suites))
-        : suitesRun(services),
+        : (await import("./command/suites-run.js")).suitesRun(services),
     readReported: async (path) => {
       if (range.pullHead === undefined) return change.read("head", path);
       const object = await repository.read(`${range.pullHead}:${path}`);
@@ -57,18 +54,4 @@ export function remembering(
       return { memory, outcomes: judged?.map(({ outcome }) => outcome) };
     },
   };
-}
-
-async function suitesRun(services: RunServices): Promise<Record<string, SuiteReport>> {
-  const { CommandRunner } = await import("./command/runner.js");
-  const suites: Record<string, SuiteReport> = {};
-  for (const [{ id, command, env, inputs }, { tests, cached }] of CommandRunner.of(services).onHead) {
-    if (tests.length === 0) continue;
-    suites[id] = {
-      tests: tests.map(({ name, group, status }) => ({ name, group, status })),
-      inputs: cached ? inputs : undefined,
-      sharded: SHARDED.test(JSON.stringify([command, env])) || undefined,
-    };
-  }
-  return suites;
 }
