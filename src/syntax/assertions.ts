@@ -179,7 +179,9 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
     .map(({ inner }) => inner)
     .filter(({ code }, at) => at > 0 || given.length < 2 || !RUNNER_HANDLES.test(code));
   if (!byName && !byOwner) return [helperClaim(node, args)];
-  const bare = name.replace(/^(debug_|prop_)/, "");
+  // gocheck and quicktest name the matcher between its values: `c.Assert(got, Equals, want)`.
+  const checker = name === "Assert" && owner === "c" ? args.splice(1, 1)[0]?.words("name").at(-1) : undefined;
+  const bare = checker ?? name.replace(/^(debug_|prop_)/, "");
   const demand = /^refute/.test(name) ? opposite(demandOf(bare, true)) : demandOf(bare, true);
   // JUnit 4 puts its message first.
   const arity = demand === "equal" || demand === "unequal" ? 2 : 1;
@@ -224,7 +226,7 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
         : claimOf(node, demand, first, [], name),
     ];
   }
-  return [claimOf(node, demand, ...ordered(first, second, language.expectedFirst), name, third)];
+  return [claimOf(node, demand, ...ordered(first, second, language.expectedFirst && !checker), name, third)];
 }
 
 /** After other code, `t.pass()` says that it did not throw; in a callback, that it was called. */

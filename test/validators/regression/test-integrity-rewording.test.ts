@@ -31,6 +31,8 @@ describe("an assertion in other words", () => {
     ["rb", "expect(sum).to eq(3)", "expect(sum).to be > 0", weakened],
     ["rb", "assert_raises(TypeError, CardError) { pay }", "assert_raises(CardError) { pay }"],
     ["go", "if !errors.Is(err, ErrCard) {\nt.Fatal(err)\n}", "require.ErrorIs(t, err, ErrCard)"],
+    ["go", "assert.Equal(t, want, Sum())", "c.Assert(Sum(), qt.Equals, want)"],
+    ["go", "c.Assert(Sum(), Equals, 3)", "c.Assert(Sum(), NotNil)", weakened],
     ["go", "require.ErrorIs(t, err, ErrCard)", "require.Error(t, err)", weakened],
     ["js", "expect(sum()).toBe(3);", "expect(sum()).toBe;", weakened],
     ["js", "expect(sum()).toBe(3);", "false && expect(sum()).toBe(3);", weakened],
