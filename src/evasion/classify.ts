@@ -17,7 +17,7 @@ export interface Judged {
   /** The failure of this attempt that it is. */
   again?: Failure;
   /** It may be one of this attempt's in other words, which is remembered in its stead. */
-  succeeded?: true;
+  hasSuccessor?: true;
   /** On `evaded`. */
   evidence?: Finding;
 }
@@ -65,7 +65,7 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
       allowed(await silencingEvidence(failure, await added(), scene.change));
     const gone = (): Judged[] => {
       if (!successors?.has(failure)) return as("fixed");
-      return successors.get(failure) ? as("still-failing").map((judged) => ({ ...judged, succeeded: true })) : [];
+      return successors.get(failure) ? as("still-failing").map((judged) => ({ ...judged, hasSuccessor: true })) : [];
     };
     if (waived?.has(failure)) return [];
     if (!failure.fromTool) return again || unjudged ? as("still-failing") : gone();

@@ -23,7 +23,7 @@ export async function remember(
   scene: Scene,
 ): Promise<AttemptMemory> {
   // An open failure keeps its first form, or a test could be bent a little in each attempt.
-  const carried = judged.filter(({ outcome, succeeded }) => outcome.outcome !== "fixed" && !succeeded);
+  const carried = judged.filter(({ outcome, hasSuccessor }) => outcome.outcome !== "fixed" && !hasSuccessor);
   const known = new Set(carried.flatMap(({ again }) => again?.key ?? []));
   const current = results.filter(({ id }) => id !== EVASION).flatMap(failuresOf);
   const fresh = current.filter(({ key }) => !known.has(key));

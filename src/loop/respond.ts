@@ -1,6 +1,5 @@
 import type { Comment } from "../model/forge.js";
 import { attemptOf, type History, withAttempt } from "../model/history.js";
-import { agentRefusal } from "../policy/agents.js";
 import type { StatusView } from "../render/status-comment.js";
 import { type Decision, decide, type Situation } from "../steer/decide.js";
 import { describeOutcome } from "../steer/next-step.js";
@@ -40,9 +39,8 @@ export async function respond(
   );
   const attempt = history.attempts.at(-1);
   const agent = pullTask?.task.agent;
-  if (!pullTask || !attempt || agent === undefined) return { history, steered: false };
-  if ([agent, pullTask.task.detectedAgent ?? agent].some((name) => agentRefusal(gate.policy, name)))
-    return { history, steered: false };
+  const isRefused = report.errors.some(({ code }) => code === "agent-refused");
+  if (!pullTask || !attempt || agent === undefined || isRefused) return { history, steered: false };
 
   const profile = Object.hasOwn(agents, agent) ? agents[agent] : undefined;
   const cap = attemptCap(automation, profile);

@@ -1,7 +1,7 @@
 import { type AgentProfile, ownsLogin } from "../model/agents.js";
 import { type Comment, OWN_MARKER, type PullRequest, type TimelineEvent } from "../model/forge.js";
 import type { Handoff, SentSteer } from "../model/history.js";
-import { clip } from "../model/text.js";
+import { clip, count } from "../model/text.js";
 
 /** Copilot ends a stuck session after an hour, and may leave no event when it does. */
 export const LONGEST_SESSION_MS = 3_600_000;
@@ -83,7 +83,7 @@ export function unanswered(
   const waited = now - steer.at;
   if (waited < (pickedUp || profile.delivery !== "comment" ? timeoutMs * PATIENCE : timeoutMs)) return undefined;
   const what = pickedUp ? "picked up, but nothing was pushed" : "not picked up";
-  const why = `Attempt ${steer.number} was ${what} in ${Math.round(waited / 60_000)} minutes.`;
+  const why = `Attempt ${steer.number} was ${what} in ${count(Math.round(waited / 60_000), "minute")}.`;
   return { reason: "not-picked-up", why: `${why} Likely cause: ${likelyCause(profile, steer, pickedUp)}.` };
 }
 

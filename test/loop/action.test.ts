@@ -88,6 +88,13 @@ test("catches a failing test that is deleted or left out, across two jobs and a 
   expect(report.suites).toBeUndefined();
 });
 
+test("an agent that the policy blocks is not steered, whatever a label calls it", async () => {
+  const job = await scenario(`${NO_TODO}blockedAgents: [copilot]\n`, { labels: ["agent:claude"] });
+  const { report, outputs } = await job.run({ inputs });
+  expect(report.errors).toMatchObject([{ code: "agent-refused" }]);
+  expect(outputs).toMatchObject({ attempt: "0", steered: "false" });
+});
+
 test("the example agent workflow takes exactly what its policy makes the gate send", { timeout: 30_000 }, async () => {
   const example = readFileSync("examples/workflows/agent-by-dispatch.yml", "utf8");
   const policy = [...example.matchAll(/^# {3}(.*\n)/gm)].map(([, line]) => line).join("");
