@@ -21,13 +21,15 @@ interface Invocation {
 /** Runs one validator through the plugins' middleware, within its time. Throws GateError. */
 export async function invoke(
   step: Step,
-  { validator }: Definition,
+  { validator, origin }: Definition,
   surroundings: Surroundings,
   { cancel, unwrapped, ...own }: Invocation,
 ): Promise<ValidatorResult> {
   const { id, entry } = step;
   const { plugins } = surroundings.services;
   const work = async (signal: AbortSignal): Promise<ValidatorResult> => {
+    // A built-in keeps this thread busy, so the plugins' workers are given their work first.
+    if (origin === "built-in" && plugins.validators.size > 0) await new Promise((resolve) => setImmediate(resolve));
     const context = await contextFor(step, surroundings, { ...own, signal });
     const sealed = { managed: entry.managed, authority: entry.authority, closedTo: entry.closedTo, signal };
     const core = async ({ options }: { options: unknown }): Promise<ValidatorResult> =>
