@@ -1,4 +1,5 @@
 import type { Spinner } from "yocto-spinner";
+import { atExit } from "../process/cleanup.js";
 
 /** A run that ends sooner shows no progress, and never loads the spinner. */
 const PATIENCE_MS = 400;
@@ -16,7 +17,10 @@ export function startProgress(first: string): Progress {
   const start = async (): Promise<void> => {
     if (!process.stderr.isTTY) return;
     const { default: yoctoSpinner } = await import("yocto-spinner");
-    if (!stopped) spinner = yoctoSpinner({ text, handleSignals: false }).start();
+    if (stopped) return;
+    spinner = yoctoSpinner({ text, handleSignals: false }).start();
+    // After Ctrl-C the terminal would be left without its cursor.
+    atExit(() => spinner?.stop());
   };
   const timer = setTimeout(start, PATIENCE_MS).unref();
   return {
