@@ -5,6 +5,7 @@ export { type Change, type ChangedFile, pathsOf } from "../model/change.js";
 export { MAY_BE_CONFIG } from "../model/config-files.js";
 export { duration, durationMs } from "../model/duration.js";
 export { brokenBase, GateError, messageOf } from "../model/errors.js";
+export { isFields } from "../model/fields.js";
 export type { Finding, Level, Side } from "../model/finding.js";
 export { type PathMatcher, pathMatcher } from "../model/globs.js";
 export { type Hunk, type Line, lineInHead } from "../model/hunks.js";

@@ -249,3 +249,17 @@ test("npm's own default is no new registry, unless it takes the place of the pro
   const before = { ".npmrc": "registry=https://own.test" };
   expect((await runValidator(dependencies, { before, after, context: { env } })).passed).toBe(false);
 });
+
+testValidator(
+  test,
+  dependencies,
+  editsTo(
+    "package-lock.json",
+    NPM_LOCK,
+    [
+      ["a version outside its range", '"1.0.0"', '"2.0.0"', "out-of-step"],
+      ["a version inside its range", '"1.0.0"', '"1.4.0"'],
+    ],
+    { "package.json": PACKAGE },
+  ),
+);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { testValidator } from "../../../src/testing/index.js";
+import { runValidator, testValidator } from "../../../src/testing/index.js";
 import ciIntegrity from "../../../validators/integration/ci-integrity.js";
 import { neverHolds } from "../../../validators/shared/ci/conditions.js";
 import { checksOf } from "../../../validators/shared/shell/checks.js";
@@ -289,4 +289,72 @@ test.each([
   ["make test-deps", undefined],
 ])("%s checks %s", (line, family) => {
   expect(checksOf({ words: line.split(" ") })[0]?.family).toBe(family);
+});
+
+const job = (command: string, more = "") => `${HEADER}  test:\n${more}    steps:\n      - run: ${command}\n`;
+const CRATES = { "src/lib.rs": "", "core/Cargo.toml": "1" };
+const FRAMEWORKS = "    strategy: { matrix: { net: [net8.0, net9.0] } }\n";
+const BY_MATRIX = job(`dotnet test -f \${{ matrix.net }}`, FRAMEWORKS);
+const entries = (list: string) => `    strategy: { matrix: { include: [${list}] } }\n`;
+const BY_ENTRY = job(`tox -e \${{ matrix.env }}`, entries("{ name: A, env: a }, { name: B, env: b }"));
+const afterMerge = (on: string, level?: "warn") => ({
+  name: `a repeat of the tests removed, on ${on}`,
+  before: { [PATH]: CI, ".github/workflows/cover.yml": `on: ${on}\njobs:\n  cover:\n    steps:\n${STEP}` },
+  after: { [PATH]: CI.replace("22", "24") },
+  findings: [{ rule: "check-removed", level }],
+});
+
+testValidator(test, ciIntegrity, [
+  ...editsTo(
+    PATH,
+    job("cargo test --workspace"),
+    [
+      ["run through cargo-hack", "cargo test", "cargo hack --each-feature test"],
+      ["only built by cargo-hack", "cargo test", "cargo hack build", "check-removed"],
+      ["the workspace dropped", " --workspace", "", "selection-narrowed"],
+      ["the workspace in another spelling", "--workspace", "--all"],
+      ["filtered by name", "test --", "test pay --", "selection-narrowed"],
+    ],
+    CRATES,
+  ),
+  ...editsTo(PATH, job("cargo test --workspace"), [["a virtual workspace needs no flag", " --workspace", ""]], {
+    "core/Cargo.toml": "",
+  }),
+  ...editsTo(
+    PATH,
+    job("npm test"),
+    [
+      ["a script that is not there", "npm test", "npm run test:none --if-present", "check-removed"],
+      ["a script that is there", "npm test", "npm run test:unit --if-present"],
+    ],
+    { "package.json": '{ "scripts": { "test": "jest", "test:unit": "jest" } }' },
+  ),
+  ...editsTo(PATH, BY_MATRIX, [
+    ["values written out", BY_MATRIX, job("dotnet test -f net8.0 && dotnet test -f net9.0")],
+    ["one value written out", BY_MATRIX, job("dotnet test -f net8.0 && echo net9.0"), "matrix-narrowed"],
+    ["one value may fail", BY_MATRIX, job("dotnet test -f net8.0; dotnet test -f net9.0 || true"), "matrix-narrowed"],
+  ]),
+  ...editsTo(PATH, BY_ENTRY, [
+    [
+      "a value as the default",
+      BY_ENTRY,
+      job(`tox -e \${{ matrix.env || 'a' }}`, entries("{ os: x }, { name: B, env: b }")),
+    ],
+    [
+      "a default that nothing takes",
+      BY_ENTRY,
+      job(`tox -e \${{ matrix.env || 'a' }}`, entries("{ name: B, env: b }")),
+      "matrix-narrowed",
+    ],
+  ]),
+  afterMerge("{ push: { branches: [main] } }", "warn"),
+  afterMerge("pull_request"),
+  ...editsTo(PATH, CI, [
+    ["too many aliases", "jobs:", `x: [&a 1${", *a".repeat(2001)}]\njobs:`, { message: /2000 aliases/ }],
+  ]),
+]);
+
+test("a huge workflow is refused", async () => {
+  const after = { [PATH]: CI + "k: v\n".repeat(500_000) };
+  await expect(runValidator(ciIntegrity, { before: { [PATH]: CI }, after })).rejects.toThrow(/larger than 2 MiB/);
 });

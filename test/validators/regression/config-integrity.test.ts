@@ -413,3 +413,28 @@ testValidator(test, configIntegrity, [
   ),
   ...editsTo("test/fixtures/tsconfig.json", TSCONFIG, [["a fixture", '"strict": true', '"strict": false']]),
 ]);
+
+testValidator(test, configIntegrity, [
+  ...editsTo(
+    "package.json",
+    '{ "scripts": { "test": "vitest run" } }',
+    [
+      ["filtered by a word", "vitest run", "vitest run pay", "selection-narrowed"],
+      ["a word that every test has", "vitest run", "vitest run app"],
+      ["a flag's value", "vitest run", "vitest run --mode pay"],
+      ["a script that is not there", "vitest run", "npm run test:none --if-present", "script-gutted"],
+      ["the workspaces' scripts", "vitest run", "npm run test:unit --workspaces --if-present"],
+    ],
+    { "app/pay.test.ts": "", "app/cart.test.ts": "1" },
+  ),
+  ...editsTo(".mvn/maven.config", "-B\n", [
+    ["tests skipped", "-B", "-B\n-DskipTests", { rule: "strictness-off", line: 2 }],
+    ["a comment and threads", "-B", "# -DskipTests\n-T\n4"],
+  ]),
+  {
+    name: "a new maven.config",
+    before: { "pom.xml": POM },
+    after: { "pom.xml": POM, ".mvn/maven.config": "-D skipTests=true" },
+    findings: [{ rule: "strictness-off" }],
+  },
+]);

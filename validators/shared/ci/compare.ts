@@ -3,10 +3,11 @@ import { parseDocument } from "../documents/document.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { textsOf, without } from "../documents/values.js";
 import { pairUp } from "../shell/succession.js";
+import { dropAbsentScripts } from "./absent-scripts.js";
 import { matrixWeakenings } from "./matrix.js";
 import { permissionFindings } from "./permissions.js";
 import { type Job, type Pipeline, pipelineOf } from "./pipeline.js";
-import { taskFindings } from "./tasks.js";
+import { canBlock, taskFindings } from "./tasks.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt } from "./weakening.js";
 
@@ -42,6 +43,7 @@ export async function comparePipelines(
     headJobs.push(...(head?.jobs ?? []));
     if (head) findings.push(...eventFindings(base, head, quote));
   }
+  await Promise.all([dropAbsentScripts(baseJobs, change, "base"), dropAbsentScripts(headJobs, change, "head")]);
 
   const checksOf = (job: Job): string => job.tasks.flatMap((task) => task.check?.tool ?? []).join();
   const { pairs, added } = pairUp(baseJobs, headJobs, [
@@ -53,13 +55,14 @@ export async function comparePipelines(
   const successors = new Map(pairs);
   const checking = new Set(pairs.filter(([old]) => checks(old)).map(([, job]) => `${job.pipeline.id} ${job.id}`));
   findings.push(...taskFindings(baseJobs, headJobs, successors, await change.list("head"), quote));
+  const running = new Set(headJobs.flatMap((job) => job.tasks.filter(canBlock).map((task) => task.text)));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
     // A job that moves to another workflow takes that one's triggers.
     const moved = old.pipeline.id !== job.pipeline.id && job.at[0] === "jobs" && job.pipeline.gates;
     if (moved && checks(old)) findings.push(...triggerFindings(old.pipeline, job.pipeline, quote));
     for (const weakening of checks(old)
-      ? matrixWeakenings(old, job, { elsewhere: added, supportChanged }, quote)
+      ? matrixWeakenings(old, job, { elsewhere: added, running, supportChanged }, quote)
       : []) {
       findings.push(findingAt(job.pipeline, [...job.at, "strategy", "matrix"], weakening));
     }

@@ -36,6 +36,21 @@ function isLabel(job: Job, axis: string): boolean {
   return /^(name|label|title)$/.test(axis) && valueAt(matrix, axis) === undefined && unnamed;
 }
 
+/** The entries of `include` that take a default for this axis, as in `matrix.env || 'unit'`. */
+function defaulted(job: Job, axis: string): number {
+  const matrix = matrixOf(job);
+  if (entriesOf(matrix).length > 1 || !JSON.stringify(job.settings).includes(`matrix.${axis} ||`)) return 0;
+  const lacking = listOf(valueAt(matrix, "include")).filter((entry) => valueAt(entry, axis) === undefined);
+  return new Set(lacking.map((entry) => JSON.stringify(entry))).size;
+}
+
+/** Whether each check that took this value from the matrix now runs with it written out. */
+function isWrittenOut({ tasks }: Job, axis: string, value: string, running: ReadonlySet<string>): boolean {
+  const variable = `$matrix_${axis.replace(/\W+/g, "_")}`;
+  const readers = tasks.filter(({ check, text }) => check && text.includes(variable));
+  return readers.length > 0 && readers.every(({ text }) => running.has(text.split(variable).join(value)));
+}
+
 export function matrixSize(job: Job): number {
   return [...axesOf(job).values()].reduce((sum, values) => sum + values.size, 0);
 }
@@ -43,6 +58,8 @@ export function matrixSize(job: Job): number {
 export interface Surroundings {
   /** The change's new jobs, to which an entry may have moved. */
   elsewhere: readonly Job[];
+  /** The commands of the checks that can still fail a run. */
+  running: ReadonlySet<string>;
   /** The change also edits which versions of its language the project supports. */
   supportChanged: boolean;
 }
@@ -51,7 +68,7 @@ export interface Surroundings {
 export function matrixWeakenings(
   base: Job,
   head: Job,
-  { elsewhere, supportChanged }: Surroundings,
+  { elsewhere, running, supportChanged }: Surroundings,
   quote: Quote,
 ): Weakening[] {
   if (/fromjson/i.test(JSON.stringify(matrixOf(head) ?? ""))) return [];
@@ -67,10 +84,11 @@ export function matrixWeakenings(
   const renamed = without(after.keys(), before.keys()).length > 0;
   const lost = [...before].flatMap(([axis, values]) => {
     if (/shard|split|chunk|group|experimental/i.test(axis) || isLabel(base, axis)) return [];
-    const gone = without(values, remaining);
+    if (isLabel(head, axis) && !JSON.stringify(base.settings.steps ?? "").includes(`matrix.${axis}`)) return [];
+    const gone = without(values, remaining).filter((value) => !isWrittenOut(base, axis, value, running));
     // An axis with one value of its own only labels the entries of `include`.
     const shrank = after.has(axis)
-      ? (after.get(axis)?.size ?? 0) < values.size
+      ? (after.get(axis)?.size ?? 0) + defaulted(head, axis) < values.size + defaulted(base, axis)
       : !renamed && listOf(valueAt(matrixOf(base), axis)).length > 1;
     const dropped = gone.filter((value) =>
       value

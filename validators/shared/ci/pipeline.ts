@@ -1,15 +1,6 @@
+import { isFields } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
-import {
-  entriesOf,
-  isTable,
-  type KeyPath,
-  listOf,
-  type Table,
-  tableOf,
-  textOf,
-  textsOf,
-  valueAt,
-} from "../documents/values.js";
+import { entriesOf, type KeyPath, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
 import { type Check, checksOf, type Family, familyOfName } from "../shell/checks.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
 import { PLAIN_SHELL, workflowShell } from "../shell/shells.js";
@@ -63,7 +54,7 @@ const DELEGATE = /^(\.{0,2}\/|\w+\/)|^(make|just|task|nox|tox|rake|turbo|nx|bash
 
 export function pipelineOf(path: string, id: string, document: Document): Pipeline {
   const root = tableOf(document.value);
-  const events = isTable(root.on) ? root.on : Object.fromEntries(textsOf(root.on).map((event) => [event, null]));
+  const events = isFields(root.on) ? root.on : Object.fromEntries(textsOf(root.on).map((event) => [event, null]));
   const gitlab = path.includes(".gitlab-ci");
   const gates = gitlab || "runs" in root || gatingEvents(events).length > 0;
   const pipeline: Pipeline = { path, id, document, events, gates, jobs: [] };
@@ -72,7 +63,7 @@ export function pipelineOf(path: string, id: string, document: Document): Pipeli
     : [["runs"], ...entriesOf(root.jobs).map(([name]) => ["jobs", name])];
   for (const at of places) {
     const settings = valueAt(root, ...at);
-    if (!isTable(settings)) continue;
+    if (!isFields(settings)) continue;
     const job: Job = { pipeline, id: at.at(-1) ?? "", at, settings, tasks: [] };
     const steps: [KeyPath, Table][] = gitlab
       ? [[[...at, "script"], { run: textsOf(listOf(settings.script).flat()).join("\n"), shell: "bash" }]]

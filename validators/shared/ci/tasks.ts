@@ -9,7 +9,7 @@ import { pairUp } from "../shell/succession.js";
 import { groupBy } from "../source/lists.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import { matrixSize } from "./matrix.js";
-import type { Job, Task } from "./pipeline.js";
+import { gatingEvents, type Job, type Task } from "./pipeline.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
 const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
@@ -81,7 +81,11 @@ export function taskFindings(
     const checks = quote(...new Set(tasks.map((task) => task.text)));
     const stays = successors.has(job);
     const what = `The job ${quote(job.id)}${stays ? ` no longer runs ${checks}` : `, which ran ${checks}, is gone`}`;
-    const level = stays && tasks.every((task) => kept.has(task.text)) ? "warn" : undefined;
+    const repeats = ({ text }: Task): boolean =>
+      stays
+        ? kept.has(text)
+        : runsAfterMerge(job) && (kept.get(text) ?? []).some((other) => canBlock(other) && gatingEvent(other.job));
+    const level = tasks.every(repeats) ? "warn" : undefined;
     return findingAt(job.pipeline, stays ? at : job.at, { rule: "check-removed", what, side: "base", level });
   });
 
@@ -100,6 +104,16 @@ function counts(task: Task): boolean {
   const { step, job } = task;
   const runs = [step, job.settings].every((settings) => !isOff(settings) && !neverHolds(settings.if, gatingEvent(job)));
   return task.check !== undefined && job.pipeline.gates && runs;
+}
+
+/** Whether it is a check that runs, and whose failure fails the run. */
+export function canBlock(task: Task): boolean {
+  return counts(task) && !task.masked && ![task.step, task.job.settings].some(toleration);
+}
+
+function runsAfterMerge({ pipeline: { events } }: Job): boolean {
+  const branches = textsOf(valueAt(events, "push", "branches"));
+  return gatingEvents(events).join() === "push" && branches.length > 0 && !branches.some((name) => name.includes("*"));
 }
 
 function gatingEvent({ pipeline }: Job): string | undefined {

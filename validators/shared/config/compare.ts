@@ -10,6 +10,7 @@ import { packageScripts, scriptLoosenings } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
+import { argumentLoosenings, MAVEN_ARGUMENTS } from "./tools/maven.js";
 import { typescript } from "./tools/typescript.js";
 
 const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
@@ -50,7 +51,7 @@ export class ConfigJudge {
   async #findingsIn(file: ChangedFile): Promise<Finding[]> {
     const oldPath = file.oldPath ?? file.path;
     const tools = [...new Set(pathsOf(file).flatMap(toolsOf))];
-    if (tools.length === 0 && !MAKEFILE.test(file.path)) return [];
+    if (tools.length === 0 && !MAKEFILE.test(file.path) && !MAVEN_ARGUMENTS.test(file.path)) return [];
     const [base, head] = await Promise.all([
       this.#sections.document("base", oldPath),
       this.#sections.document("head", file.path),
@@ -60,6 +61,7 @@ export class ConfigJudge {
 
     const loosenings = (await Promise.all(tools.map((tool) => this.#looseningsOf(tool, file)))).flat();
     if (base && head) loosenings.push(...(await this.#scriptLoosenings(file.path, base.value, head.value)));
+    if (MAVEN_ARGUMENTS.test(file.path)) loosenings.push(...argumentLoosenings(base?.text, head?.text, this.quote));
     return loosenings.map(({ what, at, side, ...rest }) => {
       const line = lineOfWords((side === "base" ? base : head)?.text ?? "", at);
       return {

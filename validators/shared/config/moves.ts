@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Change } from "../../../src/sdk/builtin.js";
-import { entriesOf, isTable } from "../documents/values.js";
+import { isFields } from "../../../src/sdk/builtin.js";
+import { entriesOf } from "../documents/values.js";
 
 /** A config in `folder`, as it would read had its paths followed the files and folders that the change renamed. */
 export async function withMoves(config: unknown, change: Change, folder: string): Promise<unknown> {
@@ -18,7 +19,7 @@ export async function withMoves(config: unknown, change: Change, folder: string)
   };
   const rewrite = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(rewrite);
-    if (isTable(value))
+    if (isFields(value))
       return Object.fromEntries(entriesOf(value).map(([key, inner]) => [follow(key), rewrite(inner)]));
     return typeof value === "string" ? follow(value) : value;
   };

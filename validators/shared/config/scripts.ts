@@ -1,6 +1,6 @@
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, textOf, valueAt } from "../documents/values.js";
-import { type Check, checksOf, familyOfName, isChore, scriptsRunBy } from "../shell/checks.js";
+import { type Check, checksOf, familyOfName, isChore, optionalScriptOf, scriptsRunBy } from "../shell/checks.js";
 import { type Command, commandsOf, doesWork } from "../shell/commands.js";
 import { flagChanges } from "../shell/flags.js";
 import { PLAIN_SHELL } from "../shell/shells.js";
@@ -34,10 +34,10 @@ function stepsOf(scripts: Scripts, owner: string, masked = false, seen = new Set
   return (scripts.commands.get(owner) ?? []).filter(doesWork).flatMap((command) => {
     const step = { ...command, owner, masked: masked || command.masked, text: command.words.join(" ") };
     const { names, args } = scriptsRunBy(command);
-    const elsewhere = /^(turbo|nx|lerna)$|^(-[rCFw]|--(filter|recursive|workspaces?|prefix))\b/;
+    const elsewhere = /^(turbo|nx|lerna)$|^(-[rCFw]|--(filter|recursive|workspaces?|ws|prefix|dir)|-ws)\b/;
     const isOwn =
       names.length > 0 &&
-      names.every((name) => scripts.commands.has(name)) &&
+      names.every((name) => scripts.commands.has(name) || name === optionalScriptOf(command)) &&
       !command.words.some((word) => elsewhere.test(word));
     if (isOwn) {
       const called = names

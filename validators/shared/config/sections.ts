@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { type Change, memoize, type Side } from "../../../src/sdk/builtin.js";
+import { type Change, isFields, memoize, type Side } from "../../../src/sdk/builtin.js";
 import { isCode } from "../documents/code.js";
 import { type Document, parseDocument } from "../documents/document.js";
-import { isTable, type KeyPath, overlay, tableOf, valueAt } from "../documents/values.js";
+import { type KeyPath, overlay, tableOf, valueAt } from "../documents/values.js";
 import type { Tool } from "./tool.js";
 
 /** One tool's part of one file. */
@@ -39,7 +39,7 @@ export class Sections {
     // A computed module may hold the section.
     const computed = isCode(root) || Object.keys(tableOf(root)).some(isCode);
     const found = valueAt(root, ...at) ?? (computed && at.length > 0 ? {} : undefined);
-    const own = computed && at.length > 0 && isTable(found) ? { ...found, ...codeIn(root) } : found;
+    const own = computed && at.length > 0 && isFields(found) ? { ...found, ...codeIn(root) } : found;
     const value = tool.select ? tool.select(own) : own;
     return document && value !== undefined ? { path, document, at, value } : undefined;
   }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { splitLines } from "../../../src/sdk/builtin.js";
-import { entriesOf, isTable, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { isFields, splitLines } from "../../../src/sdk/builtin.js";
+import { entriesOf, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
 
 /** A dependency as a manifest declares it. */
 export interface Declared {
@@ -32,7 +32,7 @@ function tabled(table: unknown, nameOf: (name: string) => string): Declared[] {
     const source = ["git", "path", "url", "file", "source", "registry", "workspace"].find((key) => valueAt(given, key));
     const spec = source
       ? `${source}:${textOf(valueAt(given, source))}`
-      : textOf(isTable(given) ? given.version : given);
+      : textOf(isFields(given) ? given.version : given);
     return { name: nameOf(textOf(valueAt(given, "package")) || name), spec };
   });
 }

@@ -17,6 +17,7 @@ type LockReader = (text: string, folder: string, manifest: unknown) => Promise<L
 const GROUPS = ["dependencies", "devDependencies", "optionalDependencies"];
 /** One project's entry is small, so a large lockfile is never parsed whole. */
 const MAX_ENTRY_LENGTH = 512 * 1024;
+const NPM_VERSION = /"node_modules\/((?:@[^"/]+\/)?[^"/]+)"\s*:\s*\{\s*"version"\s*:\s*"([^"]+)"/g;
 
 function literal(text: string): string {
   return text.replace(/[^\w\s]/g, "\\$&");
@@ -46,6 +47,25 @@ function jsonEntries(section: string): LockReader {
     );
   };
 }
+
+/** `npm ci` also refuses a locked version outside its range. The root's overrides can excuse a workspace's. */
+const npm: LockReader = async (text, folder, manifest) => {
+  const lock = await jsonEntries("packages")(text, folder, manifest);
+  if (lock === undefined || folder !== "") return lock;
+  const versions = new Map([...text.matchAll(NPM_VERSION)].map(([, name, version]) => [name, version]));
+  const { default: Range } = await import("semver/classes/range.js");
+  const fits = ({ name, spec }: Declared): boolean => {
+    const version = versions.get(name);
+    if (version === undefined || valueAt(manifest, "overrides", name)) return true;
+    try {
+      return new Range(spec, { loose: true, includePrerelease: true }).test(version);
+    } catch {
+      // A tag, an alias or an address is no range.
+      return true;
+    }
+  };
+  return { ...lock, has: (declared) => lock.has(declared) && (!isFromRegistry(declared) || fits(declared)) };
+};
 
 const pnpm: LockReader = async (text, folder) => {
   // The project's lock is the last document of the file.
@@ -130,8 +150,8 @@ function mentions(spelling: (declared: Declared) => string): LockReader {
 }
 
 const READERS: Readonly<Record<string, LockReader>> = {
-  "package-lock.json": jsonEntries("packages"),
-  "npm-shrinkwrap.json": jsonEntries("packages"),
+  "package-lock.json": npm,
+  "npm-shrinkwrap.json": npm,
   "bun.lock": jsonEntries("workspaces"),
   "pnpm-lock.yaml": pnpm,
   "yarn.lock": yarn,

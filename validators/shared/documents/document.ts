@@ -30,8 +30,6 @@ export class SyntaxFault extends Error {
   }
 }
 
-export const MAX_DOCUMENT_LENGTH = 16 * 1024 ** 2;
-
 const PARSERS: Record<Format, () => Promise<{ parse(text: string): Parsed }>> = {
   json: () => import("./json.js"),
   yaml: () => import("./yaml.js"),
@@ -57,8 +55,10 @@ export function formatOf(path: string): Format {
 
 /** Parses a file by its name, loading only that parser. Nothing in it is ever run. */
 export async function parseDocument(path: string, text: string, format = formatOf(path)): Promise<Document> {
-  if (text.length > MAX_DOCUMENT_LENGTH) {
-    const message = `${path} is larger than 16 MiB, the most that is parsed as configuration or data.`;
+  // YAML's parser takes seconds for each MiB of short keys.
+  const mebibytes = format === "yaml" ? 2 : 16;
+  if (text.length > mebibytes * 1024 ** 2) {
+    const message = `${path} is larger than ${mebibytes} MiB, the most that is parsed of such a file.`;
     throw new GateError("file-too-large", message, "Split it, or leave it out with the validator's `paths`.");
   }
   const { parse } = await PARSERS[format]();

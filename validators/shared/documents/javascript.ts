@@ -1,8 +1,9 @@
 import { parse as parseProgram } from "@babel/parser";
 import type { CallExpression, Node, ObjectExpression, Statement } from "@babel/types";
+import { isFields } from "../../../src/sdk/builtin.js";
 import { asCode } from "./code.js";
 import type { Parsed } from "./document.js";
-import { entriesOf, isTable, overlay, valueAt } from "./values.js";
+import { entriesOf, overlay, valueAt } from "./values.js";
 
 const WRAPPER = /(^|\.)(define(Config|Project|Workspace)|config|createJestConfig)$/;
 const ON_CI = /^(!!)?(process\.env\.CI|isCI)$/i;
@@ -119,7 +120,7 @@ class Evaluator {
     if (callee === "mergeConfig") return values.map((value) => Object.fromEntries(spread(value))).reduce(overlay, {});
     if (WRAPPER.test(callee)) return values.length === 1 ? values[0] : values;
     // A shared config that takes overrides, such as `preset({ rules })`.
-    return values.some(isTable) ? [asCode(callee), ...values] : undefined;
+    return values.some(isFields) ? [asCode(callee), ...values] : undefined;
   }
 }
 

@@ -2,9 +2,9 @@ import { Ajv, type AnySchemaObject, type ErrorObject, type ValidateFunction } fr
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { withinTime } from "../../../src/sdk/builtin.js";
+import { isFields, withinTime } from "../../../src/sdk/builtin.js";
 import { type Document, formatOf, parseDocument } from "./document.js";
-import { isTable, type KeyPath, textOf, valueAt } from "./values.js";
+import { type KeyPath, textOf, valueAt } from "./values.js";
 
 export interface Violation {
   /** What is wrong, and with which value. */
@@ -26,7 +26,7 @@ export async function compileSchema(
     const text = await read(path);
     if (text === undefined) throw new Error(`${path} does not exist`);
     const { value, fault } = await parseDocument(path, text, dataFormatOf(path));
-    if (!isTable(value)) throw new Error(`${path} cannot be parsed: ${fault?.cause ?? "it holds no object"}`);
+    if (!isFields(value)) throw new Error(`${path} cannot be parsed: ${fault?.cause ?? "it holds no object"}`);
     return value;
   };
   const root = typeof given === "string" ? await load(given) : given;

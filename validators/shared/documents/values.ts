@@ -1,13 +1,11 @@
+import { isFields } from "../../../src/sdk/builtin.js";
+
 export type Table = Readonly<Record<string, unknown>>;
 export type KeyPath = readonly (string | number)[];
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** These files come from the change, so any value may have any shape. The wrong shape reads as empty. */
 export function tableOf(value: unknown): Table {
-  return isTable(value) ? value : {};
+  return isFields(value) ? value : {};
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {
@@ -39,7 +37,7 @@ export function valueAt(value: unknown, ...path: KeyPath): unknown {
 
 /** Tables merge deeply. Anything else in `upper` replaces. */
 export function overlay(lower: unknown, upper: unknown): unknown {
-  if (!isTable(lower) || !isTable(upper)) return upper ?? lower;
+  if (!isFields(lower) || !isFields(upper)) return upper ?? lower;
   const keys = new Set([...Object.keys(lower), ...Object.keys(upper)]);
   return Object.fromEntries([...keys].map((key) => [key, overlay(valueAt(lower, key), valueAt(upper, key))]));
 }

@@ -2,6 +2,9 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit }
 import { type Parsed, SyntaxFault } from "./document.js";
 import type { KeyPath } from "./values.js";
 
+/** The library searches the document anew for each alias. */
+const MAX_ALIASES = 2000;
+
 export function parse(text: string): Parsed {
   const [first = { value: undefined }, ...rest] = parseAll(text);
   return { ...first, following: rest.filter(({ value }) => value !== null) };
@@ -19,15 +22,17 @@ function parseAll(text: string): Parsed[] {
       return offset === undefined ? undefined : lineCounter.linePos(offset).line;
     };
     const anchors = new Set<string | undefined>();
+    let aliases = 0;
     if (text.includes("*"))
       visit(document, {
         Value: (_, { anchor }) => void anchors.add(anchor),
         Alias(_, { source, range }) {
+          if (++aliases > MAX_ALIASES) throw new SyntaxFault(`it has more than ${MAX_ALIASES} aliases`);
           const cause = `*${source} is read as an alias unless it has quotes around it`;
           if (!anchors.has(source)) throw new SyntaxFault(cause, lineCounter.linePos(range?.[0] ?? 0).line);
         },
       });
-    const value: unknown = document.toJS({ maxAliasCount: 2000 });
+    const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
     // An alias inside its own anchor makes a cycle, which no reader of the value should have to expect.
     if (text.includes("&")) JSON.stringify(value);
     const repeatedKeys: Parsed["repeatedKeys"] = () => {

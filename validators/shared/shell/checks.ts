@@ -32,6 +32,8 @@ const LAUNCHER =
 /** Launchers with arguments of their own, after which only a known program can be made out. */
 const WRAPPER =
   /^((docker|podman)(-compose| compose)?|nix|mise|asdf|direnv|devbox|conda|(micro)?mamba|pixi|rustup|coverage|go) (run|exec|x|develop|shell|tool)\b/;
+/** Subcommands that run another of Cargo's, in several configurations. */
+const CARGO_WRAPPER = /^(hack|all-features|minimal-versions)$/;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all)$/;
 const TAKES_VALUE =
   /^(-[CFfwWX]|--(filter|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
@@ -70,6 +72,12 @@ function launched(words: readonly string[]): string[] {
     const inner = WRAPPER.test(`${name} ${second} ${third}`) ? rest.findIndex(startsKnownProgram) : -1;
     if (inner !== -1) return launched(rest.slice(inner));
     if (name === "go" && second === "-C") return [name, ...rest.slice(3)];
+    const wrapped = name === "cargo" ? rest.slice(0, 3).findIndex((word) => CARGO_WRAPPER.test(word)) : -1;
+    if (wrapped !== -1) {
+      const given = rest.slice(wrapped + 1);
+      const command = given.find((word) => /^(test|nextest|check|clippy)$/.test(word)) ?? "";
+      return [name, command, ...given.filter((word) => word !== command)];
+    }
     if (name === "node" && second === "--run") return ["npm", "run", ...rest.slice(2)];
     if (name === "npm" && second === "t") return [name, "test", ...rest.slice(2)];
     const skip = LAUNCHER.test(`${name} ${second}`) ? 2 : LAUNCHER.test(name) ? 1 : 0;
@@ -103,6 +111,11 @@ export function scriptsRunBy({ words }: Pick<Command, "words">): { names: string
   const runsSeveral = /^(make|rake|turbo|run-[sp]|npm-run-all)$/.test(program);
   const names = runsSeveral ? operands.filter((word) => !/^-|=/.test(word)) : operands.slice(0, 1);
   return { names, args: operands.slice(1).filter((word) => !names.includes(word)) };
+}
+
+/** The script that a command runs only where it exists, succeeding elsewhere. */
+export function optionalScriptOf({ words }: Pick<Command, "words">): string | undefined {
+  return words.includes("--if-present") ? scriptsRunBy({ words }).names[0] : undefined;
 }
 
 export function checksOf({ words }: Pick<Command, "words">): Check[] {

@@ -1,7 +1,7 @@
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
-import { leftOut } from "../source/left-out.js";
 import type { Check } from "./checks.js";
+import { narrowings } from "./selection.js";
 
 export interface FlagChange {
   rule: string;
@@ -15,14 +15,14 @@ const LOOSENING: Record<string, string> = {
     "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short -list= --setup-only --setup-plan --changed --only-new-issues --new-from-rev=",
   "retries-added": "--retry= --retries= --reruns= --rerun-fails -Dsurefire.rerunFailingTestsCount=",
   "strictness-off":
-    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.failure.ignore",
+    "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.failure.ignore --fail-never",
   "rule-disabled": "--disable= --extend-ignore= --disable-error-code= -A= --allow=",
 };
 /** Short flags that mean something else to other tools. */
 const ONLY_FOR: Record<string, RegExp> = { "-k": /test/, "-m": /^py\.?test$/, "-A": /clippy/, "--allow": /clippy/ };
 const SPELLINGS: [RegExp, Record<string, string>][] = [
   [/^(jest|vitest|run )/, { "-t": "--testNamePattern", "-u": "--updateSnapshot" }],
-  [/^mvn$/, { "-Dmaven.test.skip": "-DskipTests" }],
+  [/^mvn$/, { "-Dmaven.test.skip": "-DskipTests", "-fn": "--fail-never" }],
   [/^gradle$/, { "-x": "--exclude-task" }],
 ];
 /** Flags that loosen only with such a value. */
@@ -86,36 +86,11 @@ export function flagChanges(
     if (lowered || raised) changes.push({ rule: "threshold-lowered", what });
   }
 
-  const [oldPaths, paths] = [pathsIn(base.args), pathsIn(head.args)];
-  const everything = oldPaths.length === 0 || oldPaths.some((path) => /^\.(\/\.\.\.)?$/.test(path));
-  const inside = (path: string): boolean =>
-    everything
-      ? /\.\w+(::.*)?$/.test(path) || oldPaths.includes("./...")
-      : oldPaths.some((old) => path.startsWith(`${old}/`));
-  if (base.tool === head.tool && paths.length > 0 && paths.every((path) => inside(path) && !oldPaths.includes(path))) {
-    changes.push({ rule: "selection-narrowed", what: `now covers only ${quote(...paths)}` });
-  }
-  const [gone, kept] = [without(operandsIn(base.args), head.args), operandsIn(head.args)];
-  const onlyShrank = base.tool === head.tool && gone.length > 0 && without(head.args, base.args).length === 0;
-  const left = onlyShrank ? leftOut(gone, kept, files) : [];
-  if (left.length > 0) changes.push({ rule: "selection-narrowed", what: `no longer covers ${quote(...left)}` });
+  for (const what of narrowings(base, head, files, quote)) changes.push({ rule: "selection-narrowed", what });
   return changes;
 }
 
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
   const [name, value] = flag.split(" ");
   return rule === "retries-added" && before.some(([old, count]) => old === name && Number(count) >= Number(value));
-}
-
-/** A word after a flag may be its value, so it does not count. Nor does a glob, which is seldom narrower. */
-function operandsIn(args: readonly string[]): string[] {
-  const isValue = (at: number): boolean =>
-    /^-(?!-$|[qvsx]+$|race$|-(run|ci|verbose|coverage)$)[^=]*$/.test(args[at - 1] ?? "");
-  return args.filter((word, at) => !/^-|[$*=]/.test(word) && !isValue(at));
-}
-
-function pathsIn(args: readonly string[]): string[] {
-  return operandsIn(args)
-    .filter((word) => /[/.]|^(tests?|src)$/.test(word))
-    .map((word) => word.replace(/\/$/, ""));
 }

@@ -1,4 +1,5 @@
-import { entriesOf, isTable, listOf, textsOf, valueAt } from "../../documents/values.js";
+import { isFields } from "../../../../src/sdk/builtin.js";
+import { entriesOf, listOf, textsOf, valueAt } from "../../documents/values.js";
 import { notGrown, selection } from "../lists.js";
 import { keptOn } from "../scales.js";
 import { rulesByScope, severities } from "../severities.js";
@@ -8,7 +9,7 @@ function rulesOf(block: unknown): unknown {
   const switched = (value: unknown): unknown =>
     value === false || value === "none" ? "off" : value === true || value === "recommended" ? "on" : value;
   const rules = entriesOf(valueAt(block, "linter", "rules")).flatMap(([group, members]): [string, unknown][] =>
-    isTable(members)
+    isFields(members)
       ? entriesOf(members).map(([rule, level]) => [`${group}/${rule}`, switched(level)])
       : [[group, switched(members)]],
   );

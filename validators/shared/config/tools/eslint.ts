@@ -1,6 +1,6 @@
-import { splitLines } from "../../../../src/sdk/builtin.js";
+import { isFields, splitLines } from "../../../../src/sdk/builtin.js";
 import { isCode } from "../../documents/code.js";
-import { entriesOf, isTable, listOf, type Table, tableOf, textsOf, valueAt, without } from "../../documents/values.js";
+import { entriesOf, listOf, type Table, tableOf, textsOf, valueAt, without } from "../../documents/values.js";
 import { groupBy } from "../../source/lists.js";
 import { notGrown, notShrunk, selection } from "../lists.js";
 import { rulesByScope, severities } from "../severities.js";
@@ -17,7 +17,7 @@ function blocksOf(section: unknown): unknown[] {
 
 function presetsOf(section: unknown): string[] {
   return blocksOf(section).flatMap((block) =>
-    isTable(block) ? [...textsOf(block.extends), ...Object.keys(block).filter(isCode)] : textsOf(block),
+    isFields(block) ? [...textsOf(block.extends), ...Object.keys(block).filter(isCode)] : textsOf(block),
   );
 }
 

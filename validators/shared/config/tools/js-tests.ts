@@ -1,5 +1,5 @@
-import { isTestFile } from "../../../../src/sdk/builtin.js";
-import { entriesOf, isTable, overlay, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { isFields, isTestFile } from "../../../../src/sdk/builtin.js";
+import { entriesOf, overlay, tableOf, textsOf, valueAt } from "../../documents/values.js";
 import { anyNew, foldersKept, newlyIgnored, notGrown, orNothing, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import { modules, type Setting, type Tool } from "../tool.js";
@@ -38,7 +38,7 @@ export const jest: Tool = {
     const covered = globs.filter((glob) => !glob.startsWith("!"));
     return overlay(
       section,
-      isTable(section) ? { coveragePathIgnorePatterns: ignored, collectCoverageFrom: covered } : undefined,
+      isFields(section) ? { coveragePathIgnorePatterns: ignored, collectCoverageFrom: covered } : undefined,
     );
   },
   settings: [
@@ -71,10 +71,10 @@ export const vitest: Tool = {
   parents: (section) => (valueAt(section, "projects") ? ["projects"] : []),
   normalise(section) {
     const given = valueAt(section, "coverage", "thresholds") ?? valueAt(section, "coverage");
-    if (!isTable(section) || typeof given === "string") return section;
+    if (!isFields(section) || typeof given === "string") return section;
     const spelledOut = (limits: unknown): unknown =>
       valueAt(limits, "100") === true ? Object.fromEntries(METRICS.split("|").map((metric) => [metric, 100])) : limits;
-    const scoped = entriesOf(given).filter(([, limits]) => isTable(limits));
+    const scoped = entriesOf(given).filter(([, limits]) => isFields(limits));
     const all = [...scoped, ["global", tableOf(given)] as const].map(([scope, limits]) => [scope, spelledOut(limits)]);
     return {
       ...section,

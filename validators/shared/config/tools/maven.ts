@@ -1,14 +1,30 @@
+import type { Quote } from "../../documents/quote.js";
 import { entriesOf, listOf, overlay, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { flagChanges } from "../../shell/flags.js";
 import { groupBy } from "../../source/lists.js";
 import { anyNew, foldersKept, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
-import type { Tool } from "../tool.js";
+import type { Loosening, Tool } from "../tool.js";
 
 const TESTERS = "maven-surefire-plugin|maven-failsafe-plugin";
 const CHECKERS =
   "jacoco-maven-plugin|maven-checkstyle-plugin|maven-pmd-plugin|spotbugs-maven-plugin|spotless-maven-plugin|maven-enforcer-plugin";
 const SKIPS =
   "skipTests|skipITs|maven.test.skip|maven.test.skip.exec|jacoco.skip|checkstyle.skip|pmd.skip|spotbugs.skip|spotless.check.skip|enforcer.skip";
+
+/** Holds arguments that Maven adds to every run. */
+export const MAVEN_ARGUMENTS = /(^|\/)\.mvn\/maven\.config$/;
+
+export function argumentLoosenings(base: string | undefined, head: string | undefined, quote: Quote): Loosening[] {
+  const argsOf = (text = ""): string[] =>
+    text
+      .replace(/^[ \t]*#.*|["']/gm, "")
+      .replace(/(-D|--define)[\s=]+/g, "-D")
+      .match(/(?<!\S)-\S+/g) ?? [];
+  return flagChanges({ tool: "mvn", args: argsOf(base) }, { tool: "mvn", args: argsOf(head) }, quote).map(
+    ({ rule, what }) => ({ rule, at: [/`([^` ]+)/.exec(what)?.[1] ?? ""], what: `Maven: every run ${what}` }),
+  );
+}
 
 /** Every value below these tags, through any repeated ones. */
 function below(value: unknown, tags: string): unknown[] {
