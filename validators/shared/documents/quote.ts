@@ -17,5 +17,10 @@ export function quoter(redact: (text: string) => string): Quote {
 }
 
 export function unreadable(path: string, { cause, line }: NonNullable<Document["fault"]>, quote: Quote): Finding {
-  return { path, line, rule: "unreadable", message: `This file cannot be parsed: ${quote(cause)}. Fix its syntax.` };
+  return {
+    path,
+    line,
+    rule: "unreadable",
+    message: `This file cannot be parsed: ${quote(cause)}. Correct that, so that it can be checked.`,
+  };
 }
