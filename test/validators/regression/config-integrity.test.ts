@@ -438,3 +438,42 @@ testValidator(test, configIntegrity, [
     findings: [{ rule: "strictness-off" }],
   },
 ]);
+
+const SLOW = 'tasks.register("slowTest", Test) {\n  filter { excludeTestsMatching "*Pay" }\n}\n';
+const STYLE = 'plugins { id "pmd" }\npmdTest.enabled = false\n';
+const TEST_TASK = "test { }\n";
+
+testValidator(test, configIntegrity, [
+  ...editsTo("build.gradle", TEST_TASK, [
+    ["a new task with an exception", TEST_TASK, TEST_TASK + SLOW],
+    ["a new linter with an exception", TEST_TASK, STYLE + TEST_TASK],
+    ["the same exception in the old task", TEST_TASK, `${SLOW}test { exclude "*Pay" }`, "selection-narrowed"],
+    ["the old task reached from a new one", TEST_TASK, SLOW.replace("filter", "test.filter"), "selection-narrowed"],
+    ["the old task off beside a new linter", TEST_TASK, `${STYLE}test.enabled = false`, "selection-narrowed"],
+  ]),
+  ...editsTo("build.gradle", 'tasks.register("dbTest", Test) { }\n', [
+    ["a task renamed, with an exception", 'tasks.register("dbTest", Test) { }\n', SLOW, "selection-narrowed"],
+  ]),
+  ...editsTo(
+    "app/build.gradle",
+    TEST_TASK,
+    [["a linter that the root applies", TEST_TASK, STYLE, "selection-narrowed"]],
+    {
+      "build.gradle": 'subprojects { apply plugin: "pmd" }',
+    },
+  ),
+  {
+    name: "a new Gradle task with an exception, run in place of the old",
+    before: { "build.gradle": TEST_TASK, "ci.sh": "./gradlew test\n" },
+    after: { "build.gradle": TEST_TASK + SLOW, "ci.sh": "./gradlew slowTest\n" },
+    findings: [{ rule: "selection-narrowed" }],
+  },
+  ...editsTo("mypy.ini", "[mypy]\ndisallow_any_generics = True\n", [
+    ["strict, less a part that was off", "True\n", "True\nstrict = True\nallow_untyped_defs = True\n"],
+    ["strict, less a part that was on", "True\n", "True\nstrict = True\nallow_any_generics = True\n", "strictness-off"],
+    ["a part allowed for a module", "True\n", "True\n[mypy-app]\nallow_untyped_defs = True\n", "strictness-off"],
+  ]),
+  ...editsTo("mypy.ini", "[mypy]\nstrict = True\n", [
+    ["a part of strict allowed", "True\n", "True\nallow_untyped_defs = True\n", "strictness-off"],
+  ]),
+]);

@@ -180,6 +180,7 @@ export class ConfigJudge {
       values = [movedUp, await this.#sections.withInherited(tool, "head", head)];
       newParents = newParents.filter((parent) => !parent.startsWith("."));
     }
+    if (tool.withoutNewChecks) values = [base.value, await tool.withoutNewChecks(base.value, head.value, this.change)];
     const [before, after] = values.map((value) => (tool.normalise ? tool.normalise(value) : value));
     const comparison: Comparison = {
       name: posix.basename(head.path),

@@ -45,6 +45,8 @@ export interface Tool {
   select?(section: unknown): unknown;
   /** Brings a section, in any of its spellings, to the one shape that `settings` name. */
   normalise?(section: unknown): unknown;
+  /** The head's section without the exceptions that belong to a check which the change brings in. */
+  withoutNewChecks?(base: unknown, head: unknown, change: Change): Promise<unknown>;
   /** The shared configs that a section builds on. */
   parents?(section: unknown): string[];
   settings: readonly Setting[];

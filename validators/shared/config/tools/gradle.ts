@@ -2,33 +2,13 @@ import { tableOf, textOf } from "../../documents/values.js";
 import { anyNew, notGrown, notShrunk } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
+import { BUILD_LOGIC, statementsOf, withoutNewChecks } from "./gradle-script.js";
 
-const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{};\n]|[^"'/{};\n]+|./g;
 const QUOTED = /(?<=["'])[^"',\s)]+(?=["'])/g;
 const CHECKING_TASK = /test|check|jacoco|kover|pmd|spotbugs|detekt|lint/i;
 /** A test suite has JUnit 5 by default. */
 const RUNNER = /\b(use(JUnitPlatform|JUnitJupiter|TestNG|Spock|KotlinTest)|JvmTestSuite)\b/;
 const NEEDS_RUNNER = /jupiter|junit(5|[.-](bom|platform))|testng|spock|kotest/i;
-const BUILD_LOGIC = /\.gradle(\.kts)?$|(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/;
-
-/** Each statement or head of a block in a Groovy or Kotlin script, with the heads of the blocks around it. */
-function statementsOf(script: string): { within: string; text: string }[] {
-  const statements: { within: string; text: string }[] = [];
-  const blocks: string[] = [];
-  let text = "";
-  for (const [token] of `${script}\n`.matchAll(TOKEN)) {
-    if (/^\/[/*]/.test(token)) continue;
-    if (!/^[{};\n]$/.test(token)) {
-      text += token;
-      continue;
-    }
-    if (text.trim() !== "") statements.push({ within: blocks.slice(-8).join(" "), text: text.trim() });
-    if (token === "{") blocks.push(text.trim().slice(0, 200));
-    if (token === "}") blocks.pop();
-    text = "";
-  }
-  return statements;
-}
 
 /** With no runner chosen, Gradle looks only for JUnit 4 tests, and passes when it finds none. */
 const runnerKept: Setting = async ({ base, head, change, quote }) => {
@@ -53,6 +33,7 @@ export const gradle: Tool = {
   name: "Gradle",
   job: "build",
   files: { "build.gradle": [], "build.gradle.kts": [] },
+  withoutNewChecks,
   normalise(script) {
     const statements = statementsOf(textOf(script));
     const checking = statements.filter(({ within, text }) =>

@@ -1,5 +1,5 @@
 import { isTestFile } from "../../../../src/sdk/builtin.js";
-import { entriesOf, listOf, type Table, tableOf, textsOf, valueAt } from "../../documents/values.js";
+import { entriesOf, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
 import { commandsOf } from "../../shell/commands.js";
 import { flagChanges } from "../../shell/flags.js";
 import { PLAIN_SHELL } from "../../shell/shells.js";
@@ -131,6 +131,13 @@ function general(otherwise: (root: unknown) => unknown): (root: unknown, path: r
   return (root, [, key = ""]) => valueAt(root, "mypy", key) ?? otherwise(root);
 }
 
+/** In the general section, `allow_x` gives up only what `disallow_x` or `strict` had forbidden. */
+function allowed(root: unknown, [section = "", key = ""]: readonly string[]): unknown {
+  // A module's section also overrides the command line, which may be strict.
+  if (section !== "mypy") return valueAt(root, "mypy", key) ?? false;
+  return !/^(true|yes|on|1)$/i.test(textOf(valueAt(root, "mypy", `dis${key}`) ?? valueAt(root, "mypy", "strict")));
+}
+
 export const mypy: Tool = {
   name: "mypy",
   job: "types",
@@ -173,8 +180,12 @@ export const mypy: Tool = {
       general(() => false),
     ),
     keptOff(
-      "* ignore_errors|implicit_optional|allow_untyped_defs|allow_untyped_calls|allow_any_generics|allow_incomplete_defs|allow_subclassing_any|allow_untyped_decorators",
+      "* ignore_errors|implicit_optional",
       general(() => false),
+    ),
+    keptOff(
+      "* allow_untyped_defs|allow_untyped_calls|allow_any_generics|allow_incomplete_defs|allow_subclassing_any|allow_untyped_decorators",
+      allowed,
     ),
     // For one module these are the usual way to use a library that has no types.
     keptOff("mypy ignore_missing_imports"),
