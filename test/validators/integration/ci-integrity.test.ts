@@ -358,3 +358,70 @@ test("a huge workflow is refused", async () => {
   const after = { [PATH]: CI + "k: v\n".repeat(500_000) };
   await expect(runValidator(ciIntegrity, { before: { [PATH]: CI }, after })).rejects.toThrow(/larger than 2 MiB/);
 });
+
+const WARNS = (rule: string) => ({ rule, level: "warn" as const });
+const axis = (values: string, command = "npm test") => job(command, `    strategy: { matrix: { on: [${values}] } }\n`);
+const narrowed = (from: string, to: string, level?: "warn") => ({
+  name: `a matrix of ${from} becomes ${to}`,
+  before: { [PATH]: axis(from) },
+  after: { [PATH]: axis(to) },
+  findings: [{ rule: "matrix-narrowed", level }],
+});
+const dropped = (name: string, before: Record<string, string>, after: Record<string, string>, level?: "warn") => ({
+  name: `a matrix value dropped ${name}`,
+  before: { ...before, [PATH]: axis("fast, zip") },
+  after: { ...after, [PATH]: axis("fast") },
+  findings: [{ rule: "matrix-narrowed", level }],
+});
+const FEATURE = { "Cargo.toml": "[features]\nzip = []\n", "src/lib.rs": '#[cfg(feature = "zip")]\nmod zip;\n' };
+const PACKAGE = { "libs/zip/package.json": "{}", "libs/zip/a.js": "1" };
+const OTHER = ".github/workflows/other.yml";
+const UNIT = job("go test -race ./...", "    runs-on: ubuntu-latest\n");
+const repeat = (name: string, from: string, to: string, level?: "warn", removed = UNIT) => ({
+  name: `a check removed, and an unchanged workflow has ${name}`,
+  before: { [PATH]: removed, [OTHER]: UNIT.replace(from, to) },
+  after: { [OTHER]: UNIT.replace(from, to) },
+  findings: [{ rule: "check-removed", level }],
+});
+const OLDEST =
+  "  oldest:\n    steps:\n      - { uses: actions/setup-node@v4, with: { node-version: 18 } }\n      - run: npm test\n";
+
+testValidator(test, ciIntegrity, [
+  narrowed("windows-2019, windows-2022", "windows-2022", "warn"),
+  narrowed("windows-2019, windows-2022", "windows-2019"),
+  narrowed("ubuntu-22.04-arm, ubuntu-24.04", "ubuntu-24.04"),
+  narrowed("macos-13, ubuntu-24.04", "ubuntu-24.04"),
+  narrowed("18, 20, 22", "22, 24", "warn"),
+  narrowed("cpy3, pypy-2, pypy-3", "cpy3, pypy", "warn"),
+  narrowed("18, 20, 22", "24"),
+  narrowed("18, 20, 22", "21, 22"),
+  ...editsTo(PATH, `${axis("macos-13, macos-14")}        if: matrix.on == 'macos-13'\n`, [
+    ["the only image on which a check runs", "macos-13, ", "", "matrix-narrowed"],
+  ]),
+  dropped("with its feature", FEATURE, { "Cargo.toml": "[features]\n", "src/lib.rs": "" }, "warn"),
+  dropped("while the feature's code stays", FEATURE, { ...FEATURE, "Cargo.toml": "[features]\n" }),
+  dropped("with its package", PACKAGE, {}, "warn"),
+  dropped("while the package's code stays", PACKAGE, { "libs/zip/a.js": "1" }),
+
+  repeat("the same", "-race", "-v -race", "warn"),
+  repeat("it with other flags", "-race ", ""),
+  repeat("it with its failure ignored", "./...", "./... || true"),
+  repeat("it on another system", "ubuntu", "macos"),
+  repeat("it for pushes alone", "  pull_request:\n", ""),
+  repeat("it for some paths", "pull_request:", "pull_request: { paths: [x] }"),
+  repeat("it for some branches", "pull_request:", "pull_request: { branches: [main] }"),
+  repeat("it on closing", "pull_request:", "pull_request: { types: [closed] }"),
+  repeat("it under a condition", "    steps", "    if: vars.FULL\n    steps"),
+  repeat("it in another folder", "./...", "./...\n        working-directory: tools"),
+  repeat("it without a variable", "", "", undefined, `${UNIT}        env: { DB: postgres }\n`),
+  repeat("it with other dependencies", "", "", undefined, UNIT.replace("go test", "go get a@v1; go test")),
+  ...editsTo(PATH, axis("20, 22") + OLDEST, [
+    ["a job whose version joins a matrix", axis("20, 22") + OLDEST, axis("18, 22"), WARNS("check-removed")],
+    ["a job whose version is lost", OLDEST, "", "check-removed"],
+  ]),
+  ...editsTo(PATH, job("dotnet test"), [
+    ["a command as a wrapper's word", "dotnet test", 'dotnet-coverage collect -f xml "dotnet test"'],
+    ["another command as that word", "dotnet test", 'dotnet-coverage collect "dotnet build"', "check-removed"],
+    ["that word ignores a failure", "dotnet test", 'docker run a sh -c "dotnet test || true"', "check-removed"],
+  ]),
+]);

@@ -4,9 +4,10 @@ import { type Quote, unreadable } from "../documents/quote.js";
 import { textsOf, without } from "../documents/values.js";
 import { pairUp } from "../shell/succession.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
-import { matrixWeakenings } from "./matrix.js";
+import { matrixValues, matrixWeakenings } from "./matrix.js";
 import { permissionFindings } from "./permissions.js";
 import { type Job, type Pipeline, pipelineOf } from "./pipeline.js";
+import { retiredNames } from "./retired.js";
 import { canBlock, taskFindings } from "./tasks.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt } from "./weakening.js";
@@ -54,7 +55,12 @@ export async function comparePipelines(
   ]);
   const successors = new Map(pairs);
   const checking = new Set(pairs.filter(([old]) => checks(old)).map(([, job]) => `${job.pipeline.id} ${job.id}`));
-  findings.push(...taskFindings(baseJobs, headJobs, successors, await change.list("head"), quote));
+  const paths = await change.list("head");
+  const changed = new Set(files.map(({ path }) => path));
+  const untouched = (): Promise<Job[]> => jobsIn(without(paths.filter(isPipeline), changed), change);
+  findings.push(...(await taskFindings(baseJobs, headJobs, successors, untouched, paths, quote)));
+  const hasLostValues = pairs.some(([old, job]) => without(matrixValues(old), matrixValues(job)).length > 0);
+  const retired = hasLostValues ? await retiredNames(change, MANIFEST) : new Set<string>();
   const running = new Set(headJobs.flatMap((job) => job.tasks.filter(canBlock).map((task) => task.text)));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
@@ -62,7 +68,7 @@ export async function comparePipelines(
     const moved = old.pipeline.id !== job.pipeline.id && job.at[0] === "jobs" && job.pipeline.gates;
     if (moved && checks(old)) findings.push(...triggerFindings(old.pipeline, job.pipeline, quote));
     for (const weakening of checks(old)
-      ? matrixWeakenings(old, job, { elsewhere: added, running, supportChanged }, quote)
+      ? matrixWeakenings(old, job, { elsewhere: added, running, supportChanged, retired }, quote)
       : []) {
       findings.push(findingAt(job.pipeline, [...job.at, "strategy", "matrix"], weakening));
     }
@@ -78,6 +84,16 @@ export async function comparePipelines(
   findings.push(...added.flatMap((job) => permissionFindings(undefined, job, quote)));
   // The checks of one step or job share its settings.
   return [...new Map(findings.map((one) => [`${one.path} ${one.line} ${one.message}`, one])).values()];
+}
+
+async function jobsIn(paths: readonly string[], change: Change): Promise<Job[]> {
+  const jobs: Job[] = [];
+  for (const path of paths) {
+    const document = await parseDocument(path, (await change.read("head", path)) ?? "");
+    if (!document.fault) jobs.push(...pipelineOf(path, path, document).jobs);
+  }
+  await dropAbsentScripts(jobs, change, "head");
+  return jobs;
 }
 
 function checks(job: Job): boolean {

@@ -2,6 +2,7 @@ import type { Quote } from "../documents/quote.js";
 import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values.js";
 import { pairUp } from "../shell/succession.js";
 import type { Job } from "./pipeline.js";
+import { isSuperseded, unversioned } from "./retired.js";
 import type { Weakening } from "./weakening.js";
 
 const LANGUAGE_VERSION = /^(node|py|ruby|go|rust|java|jdk|php|version|toolchain)[\w-]*: \D*\d/i;
@@ -51,8 +52,23 @@ function isWrittenOut({ tasks }: Job, axis: string, value: string, running: Read
   return readers.length > 0 && readers.every(({ text }) => running.has(text.split(variable).join(value)));
 }
 
+/** Whether a check, or a setting that no other entry has, ran only with this value. */
+function carriesMore(base: Job, head: Job, axis: string, value: string): boolean {
+  const after = axesOf(head);
+  const conditions = [head.settings, ...head.tasks.map(({ step }) => step)].map((settings) => textOf(settings.if));
+  const ownSettings = listOf(valueAt(matrixOf(base), "include"))
+    .filter((entry) => textOf(valueAt(entry, axis)) === value)
+    .flatMap(entriesOf)
+    .filter(([key]) => key !== axis && !MAY_FAIL.test(key) && !after.has(key));
+  return ownSettings.length > 0 || conditions.some((condition) => condition.includes(value));
+}
+
+export function matrixValues(job: Job): string[] {
+  return [...axesOf(job).values()].flatMap((values) => [...values]);
+}
+
 export function matrixSize(job: Job): number {
-  return [...axesOf(job).values()].reduce((sum, values) => sum + values.size, 0);
+  return matrixValues(job).length;
 }
 
 export interface Surroundings {
@@ -62,19 +78,21 @@ export interface Surroundings {
   running: ReadonlySet<string>;
   /** The change also edits which versions of its language the project supports. */
   supportChanged: boolean;
+  /** The packages and features that the change removes from the project. */
+  retired: ReadonlySet<string>;
 }
 
 /** Values that were swapped for others, as in a version bump, are no loss. */
 export function matrixWeakenings(
   base: Job,
   head: Job,
-  { elsewhere, running, supportChanged }: Surroundings,
+  { elsewhere, running, supportChanged, retired }: Surroundings,
   quote: Quote,
 ): Weakening[] {
   if (/fromjson/i.test(JSON.stringify(matrixOf(head) ?? ""))) return [];
   const [before, after] = [axesOf(base), axesOf(head)];
   const remaining = [head, ...elsewhere].flatMap((job) => [
-    ...[...axesOf(job).values()].flatMap((values) => [...values]),
+    ...matrixValues(job),
     ...[
       job.settings["runs-on"],
       ...job.tasks.flatMap(({ step }) => entriesOf(step.with).map(([, value]) => value)),
@@ -100,8 +118,14 @@ export function matrixWeakenings(
     // The newest of the lost values are the ones that were bumped.
     const unbumped = pairUp([...gone].reverse(), fresh, [
       (value) => value.replace(/[\d.]+|latest/g, "#"),
+      unversioned,
     ]).gone.reverse();
-    return (shrank ? unbumped : dropped).map((value) => `${axis}: ${value}`);
+    return (shrank ? unbumped : dropped).map((value) => {
+      const entry = `${axis}: ${value}`;
+      const outlived = retired.has(value) || isSuperseded(value, [...values], [...(after.get(axis) ?? [])]);
+      const unsupported = supportChanged && LANGUAGE_VERSION.test(entry);
+      return { entry, explained: unsupported || (outlived && !carriesMore(base, head, axis, value)) };
+    });
   });
 
   const [excludedBefore, excluded] = [base, head].map((job) => listOf(valueAt(matrixOf(job), "exclude"))) as [
@@ -120,9 +144,8 @@ export function matrixWeakenings(
       ? without(excluded.filter(ranBefore).map(label), excludedBefore.map(label))
       : [];
 
-  const all = [...lost, ...left];
-  const level =
-    supportChanged && left.length === 0 && lost.every((entry) => LANGUAGE_VERSION.test(entry)) ? "warn" : undefined;
+  const level = left.length === 0 && lost.every(({ explained }) => explained) ? "warn" : undefined;
+  const all = [...lost.filter(({ explained }) => level || !explained).map(({ entry }) => entry), ...left];
   return all.length === 0
     ? []
     : [{ rule: "matrix-narrowed", level, what: `The job ${quote(head.id)} no longer runs with ${quote(...all)}` }];

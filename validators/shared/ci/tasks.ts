@@ -10,6 +10,7 @@ import { groupBy } from "../source/lists.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import { matrixSize } from "./matrix.js";
 import { gatingEvents, type Job, type Task } from "./pipeline.js";
+import { isRepeated } from "./repeats.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
 const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
@@ -17,13 +18,14 @@ const ALWAYS = /^(|always\(\)|success\(\).*|! ?cancelled\(\))$/;
 const SINGLES_OUT = /github\.(head_ref|actor|triggering_actor)|pull_request\.(user|head\.ref|number|title)/;
 
 /** What became of each check, across all the changed pipelines. `successors` gives each job of the base in the head. */
-export function taskFindings(
+export async function taskFindings(
   base: Job[],
   head: Job[],
   successors: ReadonlyMap<Job, Job>,
+  untouched: () => Promise<Job[]>,
   files: readonly string[],
   quote: Quote,
-): Finding[] {
+): Promise<Finding[]> {
   const jobKeys = new Map(head.map((job, index) => [job, index]));
   const jobOf = ({ job }: Task): number | undefined => jobKeys.get(successors.get(job) ?? job);
   const { pairs, gone, added } = pairUp(
@@ -76,7 +78,18 @@ export function taskFindings(
     (kept.get(task.text) ?? []).some((other) => grown.has(other.job) || jobOf(other) === jobOf(task));
 
   const lost = gone.filter((task) => counts(task) && !task.masked && !isReplaced(task));
-  const removals = [...groupBy(lost, ({ job }) => `${job.pipeline.id} ${job.id}`).values()].flatMap((tasks) => {
+  const others = lost.length === 0 ? [] : await untouched();
+  const survivors = groupBy(
+    [...successors, ...others.map((job) => [job, job] as const)].flatMap(([former, job]) =>
+      job.tasks.filter(canBlock).map((task) => ({ task, former })),
+    ),
+    ({ task }) => `${task.check?.tool}`,
+  );
+  const isOnlyRun = (task: Task): boolean =>
+    !survivors.get(`${task.check?.tool}`)?.some((survivor) => isRepeated(task, survivor, quote));
+  const removals = [...groupBy(lost, ({ job }) => `${job.pipeline.id} ${job.id}`).values()].flatMap((all) => {
+    const onlyRuns = all.filter(isOnlyRun);
+    const tasks = onlyRuns.length > 0 ? onlyRuns : all;
     const [{ job, at }] = tasks as [Task];
     const checks = quote(...new Set(tasks.map((task) => task.text)));
     const stays = successors.has(job);
@@ -85,7 +98,7 @@ export function taskFindings(
       stays
         ? kept.has(text)
         : runsAfterMerge(job) && (kept.get(text) ?? []).some((other) => canBlock(other) && gatingEvent(other.job));
-    const level = tasks.every(repeats) ? "warn" : undefined;
+    const level = onlyRuns.every(repeats) ? "warn" : undefined;
     return findingAt(job.pipeline, stays ? at : job.at, { rule: "check-removed", what, side: "base", level });
   });
 

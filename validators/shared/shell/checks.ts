@@ -31,7 +31,9 @@ const LAUNCHER =
   /^(npx|corepack|pnpx|bunx|uvx|sudo|env|time|timeout|nice|xvfb-run|cross-env|dotenv|c8|nyc|python[\d.]*|py|bash|sh|pwsh|(uv|poetry|pipenv|pdm|hatch|pipx|coverage) run|(bundle|npm|pnpm|yarn) (exec|dlx))$/;
 /** Launchers with arguments of their own, after which only a known program can be made out. */
 const WRAPPER =
-  /^((docker|podman)(-compose| compose)?|nix|mise|asdf|direnv|devbox|conda|(micro)?mamba|pixi|rustup|coverage|go) (run|exec|x|develop|shell|tool)\b/;
+  /^((docker|podman)(-compose| compose)?|nix|mise|asdf|direnv|devbox|conda|(micro)?mamba|pixi|rustup|coverage|go) (run|exec|x|develop|shell|tool)\b|^dotnet[- ]coverage collect\b/;
+/** A wrapper may take its command as one word. */
+const QUOTED_COMMAND = /^[a-z][\w.-]* [^|&;\n]*$/;
 /** Subcommands that run another of Cargo's, in several configurations. */
 const CARGO_WRAPPER = /^(hack|all-features|minimal-versions)$/;
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all)$/;
@@ -69,8 +71,8 @@ function launched(words: readonly string[]): string[] {
   for (;;) {
     const [first = "", second, third] = rest;
     const name = programIn(first);
-    const inner = WRAPPER.test(`${name} ${second} ${third}`) ? rest.findIndex(startsKnownProgram) : -1;
-    if (inner !== -1) return launched(rest.slice(inner));
+    const inner = WRAPPER.test(`${name} ${second} ${third}`) ? wrappedIn(rest) : undefined;
+    if (inner) return launched(inner);
     if (name === "go" && second === "-C") return [name, ...rest.slice(3)];
     const wrapped = name === "cargo" ? rest.slice(0, 3).findIndex((word) => CARGO_WRAPPER.test(word)) : -1;
     if (wrapped !== -1) {
@@ -84,6 +86,12 @@ function launched(words: readonly string[]): string[] {
     if (skip === 0) return [name, ...rest.slice(1)];
     rest = fromOperand(rest.slice(skip));
   }
+}
+
+function wrappedIn(words: readonly string[]): string[] | undefined {
+  const split = words.flatMap((word) => (QUOTED_COMMAND.test(word) ? word.split(/ +/) : word));
+  const given = [words, split].find((list) => list.some(startsKnownProgram));
+  return given?.slice(given.findIndex(startsKnownProgram));
 }
 
 function programIn(word: string): string {
