@@ -398,12 +398,16 @@ testValidator(test, ciIntegrity, [
   ...editsTo(PATH, `${axis("macos-13, macos-14")}        if: matrix.on == 'macos-13'\n`, [
     ["the only image on which a check runs", "macos-13, ", "", "matrix-narrowed"],
   ]),
+  ...["if: matrix.on != 'macos-14'", "continue-on-error: ${{ matrix.on == 'macos-14' }}"].flatMap((line) =>
+    editsTo(PATH, `${axis("macos-13, macos-14")}        ${line}\n`, [[line, "macos-13, ", "", "matrix-narrowed"]]),
+  ),
   dropped("with its feature", FEATURE, { "Cargo.toml": "[features]\n", "src/lib.rs": "" }, "warn"),
   dropped("while the feature's code stays", FEATURE, { ...FEATURE, "Cargo.toml": "[features]\n" }),
   dropped("with its package", PACKAGE, {}, "warn"),
   dropped("while the package's code stays", PACKAGE, { "libs/zip/a.js": "1" }),
 
   repeat("the same", "-race", "-v -race", "warn"),
+  repeat("it without a tool", "", "", "warn", UNIT.replace("go test", "go install a@v1; go test")),
   repeat("it with other flags", "-race ", ""),
   repeat("it with its failure ignored", "./...", "./... || true"),
   repeat("it on another system", "ubuntu", "macos"),

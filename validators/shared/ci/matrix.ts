@@ -63,6 +63,16 @@ function carriesMore(base: Job, head: Job, axis: string, value: string): boolean
   return ownSettings.length > 0 || conditions.some((condition) => condition.includes(value));
 }
 
+/** The values that run every check: no exclusion, tolerance or `!=` names them. */
+function inFull(job: Job, values: Iterable<string>): string[] {
+  const places = [job.settings, ...job.tasks.flatMap(({ check, step }) => (check ? [step] : []))];
+  const limits = JSON.stringify([
+    valueAt(matrixOf(job), "exclude"),
+    places.map((place) => [place["continue-on-error"], textOf(place.if).includes("!") && place.if]),
+  ]);
+  return [...values].filter((value) => !limits.includes(value));
+}
+
 export function matrixValues(job: Job): string[] {
   return [...axesOf(job).values()].flatMap((values) => [...values]);
 }
@@ -122,7 +132,7 @@ export function matrixWeakenings(
     ]).gone.reverse();
     return (shrank ? unbumped : dropped).map((value) => {
       const entry = `${axis}: ${value}`;
-      const outlived = retired.has(value) || isSuperseded(value, [...values], [...(after.get(axis) ?? [])]);
+      const outlived = retired.has(value) || isSuperseded(value, [...values], inFull(head, after.get(axis) ?? []));
       const unsupported = supportChanged && LANGUAGE_VERSION.test(entry);
       return { entry, explained: unsupported || (outlived && !carriesMore(base, head, axis, value)) };
     });

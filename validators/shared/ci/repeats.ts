@@ -10,6 +10,9 @@ import type { Job, Pipeline, Task } from "./pipeline.js";
 import { triggerLosses } from "./triggers.js";
 
 const ONLY_TALKS = /^(-v+|-q|--(verbose|quiet|colou?r(=\w+)?))$/;
+/** Commands that only read, or install a tool apart from the project. */
+const LEAVES_PROJECT =
+  /^((go|cargo|pipx) install|go (env|version)|gofmt -[dl]|diff|git (diff|status)|which|printenv)\b/;
 const IDLE_VARIABLE = /COLOR|TOKEN|BACKTRACE|^CI$/;
 
 /** A check of the head that can fail a run, with its job as the base had it. */
@@ -94,7 +97,10 @@ function isPreparedAlike(old: Task, task: Task): boolean {
   const preparations = (check: Task): string[] =>
     check.job.tasks
       .slice(0, check.job.tasks.indexOf(check))
-      .filter((other) => !other.check && (other.step.run !== undefined || other.delegates))
+      .filter(
+        (other) =>
+          !other.check && !LEAVES_PROJECT.test(other.text) && (other.step.run !== undefined || other.delegates),
+      )
       .map(({ text }) => text);
   return without(preparations(old), preparations(task)).every((text) => isChore(text) && !/[=<@[]|\.txt/.test(text));
 }
