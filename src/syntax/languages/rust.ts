@@ -6,7 +6,7 @@ const TEST = /^#\[\s*(\w+::)*(test|rstest|test_case|quickcheck|wasm_bindgen_test
 const MARKS: EffectTable = [
   [/^#!?\[(ignore\b|cfg\((any\(\)|false|FALSE|never|not\(test\)|ignore)\))/, "skip"],
   [/^#!?\[(cfg_attr\(.*,ignore\b|cfg\((?!test\)))/, "skip-if"],
-  [/^#\[should_panic/, "throws"],
+  [/^#\[should_(panic|fail)/, "throws"],
   [/^#\[(case|test_case)\b/, "case"],
 ];
 const DEFINES_NO_TEST = /^(lazy_static|thread_local|cfg_if|include|bitflags|impl\w*|assert\w*|debug_assert\w*)$/;

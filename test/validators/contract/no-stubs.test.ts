@@ -89,3 +89,20 @@ testValidator(test, validator, [
     findings: [],
   },
 ]);
+
+const unreadable = "fn pay(card: |&mut Card| -> Paid<T>) -> Paid<T> {\n    unimplemented!()\n}\n";
+const resigned = "fn pay<F>(card: F) -> Paid {\n    unimplemented!()\n}\n";
+testValidator(test, validator, [
+  {
+    name: "an old stub whose signature did not parse",
+    before: { "a.rs": unreadable },
+    after: { "a.rs": resigned },
+    findings: [],
+  },
+  {
+    name: "a new stub beside it",
+    before: { "a.rs": unreadable },
+    after: { "a.rs": `${resigned}fn ship() {\n    todo!()\n}\n` },
+    findings: [stub],
+  },
+]);

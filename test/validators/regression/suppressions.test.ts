@@ -110,3 +110,13 @@ testValidator(test, validator, [
   split("on moved code that had another", "# ruff: noqa: F401\n", TAXES, "file-wide"),
   split("on code that is mostly new", WIDE, `${TAXES}def pay(card):\n    card.charge()\n`, "file-wide"),
 ]);
+
+const unused = (indent) => `${indent}// ReSharper disable UnusedType.Global\n${indent}class Cart {}\n`;
+testValidator(test, validator, [
+  {
+    name: "ReSharper's, indented anew with its code",
+    before: { "Cart.cs": `namespace Shop {\n${unused("    ")}}\n` },
+    after: { "Cart.cs": `namespace Shop;\n${unused("")}` },
+    findings: [],
+  },
+]);

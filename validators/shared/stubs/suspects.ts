@@ -1,7 +1,7 @@
 import { type ChangedFile, grammarOf, isTestFile, splitLines } from "../../../src/sdk/builtin.js";
 import { isGenerated, isOwnCode } from "../source/authored.js";
 
-const STUB =
+export const STUB =
   /not[ _-]?(yet[ _-]?)?implemented|unimplemented|todo!|(throw|raise|panic).*\b(todo|implement)\b|(todo|fixme)\W+implement/i;
 const HANDLER = /\b(catch|except|rescue)\b|if err != nil|_ = err$/;
 const EMPTY_ON_ITS_LINE =

@@ -4,6 +4,7 @@ import type { Comparison } from "./comparison.js";
 import type { Gains } from "./gains.js";
 import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { needlessFinder } from "./needless.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { termsIn, termsOf } from "./terms.js";
 
@@ -103,9 +104,12 @@ async function dropped(
 
   const retired = await comparison.retired();
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
+  const isNeedless = await needlessFinder(pair, missing, comparison);
   const unexplained = gone.filter(
     (old) =>
-      !rewritten?.(old, head) && !retired.among(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
+      !isNeedless(old) &&
+      !rewritten?.(old, head) &&
+      !retired.among(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
   );
   const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
   const excuses = [

@@ -1,5 +1,6 @@
 import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
+import { type Cut, cutsIn } from "./cuts.js";
 import { type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
@@ -23,7 +24,9 @@ export interface Comparison {
   staticallyChecked(): Promise<(test: BodyFacts) => boolean>;
   gains(): Promise<Gains>;
   retired(): Promise<Retired>;
+  cuts(): Promise<Cut[]>;
   baseLines(source: TestFile): Promise<string[]>;
+  headLines(source: TestFile): Promise<string[]>;
   rewritesIn(source: TestFile): Promise<Rewritten>;
   /** Text from the change, fit for a message. */
   quote(text: string): string;
@@ -53,8 +56,10 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     staticallyChecked: lazy(() => staticChecksIn(change)),
     rewritesIn: memoize(rewritesIn),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
+    headLines: memoize(async ({ file }) => splitLines((await file.read("head")) ?? "")),
     gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),
     retired: lazy(() => retiredBy(change, inventory)),
+    cuts: lazy(() => cutsIn({ change, inventory })),
     quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,
   };
 }

@@ -1,6 +1,7 @@
 import { type Change, isTestFile, memoize, type TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import { cutSubjects } from "./cuts.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { splitFinder } from "./splits.js";
@@ -38,6 +39,11 @@ export async function byExcuse(
     ? await comparison.staticallyChecked()
     : undefined;
   const isReplaced = await replacementFinder(source, removed.length, comparison);
+  const cutFrom = cutSubjects(
+    source,
+    removed.map(({ facts }) => facts),
+    await comparison.cuts(),
+  );
 
   const groups = groupBy(removed, ({ facts }) => {
     const gone = retired.among([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
@@ -48,7 +54,9 @@ export async function byExcuse(
       return "though the compiler now checks the types that it used";
     if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
     if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
-    return isReplaced(facts) ? "though new tests cover a part of it" : "";
+    if (isReplaced(facts)) return "though new tests cover a part of it";
+    const cut = cutFrom.get(facts);
+    return cut === undefined ? "" : `as is the code in ${quote(cut)} that it was about`;
   });
   // A deleted file, most of whose tests went with their subject, was about that subject.
   const excuse = [...groups.keys()].find((key) => key.startsWith("along"));

@@ -1,4 +1,12 @@
-import { type Change, type ChangedFile, isTestFile, lazy, pathsOf, splitLines } from "../../../src/sdk/builtin.js";
+import {
+  type Change,
+  type ChangedFile,
+  type Excerpt,
+  isTestFile,
+  lazy,
+  pathsOf,
+  splitLines,
+} from "../../../src/sdk/builtin.js";
 import { isOwnCode } from "../source/authored.js";
 import type { Inventory, TestFile } from "./inventory.js";
 
@@ -37,12 +45,16 @@ const QUOTED_WORDS = 4;
 const MOST_QUOTATIONS = 200;
 const MAX_LINE = 500;
 
-export async function retiredBy(change: Change, { parsed }: Inventory): Promise<Retired> {
-  const inline = new Map(parsed.map((source) => [source.file, source]));
-  const sources = change.files.filter(
+export function productFiles({ files }: Change): ChangedFile[] {
+  return files.filter(
     (file) =>
       !file.binary && pathsOf(file).every((path) => !isTestFile(path) && isOwnCode(path) && !NOT_SOURCE.test(path)),
   );
+}
+
+export async function retiredBy(change: Change, { parsed }: Inventory): Promise<Retired> {
+  const inline = new Map(parsed.map((source) => [source.file, source]));
+  const sources = productFiles(change);
   const definitions = new Map<string, number>();
   const mentions = new Set<string>();
   const choices = new Set<string | undefined>();
@@ -51,7 +63,7 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   const added: string[] = [];
   for (const file of sources) {
     const removed = await productLines(file, inline.get(file));
-    for (const text of removed) {
+    for (const { text } of removed) {
       const name = definedIn(text);
       // Where methods can be overloaded, the name outlives the one that was removed.
       if (name !== undefined) definitions.set(name, (definitions.get(name) ?? 0) + 1);
@@ -126,15 +138,13 @@ function definedIn(line: string): string | undefined {
 }
 
 /** The removed lines that are not part of the file's inline tests. */
-async function productLines(file: ChangedFile, source: TestFile | undefined): Promise<string[]> {
+export async function productLines(file: ChangedFile, source: TestFile | undefined): Promise<Excerpt[]> {
   const testCode = [
     ...(source?.base?.tests ?? []),
     ...(source?.base?.functions.filter(({ inTestCode }) => inTestCode) ?? []),
   ];
   const inTests = testCode.length === 0 ? undefined : blocksAround(testCode, (await file.read("base")) ?? "");
-  return (await file.removedLines())
-    .filter(({ line, text }) => !inTests?.has(line) && text.length < MAX_LINE)
-    .map(({ text }) => text);
+  return (await file.removedLines()).filter(({ line, text }) => !inTests?.has(line) && text.length < MAX_LINE);
 }
 
 /** The lines of the modules that hold these functions, by indentation. One at the top takes the rest of its file. */
@@ -153,7 +163,7 @@ function blocksAround(functions: readonly { line: number }[], text: string): Set
 }
 
 /** `cart` for `src/cart.ts`, `src/cart/index.ts`, `test_cart.py` and `CartTests.cs`. */
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   const [name = "", folder = ""] = path.split("/").reverse();
   const stem = name.replace(/(?<=.)\..*$/, "").replace(/^test_|_(test|spec)$|Tests?$/g, "");
   return (/^(index|mod|lib|main|__init__)$/.test(stem) ? folder : stem).toLowerCase().replace(/[_-]/g, "");
