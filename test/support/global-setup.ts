@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -6,5 +7,5 @@ import { join } from "node:path";
 export default function setup() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "gate-tests-")));
   process.env.TEST_TEMP_ROOT = root;
-  return () => rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  return () => rm(root, { recursive: true, force: true, maxRetries: 3 });
 }

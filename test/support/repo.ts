@@ -28,9 +28,9 @@ export class TestRepo {
   static create(base: Edits = { "README.md": "# Demo\n" }, change?: Edits) {
     const repo = new TestRepo(tempFolder("repo"));
     repo.git("init", "-q", "--template=", "-b", "main");
-    repo.commit(base, "Base");
+    repo.#record(base, "Base");
     repo.git("checkout", "-q", "-b", "work");
-    if (change) repo.commit(change);
+    if (change) repo.#record(change, "Change");
     return repo;
   }
 
@@ -46,9 +46,13 @@ export class TestRepo {
 
   /** Commits the edits with whatever else is in the worktree, and returns the commit's id. */
   commit(edits: Edits = {}, message = "Change") {
+    this.#record(edits, message);
+    return this.git("rev-parse", "HEAD");
+  }
+
+  #record(edits: Edits, message: string) {
     this.write(edits);
     this.git("add", "-A");
     this.git("commit", "-q", "--allow-empty", "-m", message);
-    return this.git("rev-parse", "HEAD");
   }
 }
