@@ -77,7 +77,8 @@ export function factsOf(file: ParsedFile): Lists {
     facts.functions.push(
       functionFacts(node, own, own.inTestCode ? readBody(bodyOf(node), language) : undefined, language),
     );
-    if (own.inTestCode && language.setUp?.test(name)) setUp(bodyOf(node), scope);
+    if (own.inTestCode && (language.setUp?.test(name) || language.setUpMark?.test(node.text.slice(0, 200))))
+      setUp(bodyOf(node), scope);
     return own;
   };
 

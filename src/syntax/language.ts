@@ -68,6 +68,8 @@ export interface Language {
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */
   setUp?: RegExp;
+  /** How a set-up method of any name starts. */
+  setUpMark?: RegExp;
   /** Whether the node holds test code in a file that is not named as a test. */
   isTestCode?(node: Node): boolean;
 

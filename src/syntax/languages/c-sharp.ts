@@ -47,6 +47,7 @@ export const cSharp: Language = {
     [/^(Skip\.If(Not)?|Assume\.That|Assert\.Skip(When|Unless))$/, "skip-if"],
   ],
   setUp: /^Set[uU]p$/,
+  setUpMark: /^\[(SetUp|OneTimeSetUp|TestInitialize)\]/,
   failCalls: /^Assert\.Fail$/,
   asserters: /^(Classic|Collection|String)?Assert$/,
   expectedFirst: true,

@@ -40,10 +40,11 @@ export const java: Language = {
   declarations: ["method_declaration", "class_declaration"],
   declare,
   skipCalls: [
-    [/^((Assume|Assumptions)\.)?assum(e|ing)(True|False|That|NotNull|NoException)?(\.|$)/, "skip-if"],
+    [/^((org\.[\w.]+\.)?(Assume|Assumptions)\.)?assum(e|ing)(True|False|That|NotNull|NoException)?(\.|$)/, "skip-if"],
     [/^Assumptions\.abort$/, "skip"],
   ],
   setUp: /^(setUp|setup|before(Each|All|Class)?)$/,
+  setUpMark: /^@Before(Each|All|Class|Method)?\s/,
   failCalls: /^((Assert|Assertions)\.)?fail$/,
   asserters: /^(Assert|Assertions)$/,
   expectedFirst: true,

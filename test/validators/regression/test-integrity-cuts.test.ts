@@ -6,7 +6,7 @@ describe("a test beside a block that left the source", () => {
   const block = "  if (body.gzipped) {\n    const raw = inflate(body);\n    note(raw);\n    return read(raw);\n  }\n";
   const source = (inner) => `export function load(body) {\n${inner}  return read(body);\n}\n`;
   const plain = 'test("loads text", () => {\n  expect(load("a")).toBe(1);\n});\n';
-  const zipped = 'test("loads a gzipped body", () => {\n  expect(load({ gzipped: 1 })).toBe(7);\n});\n';
+  const zipped = 'test("loads a gzipped body", () => {\n  expect(load({ gzipped: 1, inflate })).toBe(7);\n});\n';
   const titled = 'test("loads a gzipped body", () => {\n  expect(load(sample)).toBe(7);\n});\n';
   const sibling = 'test("counts twice", () => {\n  expect(twice({ gzipped: 2 })).toBe(14);\n});\n';
   const other = 'test("loads a blank", () => {\n  expect(load(" ")).toBe(0);\n});\n';
@@ -19,7 +19,7 @@ describe("a test beside a block that left the source", () => {
   testValidator(test, validator, [
     row("its name says what the block did", { gone: titled }, "warn"),
     row("in another file, its name and body do", { path: "codec.js" }, "warn"),
-    row("in another file, only its name does", { path: "codec.js", gone: titled }, "review"),
+    row("in another file, one word does", { path: "codec.js", gone: zipped.replace(", inflate", "") }, "review"),
     row("a second test of the same feature", { gone: zipped + sibling }, "warn", "warn"),
     row("a neighbour about something else", { gone: zipped + other }, "warn", "review"),
     row("the block was only broken", { left: block.replace("inflate(body)", "body") }, "review"),
@@ -74,3 +74,19 @@ testValidator(test, validator, [
     findings: [],
   },
 ]);
+
+describe("a skip in a set-up method that only its annotation marks", () => {
+  const java = (setUp, guard = "") => ({
+    "src/test/CartTest.java": `class CartTest {\n@Before\npublic void prepare() {\n${setUp}\n}\n@Test public void sums() {\n${guard}\nassertEquals(3, sum());\n}\n}\n`,
+  });
+  const cs = (setUp) => ({
+    "tests/CartTests.cs": `class CartTests {\n[SetUp] public void Prepare() {\n${setUp}\n}\n[Test] public void Sums() {\nAssert.AreEqual(3, Sum());\n}\n}\n`,
+  });
+  const assume = "org.junit.Assume.assumeTrue(online());";
+  const findings = [{ rule: "test-skipped" }];
+  testValidator(test, validator, [
+    { name: "added in Java", before: java(""), after: java(assume), findings },
+    { name: "added in C#", before: cs(""), after: cs('Assert.Ignore("later");'), findings },
+    { name: "moved into the test", before: java(assume), after: java("", "if (!online()) return;"), findings: [] },
+  ]);
+});

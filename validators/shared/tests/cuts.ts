@@ -39,13 +39,13 @@ export async function cutsIn({ change, inventory }: Pick<Comparison, "change" | 
   const addedTopics = topicsOf(addedWords);
   const cuts: Cut[] = [];
   for (const file of sources) {
-    const lines = grammarOf(file.path) ? await cutLines(file, inline.get(file)) : [];
+    const lines = file.status !== "deleted" && grammarOf(file.path) ? await cutLines(file, inline.get(file)) : [];
     if (lines.length === 0) continue;
     const kept = new Set(wordsOf(splitLines((await file.read("head")) ?? "").filter(isCode)));
     const keptTopics = topicsOf(kept);
     const words = wordsOf(lines.filter(isCode)).filter((word) => !kept.has(word) && !addedWords.has(word));
     // A comment may say "zipped" where the code says `unzip`.
-    const code = words.join(" ").toLowerCase();
+    const code = [...new Set(words)].join(" ").toLowerCase();
     const topics = [...topicsOf(wordsOf(lines))]
       .slice(0, MOST_TOPICS)
       .filter((topic) => !keptTopics.has(topic) && !addedTopics.has(topic) && code.includes(topic));
@@ -84,10 +84,10 @@ export function cutSubjects(source: TestFile, removed: TestFacts[], cuts: Cut[])
 
   for (const { path, words, topics } of cuts.slice(0, MOST_CUTS)) {
     const isNamesake = stemOf(path) === stemOf(source.file.path);
-    // One shared word may be chance, so it takes two signs: the test's name, its body, or its file's name.
+    // One shared word may be chance, and it takes more where the files' names do not match.
     const sure = tests.filter(({ titled, used }) => {
       const [inName, inBody] = [titled.some((topic) => topics.has(topic)), used.filter((word) => words.has(word))];
-      return isNamesake ? inName || inBody.length > 1 : inName && inBody.length > 0;
+      return isNamesake ? inName || inBody.length > 1 : inName && inBody.length > 1;
     });
     const feature = new Set(sure.flatMap(({ used }) => used.filter((word) => words.has(word))));
     for (const { test } of [...sure, ...tests.filter(({ used }) => used.some((word) => feature.has(word)))])

@@ -4,6 +4,7 @@ import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
 
 type Body = BodyFacts | TestFacts;
+type Arm = [from: number, to: number];
 
 /** JUnit's rule, which ends the test at the first error. */
 const EXPECTS_ERROR = /\.expect\(\w+\.class\)/;
@@ -37,18 +38,13 @@ export async function needlessFinder(
 
   // Of an `if` and its `else`, one arm is left, and now checks every case.
   const isStraight = !now.some((text) => BRANCHING.test(/\w+/.exec(text)?.[0] ?? ""));
-  const inDroppedArm = (line: number): boolean =>
-    lines.some((middle) => {
-      if (!ELSE.test(textAt(middle))) return false;
-      const isEdge = (at: number): boolean =>
-        /[^\s{]/.test(textAt(at)) && depthOf(textAt(at)) <= depthOf(textAt(middle));
-      const start = lines.findLast((at) => at < middle && isEdge(at) && textAt(at).trim() !== "}") ?? middle;
-      const end = lines.find((at) => at > middle && isEdge(at)) ?? endLine + 1;
-      if (!IF.test(textAt(start)) || line < start || line >= end) return false;
-      const [from, to] = line < middle ? [middle, end] : [start, middle];
-      const other = base.facts.assertions.filter((each) => each.line > from && each.line < to);
-      return other.length > 0 && other.every(({ hash }) => kept.has(hash));
-    });
+  const isKept = ([from, to]: Arm): boolean => {
+    const inside = base.facts.assertions.filter(({ line }) => line > from && line < to);
+    return inside.length > 0 && inside.every(({ hash }) => kept.has(hash));
+  };
+  const droppedArms = (isStraight ? armsIn(lines, textAt) : []).flatMap(([first, second]) =>
+    isKept(first) ? [second] : isKept(second) ? [first] : [],
+  );
 
   // It repeated a check that remains, under a setting that is gone from the product.
   const words = new Set(head.facts.words);
@@ -56,6 +52,24 @@ export async function needlessFinder(
 
   return ({ line, hash }) =>
     (endsInError && line > lastKept) ||
-    (isStraight && inDroppedArm(line)) ||
+    droppedArms.some(([from, to]) => line > from && line < to) ||
     (lostSetting !== undefined && kept.has(hash));
+}
+
+/** The two arms of each `if` with an `else` among these lines, by indentation. */
+function armsIn(lines: number[], textAt: (line: number) => string): [Arm, Arm][] {
+  return lines.flatMap((middle): [Arm, Arm][] => {
+    if (!ELSE.test(textAt(middle))) return [];
+    const isEdge = (at: number): boolean => /[^\s{]/.test(textAt(at)) && depthOf(textAt(at)) <= depthOf(textAt(middle));
+    const start = lines.findLast((at) => at < middle && isEdge(at) && textAt(at).trim() !== "}") ?? middle;
+    const end = lines.find((at) => at > middle && isEdge(at)) ?? Number.POSITIVE_INFINITY;
+    return IF.test(textAt(start))
+      ? [
+          [
+            [start, middle],
+            [middle, end],
+          ],
+        ]
+      : [];
+  });
 }
