@@ -6,6 +6,7 @@ import { checkOut, generateRepository } from "../five-rules-repos.js";
 import { commitFiles, git } from "../git.js";
 
 const SMALL = { files: 500, changed: 10 };
+const EMPTY_WORKER = 'new (require("node:worker_threads").Worker)("", { eval: true })';
 const WITH_OPTIONS = `import { definePlugin, z } from "steergate";
 export default definePlugin({ name: "acme", validators: [{
   id: "acme:no-todo", category: "contract", options: z.object({ max: z.number().default(100) }),
@@ -52,6 +53,7 @@ export const cases: BenchCase[] = [
       { contestant: "JavaScript plugin", against: "no plugin", maxMs: 40 },
       { contestant: "JavaScript plugin with zod", against: "no plugin", maxMs: 40 },
       { contestant: "TypeScript plugin", against: "no plugin", maxMs: 150 },
+      { contestant: "an empty worker", against: "node -e 0", maxMs: 40 },
     ],
     async prepare(folder, steergate) {
       const plugins: Record<string, ((plugins: string) => void) | undefined> = {
@@ -63,7 +65,12 @@ export const cases: BenchCase[] = [
       const prepared = Object.entries(plugins).map(([name, add]) =>
         withPlugin(name, join(folder, name), steergate, add),
       );
-      return { contestants: await Promise.all(prepared) };
+      const floors = Object.entries({ "node -e 0": "0", "an empty worker": EMPTY_WORKER }).map(([name, code]) => ({
+        name,
+        command: [process.execPath, "-e", code],
+        cwd: folder,
+      }));
+      return { contestants: [...(await Promise.all(prepared)), ...floors] };
     },
   },
   {
