@@ -159,6 +159,7 @@ function opposite(demand: Demand | undefined): Demand | undefined {
 function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   const { name, args: given } = chain.at(-1) ?? {};
   if (name === undefined || given === undefined) return [];
+  if (/^require(_relative|_dependency)?$/.test(name) && given.length === 1 && given[0]?.role === "string") return [];
   const owner = dotted(chain.slice(0, -1));
   if (language.asserters.test(owner) && RUNNER_CONTROLS.test(name)) return [];
   if (owner === "t" && name === "pass" && isWholeTest(node))

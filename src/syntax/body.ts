@@ -159,7 +159,10 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else if (node.role === "assert" && node.children[0]) {
       if (constantOf(node.children[0]) === false) fail(node, flow);
       else record(conditionClaims(node.children[0], true, language), flow);
-    } else if (node.role === "throw" && ((flow.guard && !flow.inClosure) || node.tokens.includes("AssertionError")))
+    } else if (
+      node.role === "throw" &&
+      ((flow.guard && !flow.inClosure && !isFallback(flow.guard)) || node.tokens.includes("AssertionError"))
+    )
       fail(node, flow);
     else if (node.role === "closure" || node.role === "function") inside = { inert: inside.inert, inClosure: true };
     else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
@@ -181,7 +184,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       const skip = { cause: "early-return", conditional: flow.conditional === true, line: node.line } as const;
       if (
         !skip.conditional ||
-        (/^return( null| nil| None| Ok)?$/.test(node.code) && !endsChild(node, flow, body, language))
+        (/^return( null| nil| None| True| Ok)?$/.test(node.code) && !endsChild(node, flow, body, language))
       )
         exits.push({ skip, assertionsBefore: found.assertions.length });
     }
@@ -207,6 +210,13 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   const lastStatement = body?.children.at(-1)?.line ?? 0;
   const beforeCode = exits.filter(({ skip }) => !skip.conditional && skip.line < lastStatement);
   return { ...found, skip: firmest([found.skip, ...[...early, ...beforeCode].map(({ skip }) => skip)]) };
+}
+
+/** `if (known) return answer; else throw` is how a stub refuses, and reads the same without its `else`. */
+function isFallback({ condition, holds }: NonNullable<Flow["guard"]>): boolean {
+  const arm = holds ? undefined : condition.parent?.get("consequence");
+  const only = arm?.role === "block" && arm.children.length === 1 ? arm.children[0] : arm;
+  return only?.role === "return" && only.children.length > 0;
 }
 
 function branchFlow(branch: Node, child: Node, flow: Flow): Flow {

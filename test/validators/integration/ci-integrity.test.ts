@@ -429,3 +429,30 @@ testValidator(test, ciIntegrity, [
     ["that word ignores a failure", "dotnet test", 'docker run a sh -c "dotnet test || true"', "check-removed"],
   ]),
 ]);
+
+const running = (steps: string, more = "") => ({
+  [PATH]: `${HEADER}  test:\n    steps:\n      - run: ${steps}\n${more}`,
+});
+const pythons = (list: string) => `    strategy:\n      matrix:\n        python: [${list}]\n`;
+const boxed = (command: string) => `  old:\n    container: python:3.8.2-slim\n    steps:\n      - run: ${command}\n`;
+testValidator(test, ciIntegrity, [
+  { name: "RuboCop gives way to Standard", before: running("rubocop"), after: running("standardrb"), findings: [] },
+  {
+    name: "a coverage upload dropped",
+    before: running("rspec; ./cc-test-reporter after-build"),
+    after: running("rspec"),
+    findings: [],
+  },
+  {
+    name: "a version moved to a job in a container",
+    before: running("pytest", pythons("'3.8', '3.12'")),
+    after: running("pytest", pythons("'3.12'") + boxed("pytest")),
+    findings: [],
+  },
+  {
+    name: "a version moved to a container that checks nothing",
+    before: running("pytest", pythons("'3.8', '3.12'")),
+    after: running("pytest", pythons("'3.12'") + boxed("echo ok")),
+    findings: [{ rule: "matrix-narrowed" }],
+  },
+]);

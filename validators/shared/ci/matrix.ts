@@ -73,6 +73,11 @@ function inFull(job: Job, values: Iterable<string>): string[] {
   return [...values].filter((value) => !limits.includes(value));
 }
 
+/** `3.9.1` and `3.9` for a job that runs in `python:3.9.1-slim`. */
+function containerVersions({ settings: { container } }: Job): string[] {
+  return /:((\d+(?:\.\d+)?)(?:\.\d+)?)/.exec(textOf(valueAt(container, "image") ?? container))?.slice(1) ?? [];
+}
+
 export function matrixValues(job: Job): string[] {
   return [...axesOf(job).values()].flatMap((values) => [...values]);
 }
@@ -108,6 +113,7 @@ export function matrixWeakenings(
       ...job.tasks.flatMap(({ step }) => entriesOf(step.with).map(([, value]) => value)),
     ].map(textOf),
   ]);
+  remaining.push(...elsewhere.filter(({ tasks }) => tasks.some(({ check }) => check)).flatMap(containerVersions));
   const systems = new Set(remaining.join(" ").toLowerCase().match(SYSTEM));
   const renamed = without(after.keys(), before.keys()).length > 0;
   const lost = [...before].flatMap(([axis, values]) => {

@@ -18,7 +18,7 @@ const PROGRAMS: [Family, RegExp][] = [
   ],
   [
     "lint",
-    /^(eslint|oxlint|stylelint|xo|standard|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
+    /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
   ],
   ["types", /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|(cargo|deno|ty) check)$/],
   ["security", /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|(npm|pnpm|yarn|cargo) audit|cargo deny)$/],
@@ -48,7 +48,7 @@ const NAMES: [Family, RegExp][] = [
   ["any", /^(run-)?(checks?|verify|validate|ci)\b/],
 ];
 const NOT_CHECKING =
-  /\b(fix|watch|update|dev|ui|debug|install|setup|prepare|clean|build|generate|upload|publish|report|serve|start|staged|write|deps)\b/;
+  /\b(fix|watch|update|dev|ui|debug|install|setup|prepare|clean|build|generate|upload|publish|report|test-reporter|serve|start|staged|write|deps)\b/;
 
 /** Whether a command that is not a known check is plainly no unknown one either. */
 export function isChore(text: string): boolean {

@@ -24,9 +24,9 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
   const madeUp = pairs.spare.length > pairs.unanswered.length || pair.rewritten === true;
   const losses = pairs.edited.flatMap(([old, now]) => changeBetween(old, now, madeUp));
 
-  const missing = pairs.unanswered.filter((old) =>
-    isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs),
-  );
+  const missing = pairs.unanswered
+    .filter((old) => !isUnwrapped(old, head))
+    .filter((old) => (isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs)));
   const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
   return loss ? [loss, ...losses] : losses;
 }
@@ -38,6 +38,14 @@ function isImplied({ strength, negated, subject, expected }: AssertionFacts, { g
     text !== undefined &&
     gained.length < MOST_GAINED &&
     gained.some((now) => now.strength > 1 && !now.negated && now.subject === subject && now.expected.includes(text))
+  );
+}
+
+/** Rust's `unwrap_err()` in an assertion that remains panics unless `is_err()` holds. */
+function isUnwrapped({ subject, expected, negated }: AssertionFacts, head: Body): boolean {
+  const value = negated || expected === "false" ? undefined : /^(\w+) \. is_err$/.exec(subject)?.[1];
+  return (
+    value !== undefined && head.assertions.some((now) => isLive(now) && now.subject.startsWith(`${value} . unwrap_err`))
   );
 }
 
@@ -102,14 +110,14 @@ async function dropped(
   });
   if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
 
-  const retired = await comparison.retired();
+  const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
   const isNeedless = await needlessFinder(pair, missing, comparison);
   const unexplained = gone.filter(
     (old) =>
       !isNeedless(old) &&
       !rewritten?.(old, head) &&
-      !retired.among(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
+      !goneAmong(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
   );
   const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
   const excuses = [

@@ -1,7 +1,9 @@
 import { type ChangedFile, grammarOf, splitLines, type TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
+import { COMMENT } from "./definitions.js";
 import type { TestFile } from "./inventory.js";
-import { productFiles, productLines, stemOf } from "./retired.js";
+import { productFiles, productLines } from "./retired.js";
+import { stemOf } from "./stems.js";
 import { nameTerms } from "./terms.js";
 
 /** Blocks of code that the change took out of one source file, with nothing in their place. */
@@ -19,7 +21,6 @@ const LEAST_LINES = 4;
 const RARE = 0.04;
 const MOST_CUTS = 50;
 const MOST_TOPICS = 1000;
-const COMMENT = /^\s*(\/[/*]|[#*])/;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]{3,}/gu;
 /** The words of any code, or of any refusal, which name no one behaviour. */
 const COMMON =

@@ -4,10 +4,18 @@ import type { Comparison } from "./comparison.js";
 import { cutSubjects } from "./cuts.js";
 import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
+import { EMPTY } from "./loss.js";
 import { splitFinder } from "./splits.js";
 import { EVEN, nameTerms, termsOf } from "./terms.js";
 
 const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
+/** One line between its first and last, so that it has no set-up of its own. */
+const onlyAsserts = ({ line, endLine, assertions, cases }: TestFacts): boolean =>
+  endLine - line === 2 &&
+  assertions.length === 1 &&
+  assertions[0]?.line === line + 1 &&
+  cases.length === 0 &&
+  assertions[0].subject !== "";
 
 /** Sorts a file's removed tests by why their removal may stand. Those under the empty key have no such reason. */
 export async function byExcuse(
@@ -25,14 +33,30 @@ export async function byExcuse(
     : (retired.subjectOf(path, imports) ?? retired.namesakeOf(path) ?? (await deletedPackage(path, change)));
   if (subject !== undefined) return new Map([[`along with ${quote(subject)}`, removed]]);
 
+  const goneAmong = await retired.usedBy(source);
   const survivors = new Set(source.head?.functions.map(({ name }) => name));
   const helpers = new Map(
     source.base?.functions
       .filter(({ inTestCode, name }) => inTestCode && !survivors.has(name))
       .map(({ name, words }) => [name, words]),
   );
-  const goneInHelper = memoize((name: string) => retired.among(helpers.get(name) ?? []));
+  const goneInHelper = memoize((name: string) => goneAmong(helpers.get(name) ?? []));
   const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
+  const exact = new Set(
+    source.head?.tests
+      .filter((test) => !test.skip && onlyAsserts(test))
+      .flatMap((test) =>
+        test.assertions
+          .filter(({ strength, expected, negated }) => strength === 3 && !negated && !EMPTY.test(expected))
+          .map(({ subject }) => suiteOf(test) + subject),
+      ),
+  );
+  const isOutdone = (test: TestFacts): boolean =>
+    onlyAsserts(test) &&
+    test.assertions.every(
+      (old) =>
+        old.strength === 1 && !old.negated && /^(true)?$/.test(old.expected) && exact.has(suiteOf(test) + old.subject),
+    );
   const added = [...(await addedCode(source)).values()];
   const titles = new Set(added.map((line) => /^\s*[\w.]+[( ]\s*(["'`])(.+?)\1/.exec(line)?.[2]));
   const compiled = removed.some(({ facts }) => facts.assertions.length === 0)
@@ -46,13 +70,14 @@ export async function byExcuse(
   );
 
   const groups = groupBy(removed, ({ facts }) => {
-    const gone = retired.among([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
+    const gone = goneAmong([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
     if (gone !== undefined) return `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
     if (facts.skip?.conditional === false && facts.skip.cause !== "focus") return "having been skipped before";
     if (facts.idle) return "having checked nothing";
     if (facts.assertions.length === 0 && compiled?.(facts))
       return "though the compiler now checks the types that it used";
     if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
+    if (isOutdone(facts)) return "but another checks the same call more exactly";
     if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
     if (isReplaced(facts)) return "though new tests cover a part of it";
     const cut = cutFrom.get(facts);

@@ -1,4 +1,4 @@
-import type { BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
+import type { BodyFacts, SkipFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Located, TestFile } from "./inventory.js";
 import { EVEN, nameTerms, type Scales, TermIndex, termsOf } from "./terms.js";
@@ -64,6 +64,9 @@ export function matchTests<Facts extends BodyFacts>(
   return { pairs, gone: [...gone], fresh: [...fresh] };
 }
 
+const skipOf = ({ facts }: Located<BodyFacts | TestFacts>): SkipFacts | undefined =>
+  "cases" in facts ? facts.skip : undefined;
+
 function baseOf<Facts extends BodyFacts>(pairs: Pair<Facts>[]): (head: Located<Facts>) => Located<Facts> | undefined {
   const bases = new Map(pairs.map(({ base, head }) => [head, base]));
   return (head) => bases.get(head);
@@ -107,11 +110,14 @@ function likelyPairs<Facts extends BodyFacts>(
       ...byBody.near(termsOf(base.facts)).slice(0, 6),
       ...byName.near(nameOf(base)).slice(0, 3),
     ]);
-    return [...candidates].flatMap((head) => {
+    const likely = [...candidates].flatMap((head) => {
       const body = likeness(base, head);
       const score = body + 0.45 * EVEN.likeness(nameOf(base), nameOf(head)) + (inPlace.includes(head) ? 0.15 : 0);
       return body >= 0.15 && score >= 0.62 ? [{ base, head, score }] : [];
     });
+    // Tests that merged share one successor, so a less alike test under a condition is not theirs.
+    const best = Math.max(0, ...likely.filter(({ head }) => !skipOf(head)).map(({ score }) => score));
+    return likely.filter(({ head, score }) => score >= best || !skipOf(head)?.conditional || skipOf(base));
   });
   return scored
     .sort((first, second) => second.score - first.score)

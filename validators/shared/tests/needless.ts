@@ -48,7 +48,8 @@ export async function needlessFinder(
 
   // It repeated a check that remains, under a setting that is gone from the product.
   const words = new Set(head.facts.words);
-  const lostSetting = (await comparison.retired()).among(base.facts.words.filter((word) => !words.has(word)));
+  const goneAmong = await (await comparison.retired()).usedBy(base.source);
+  const lostSetting = goneAmong(base.facts.words.filter((word) => !words.has(word)));
 
   return ({ line, hash }) =>
     (endsInError && line > lastKept) ||

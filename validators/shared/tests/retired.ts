@@ -4,16 +4,22 @@ import {
   type Excerpt,
   isTestFile,
   lazy,
+  memoize,
   pathsOf,
   splitLines,
 } from "../../../src/sdk/builtin.js";
 import { isOwnCode } from "../source/authored.js";
+import { COMMENT, definedIn, MAX_LINE, STRING, untouchedCode } from "./definitions.js";
+import { bareOf, type Finder, type Losses, usedBy } from "./evidence.js";
 import type { Inventory, TestFile } from "./inventory.js";
+import { stemOf } from "./stems.js";
 
 /** What the change took out of the product, so that the tests of it may go too. */
 export interface Retired {
-  /** The first of these names and literals whose definition is gone. */
-  among(words: Iterable<string>): string | undefined;
+  /** The first of these names and literals whose definition is gone from some file. */
+  among: Finder;
+  /** As `among`, but only with evidence that this test file meant that definition, and no other of the same name. */
+  usedBy(source: TestFile): Promise<Finder>;
   /** The definition, now gone, that a test file is named after. */
   namesakeOf(path: string): string | undefined;
   /** The deleted source file that a test file is named after or imports. */
@@ -21,29 +27,17 @@ export interface Retired {
 }
 
 const NOT_SOURCE = /\.(md|mdx|rst|txt|adoc|lock|sum|svg|png)$|(^|\/)(docs?|\.github)\/|lock\.(json|yaml)$/i;
-/** Each captures the name that a line defines. */
-const DEFINITIONS = [
-  /^\s*(?:[a-z]+(?:\([a-z]+\))?\s+){0,4}(?:function\*?|def|class|fn|fun|func|struct|enum|interface|trait|module|record|type|macro_rules!)\s+(?:\([^)]*\)\s*|self\.)?([\w$]+[?!]?)/,
-  /^(?:export\s+|\s*pub\s+)?(?:const|let|var|static)\s+([\w$]+)/,
-  /^\s*(?:public|protected|internal)\s[^=(]{0,200}?([\w$]+)\s*(?:<[\w, ]{0,80}>)?\s*(?:[({=;]|$)/,
-  /^\s+(?!(?:else|return|new|await|try)\b)(?:[\w<>[\],.?]+ ){1,4}(\w+)\([^"'=]*\)(?: throws [\w, ]+)? \{$/,
-  /^\s*[\w.]+\.([\w$]+) = (?:async )?(?:function\b|\([^()]*\) =>)/,
-  /^\s+(?:(?:async|static|get|override)\s+)*(?!(?:if|for|while|switch|catch|return|function|foreach|using)\b)([\w$]+)(?:<[^(]{0,80}>)?\([^"'`]*\)(?::[^=]*)? \{$/,
-  /^([A-Za-z_]\w*)\s*(?::[^=]+)?=(?!=)/,
-];
 /** Fields, parameters and exported names, which count only once no changed file mentions them. */
 const MEMBER =
   /^\s*(?:(?:pub|readonly)\s+)?(?:self\.|this\.|attr_\w+ :|set :)?([\w$]+)(?:\??:|,|\s+[\w.*[\]]+$)|^\s*(?:self|this)\.(\w+) =/;
 /** A name of several words is seldom one of the language's own. */
 const COMPOUND_NAME = /\b(?=\w{9})(?!\w*(?:Error|Exception|Warning)\b)[A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)\w*/g;
-const STRING = /"([^"\\]{4,200})"|'([^'\\]{4,200})'/g;
 /** A string that chooses a branch names a feature, however short it is. */
 const CHOICE = /^\s*(?:case|when)\s+["']|^\s*"[^"]*"(?:\s*\|\s*"[^"]*")*\s*=>/;
 const SHORT_STRING = /["'](\w{2,3})["']/g;
 /** So many words in a row are a quotation from a message. */
 const QUOTED_WORDS = 4;
 const MOST_QUOTATIONS = 200;
-const MAX_LINE = 500;
 
 export function productFiles({ files }: Change): ChangedFile[] {
   return files.filter(
@@ -57,6 +51,7 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   const sources = productFiles(change);
   const definitions = new Map<string, number>();
   const mentions = new Set<string>();
+  const origins = new Map<string, Set<ChangedFile>>();
   const choices = new Set<string | undefined>();
   const messages: string[] = [];
   const remaining: string[] = [];
@@ -71,12 +66,16 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
       if (/^(?!\s*(\/[/*]|[#*]))[^"'`]*["'`]/.test(text)) messages.push(text);
       const [, field, attribute] = MEMBER.exec(text) ?? [];
       for (const mention of [
+        name,
         field,
         attribute,
         ...(text.match(COMPOUND_NAME) ?? []),
         ...[...text.matchAll(STRING)].map((found) => found[1] ?? found[2]),
-      ])
-        if (mention) mentions.add(mention);
+      ]) {
+        if (!mention) continue;
+        if (mention !== name) mentions.add(mention);
+        if (!COMMENT.test(text)) origins.set(mention, (origins.get(mention) ?? new Set()).add(file));
+      }
     }
     added.push(...(await file.addedLines()).map(({ text }) => text.slice(0, MAX_LINE)));
     if (removed.length > 0) remaining.push((await file.read("head")) ?? "");
@@ -90,12 +89,28 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
     ...[...kept.matchAll(STRING)].map((found) => found[1] ?? found[2]),
   ]);
   const stillTested = new Set(parsed.flatMap(({ head }) => head?.tests.flatMap(({ words }) => words) ?? []));
-  const isQuoted = quotationFinder(messages.join("\n"), kept);
+  const isQuoted = memoize(quotationFinder(messages.join("\n"), kept));
+  const isUndefined = (word: string): boolean => (definitions.get(word.replace(/^:/, "")) ?? 0) > 0 && word.length > 2;
   const isGone = (word: string): boolean => {
-    const bare = word.replace(/^("-{0,2}|:)|"$/g, "");
-    if ((definitions.get(word.replace(/^:/, "")) ?? 0) > 0 && word.length > 2) return true;
+    const bare = bareOf(word);
+    if (isUndefined(word)) return true;
     if (keptWords.has(bare) || stillTested.has(word)) return false;
     return (bare.length > 3 ? mentions.has(bare) : word.startsWith('"') && choices.has(bare)) || isQuoted(word);
+  };
+  const losses: Losses = {
+    isGone,
+    isUndefined,
+    isSpecific: (word) => (word.startsWith('"') && choices.has(bareOf(word))) || isQuoted(word),
+    originsOf: (word) => [...(origins.get(bareOf(word)) ?? [])],
+    keptWords,
+    stillTested,
+    untouched: lazy(() =>
+      untouchedCode(
+        change,
+        sources.map(({ path }) => path),
+        new Set(origins.keys()),
+      ),
+    ),
   };
   const goneStems = new Map([...definitions].filter(([, amount]) => amount > 0).map(([name]) => [stemOf(name), name]));
   // Test helpers have tests too.
@@ -107,6 +122,7 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   return {
     namesakeOf: (path) => goneStems.get(stemOf(path)),
     among: (words) => [...words].find(isGone),
+    usedBy: memoize((source) => usedBy(source, losses)),
     subjectOf: (path, imports = []) =>
       [path, ...imports.filter((specifier) => specifier.startsWith("."))]
         .map((name) => deleted.get(stemOf(name)))
@@ -127,14 +143,6 @@ function quotationFinder(removed: string, kept: string): (literal: string) => bo
       (end) => !now?.().includes(` ${end.join(" ")} `),
     );
   };
-}
-
-function definedIn(line: string): string | undefined {
-  for (const pattern of DEFINITIONS) {
-    const name = pattern.exec(line)?.[1];
-    if (name !== undefined) return name;
-  }
-  return undefined;
 }
 
 /** The removed lines that are not part of the file's inline tests. */
@@ -160,11 +168,4 @@ function blocksAround(functions: readonly { line: number }[], text: string): Set
     for (let at = line - 1; depth > 0 && at > 0 && !inside.has(at) && !isOuter(at, /\{\s*$/); at--) inside.add(at);
   }
   return inside;
-}
-
-/** `cart` for `src/cart.ts`, `src/cart/index.ts`, `test_cart.py` and `CartTests.cs`. */
-export function stemOf(path: string): string {
-  const [name = "", folder = ""] = path.split("/").reverse();
-  const stem = name.replace(/(?<=.)\..*$/, "").replace(/^test_|_(test|spec)$|Tests?$/g, "");
-  return (/^(index|mod|lib|main|__init__)$/.test(stem) ? folder : stem).toLowerCase().replace(/[_-]/g, "");
 }

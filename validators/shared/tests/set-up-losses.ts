@@ -35,7 +35,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
       ? [...losses, { line, what: "has an edited row in its table", kind: "expectation" }]
       : losses;
   }
-  const [gains, retired] = [await comparison.gains(), await comparison.retired()];
+  const gains = await comparison.gains();
   const kept = new Set(head.cases.map(keyOf));
   const replaced = lacking(head.cases, base.cases, keyOf).length;
   const where = heirsOf(pair, comparison);
@@ -52,9 +52,9 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const moved = new Set(
     dropped.filter((row) => gains.share(termsIn(keyOf(row)), { places: 1, where: inTable }) >= 0.75),
   );
+  const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
   const excused =
-    dropped.filter((row) => retired.among(row) === undefined && !(moved.size > 1 && moved.has(row))).length <=
-      replaced ||
+    dropped.filter((row) => goneAmong(row) === undefined && !(moved.size > 1 && moved.has(row))).length <= replaced ||
     pair.rewritten ||
     (head.cases.length === 0 && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
   return [

@@ -12,6 +12,7 @@ const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
   name: ["in a class whose name the runner does not collect", "Restore the name"],
   hidden: ["hidden from the runner by this declaration", "Give it back its own name, visibility and attributes"],
 };
+const TEMPLATE = /\.(tt|erb|ejs|hbs|j2|jinja2?|tmpl|tpl|template)$/;
 const FIX = "and fix the code until the tests pass.";
 
 export function subjectOf(tests: readonly Located[], quote: Comparison["quote"]): string {
@@ -92,6 +93,8 @@ async function hiddenFiles({ inventory, change, quote }: Comparison): Promise<Fi
   for (const source of inventory.parsed) {
     if (!isHiddenByRename(source)) continue;
     const { path, oldPath = "" } = source.file;
+    // A generator's template, which never parsed as a test, takes its engine's extension.
+    if (source.base?.hasError && TEMPLATE.test(path)) continue;
     // Shared tests move into a module that others import, and a project may change its runner's pattern.
     const stem = /([^/.]+)[^/]*$/.exec(path)?.[1] ?? path;
     const imported = inventory.parsed.some(({ head }) =>
