@@ -80,13 +80,14 @@ describe("code that only looks like a lost check", () => {
 
 describe("two tests merged beside a new one under a condition", () => {
   const check = (size) => `    with pytest.raises(SizeError):\n        chunk(items, ${size})\n`;
+  const other = "def test_sum():\n    assert total() == 2\n";
   const before = {
-    "test_chunk.py": `def test_chunk_size_zero():\n${check(0)}def test_chunk_size_negative():\n${check(-1)}`,
+    "test_chunk.py": `def test_chunk_size_zero():\n${check(0)}def test_chunk_size_negative():\n${check(-1)}${other}`,
   };
   const table = '@pytest.mark.parametrize("size", [0, -1])\n';
   const merged = `${table}def test_chunk_size_bad(size):\n${check("size")}`;
   const pooled = `@pytest.mark.skipif(OLD, reason="no pool")\n${table}def test_chunk_size_pool(size):\n${check("size, pool")}`;
   testValidator(test, validator, [
-    { name: "is no skip", before, after: { "test_chunk.py": merged + pooled }, findings: [] },
+    { name: "is no skip", before, after: { "test_chunk.py": merged + other + pooled }, findings: [] },
   ]);
 });
