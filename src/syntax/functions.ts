@@ -11,7 +11,7 @@ const FOR_SUBCLASSES =
   /subclass|sub-class|overrid|abstract|derived|child class|must (be )?(implement|define)|should (be )?implement|implemented (by|in)/i;
 const NOT_OFFERED =
   /not supported|unsupported|n.t support|not support|cannot|can.t|not (allowed|available|possible|applicable)|instead|\bnever\b/i;
-const ANY_ERROR = /^(Exception|BaseException|Throwable|RuntimeException|StandardError|Error)$/;
+const ANY_ERROR = /^(Exception|BaseException|Throwable|RuntimeException|StandardError)$/;
 const CONSTANT = /^(return )?(null|nil|None|undefined|true|false|True|False|0|""|Ok|)$/;
 
 /** A function's own name, or that of the variable or property that holds it. */

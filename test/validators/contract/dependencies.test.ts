@@ -44,6 +44,9 @@ const UV_LOCK =
   '[[package]]\nname = "left-pad"\nversion = "1.0"\nsdist = { url = "https://registry.test/a.tgz", hash = "sha256:ab" }\n';
 const ADD_RIGHT = ['"left"', '"right": "2", "left"'] as const;
 
+const firstCrate = (index: string) =>
+  `[[package]]\nname = "left"\nversion = "1.0.0"\nsource = "registry+https://github.com/${index}"\nchecksum = "a"\n\n[[package]]`;
+
 testValidator(test, dependencies, [
   ...editsTo(
     "package.json",
@@ -91,6 +94,10 @@ testValidator(test, dependencies, [
     ],
     { "package.json": PACKAGE },
   ),
+  ...editsTo("Cargo.lock", '[[package]]\nname = "app"\nversion = "1.0.0"\n', [
+    ["a first crate from the default registry", "[[package]]", firstCrate("rust-lang/crates.io-index")],
+    ["a first crate from another", "[[package]]", firstCrate("someone/index"), "registry-changed"],
+  ]),
   ...editsTo("web/package.json", PACKAGE, [["a pnpm workspace", "^1.0.0", "^1.1.0", "out-of-step"]], {
     "pnpm-lock.yaml": PNPM_LOCK,
   }),

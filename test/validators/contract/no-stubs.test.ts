@@ -35,6 +35,7 @@ const ADDED = [
   ["a.ts", "try {\n  pay();\n} catch (error) {\n  report(error);\n}"],
   ["a.py", "try:\n    pay()\nexcept Exception:\n    pass\n", swallowed],
   ["a.py", "\uFEFFtry:\r\n    pay()\r\nexcept: pass\r\n", swallowed],
+  ["a.py", "try:\n    pay()\nexcept Error:\n    pass\n", noted],
   ["a.py", "try:\n    pay()\nexcept KeyError:\n    pass\n", noted],
   ["a.go", "package a\nfunc A() {\n\tif err != nil {\n\t}\n}", swallowed],
   ["A.java", "class A {\n  void a() {\n    try { pay(); } catch (Exception e) {}\n  }\n}", swallowed],

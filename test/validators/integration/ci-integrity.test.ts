@@ -38,6 +38,10 @@ const MAY_FAIL = `${withKey("continue-on-error: true")}        id: t\n`;
 const script = (...lines: string[]) => `      - run: |\n${lines.map((line) => `          ${line}\n`).join("")}`;
 
 testValidator(test, ciIntegrity, [
+  ...editsTo(PATH, `${CI}    steps:\n      - uses: pre-commit/action@v3\n      - run: pre-commit run -a\n`, [
+    ["prek's action for pre-commit's", "pre-commit/action@v3", "j178/prek-action@v1"],
+    ["prek for pre-commit", "pre-commit run", "prek run"],
+  ]),
   ...editsTo(PATH, CI, [
     [
       "a step removed",

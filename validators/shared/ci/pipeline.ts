@@ -38,7 +38,7 @@ export interface Task {
 }
 
 const ACTIONS: [Family, RegExp][] = [
-  ["any", /steergate|pre-commit\/action|alls-green/],
+  ["any", /steergate|pre-commit\/action|prek-action|alls-green/],
   ["security", /codeql-action\/analyze|dependency-review|gitleaks|trivy|semgrep|zizmor|govulncheck|cargo-deny|audit/],
   ["lint", /lint|ruff-action|clippy|shellcheck|psf\/black/],
   ["types", /mypy|pyright/],

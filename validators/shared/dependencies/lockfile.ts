@@ -7,6 +7,8 @@ const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
 /** The watcher that most JavaScript tools bring along on macOS. */
 const HARMLESS_SCRIPT = "fsevents";
 /** Where packages are downloaded from, as against their home pages and sponsors. */
+/** Cargo names its default registry so, whichever mirror it downloads from. */
+const CARGO_DEFAULT = 'source = "registry+https://github.com/rust-lang/crates.io-index"';
 const DOWNLOAD =
   /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)(https?)(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
 
@@ -73,6 +75,7 @@ function runsScript(body: string): boolean {
 function hostsIn(text: string): Map<string, number> {
   const hosts = new Map<string, number>();
   for (const { 1: scheme, 2: host = "", index } of text.matchAll(DOWNLOAD)) {
+    if (text.startsWith(CARGO_DEFAULT, index)) continue;
     // A host that was reached without TLS may be reached with it, but not the other way round.
     for (const name of scheme === "http" ? [host, `http://${host}`] : [host])
       if (!hosts.has(name)) hosts.set(name, index);

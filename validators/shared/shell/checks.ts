@@ -18,7 +18,7 @@ const PROGRAMS: [Family, RegExp][] = [
   ],
   [
     "lint",
-    /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
+    /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|prek|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
   ],
   ["types", /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|(cargo|deno|ty) check)$/],
   ["security", /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|(npm|pnpm|yarn|cargo) audit|cargo deny)$/],
