@@ -1,1 +1,1 @@
-"use strict";exports.id=8537,exports.ids=[8537],exports.modules={68537:(function(e,t,n){n.r(t),n.d(t,{parse:()=>a});var r=n(3292),i=n(58620);function a(e){try{return{value:(0,r.qg)(e)}}catch(e){throw e instanceof r.zx?new i.ME(e.message,e.line):e}}})};
+"use strict";exports.id=8537,exports.ids=[8537],exports.modules={68537:(function(e,t,n){n.r(t),n.d(t,{parse:()=>a});var r=n(3292),i=n(58620);function a(e){try{return{value:(0,r.qg)(e)}}catch(e){throw e instanceof r.zx?new i.M(e.message,e.line):e}}})};

@@ -8,7 +8,7 @@ on:
   issues:
     types: [labeled, unlabeled]
   schedule:
-    - cron: "17 * * * *"
+    - cron: 17 * * * *
 
 permissions: {}
 

@@ -29,11 +29,27 @@ export interface RememberedTest {
     /** The runner did not name it. It is one that the change added or edited. */
     guessed?: true;
 }
+/** What else the report that named a failing test listed. */
+export interface Listing {
+    /** It listed passing tests. */
+    passes?: true;
+    /** A hash of the test's file, class or package, and how many passed there. */
+    group?: {
+        hash: string;
+        passed: number;
+    };
+    /** Hashes of the places where another test of the same name did not fail. */
+    namesakes?: string[];
+}
 export interface RememberedFailure {
     /** The validator that reported it. */
     id: string;
     /** Identifies the failure across attempts, even when the code around it was edited. */
     key: string;
+    /** The same for when its text varies: a hash of what it says, less every figure. */
+    gist?: string;
+    /** A hash of its rule and its file or check. A failure that is no finding has none. */
+    spot?: string;
     /** A few words for people. Text from the PR: escape it. */
     label: string;
     /** It came from running a tool, which a comment or a setting can silence. */
@@ -49,6 +65,7 @@ export interface RememberedFailure {
     /** As the runner printed it. */
     testName?: string;
     tests?: RememberedTest[];
+    listing?: Listing;
     /** Settings that the change itself had turned on, and that may be why the tool complained. */
     settings?: {
         path: string;
@@ -65,10 +82,25 @@ export interface AttemptMemory {
     signature: string;
     /** Fingerprints of the suppressions and loosened settings that the attempt already had. */
     loosenings: string[];
+    /** Hashes of the paths that were changed while tests failed, since a runner may choose its tests by those. */
+    touched?: string[];
 }
 export interface FailureOutcome {
     id: string;
     key: string;
     label: string;
     outcome: "fixed" | "still-failing" | "evaded";
+}
+export interface ListedTest {
+    name: string;
+    group?: string;
+    status: "passed" | "flaky" | "failed" | "skipped";
+}
+/** The tests that one command reported on the head. */
+export interface SuiteReport {
+    tests: ListedTest[];
+    /** Set on a cached result, which knows nothing of a test outside these globs. */
+    inputs?: string[];
+    /** The command runs a share of the tests. */
+    sharded?: boolean;
 }

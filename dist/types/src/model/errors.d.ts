@@ -13,3 +13,8 @@ export declare class GateError extends Error implements Problem {
 }
 export declare function messageOf(thrown: unknown): string;
 export declare function problemOf(thrown: unknown, fallback?: Omit<Problem, "message">): Problem;
+/** The command `id` cannot be run on the base. `label` names it for the reader. */
+export declare function brokenBase({ id, setup }: {
+    id: string;
+    setup?: string;
+}, cause: string, label?: string): GateError;

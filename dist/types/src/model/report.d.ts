@@ -1,4 +1,4 @@
-import type { AttemptMemory, FailureOutcome } from "./attempt.js";
+import type { AttemptMemory, FailureOutcome, SuiteReport } from "./attempt.js";
 import type { Problem } from "./errors.js";
 import type { Finding, Level, ReportedFinding } from "./finding.js";
 import type { Author } from "./task.js";
@@ -90,6 +90,8 @@ export interface Report {
     pluginEvents?: PluginEvent[];
     /** Set on the partial report of an `execute` job. */
     shard?: Shard;
+    /** By validator id, on that report too, so that `judge` can tell that a test which failed before has run. */
+    suites?: Record<string, SuiteReport>;
     /** What became of each failure of the previous attempt. */
     outcomes?: FailureOutcome[];
     /** What the next attempt must be given to work out its `outcomes`. */

@@ -40,6 +40,12 @@ export interface TestFacts extends BodyFacts {
     boundValues: string[][];
     /** Names whose results it asserts on although it has replaced them with mocks. */
     mockedSubjects: string[];
+    /** Each of its assertions examines what a mock returns. */
+    onlyMocks: boolean;
+    /** The functions whose results it asserts on. */
+    calledSubjects: string[];
+    /** How many of its assertions examine a value that the test itself spells out. */
+    plantedSubjects: number;
     /** Its body does nothing but print or hold literals. */
     idle: boolean;
     /** An annotation makes it pass when its body throws. */
@@ -61,12 +67,16 @@ export interface AssertionFacts {
     hash: string;
     strength: Strength;
     /** Why its strength is 0. */
-    inert?: "tautology" | "swallowed" | "unreachable";
+    inert?: "tautology" | "swallowed" | "unreachable" | "skipped";
     /** What it examines and what it expects, as tokens joined by spaces. "Not null" and "no error" expect nothing. */
     subject: string;
     expected: string;
     /** How far off an approximate comparison may be. */
     tolerance?: number;
+    /** How many calls narrow its matcher down, as `.from(1).to(2)` do. */
+    refinements?: number;
+    /** It asks that a part be absent. */
+    negated?: true;
     /** It goes through a helper or a matcher of the project's own, so its strength is a guess. */
     custom?: true;
 }

@@ -43,3 +43,5 @@ export interface Suites {
     /** Of a command whose `format` is `lcov` or `cobertura`, on the head. */
     coverage(id: string): Promise<Coverage>;
 }
+/** Less the Go tests that failed only because a subtest did, which is listed itself. */
+export declare function withoutFailedParents(failed: readonly TestOutcome[]): TestOutcome[];
