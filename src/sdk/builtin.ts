@@ -17,7 +17,7 @@ export { scopeMatcher } from "../model/scope.js";
 export { didYouMean } from "../model/suggest.js";
 export type * from "../model/syntax.js";
 export { hasTestName, isSnapshot, isTestFile } from "../model/test-files.js";
-export { clip, count, splitLines } from "../model/text.js";
+export { clip, count, lineFinder, splitLines } from "../model/text.js";
 export { readCompilerText } from "../readers/text.js";
 export { failureExcerpt } from "../render/excerpt.js";
 export { grammarOf } from "../syntax/grammars.js";

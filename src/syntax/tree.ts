@@ -1,4 +1,5 @@
 import type * as TreeSitter from "web-tree-sitter";
+import { lineFinder } from "../model/text.js";
 import type { Cursor } from "./cursor.js";
 import type { Language } from "./language.js";
 import { Node, type NodeType, type Role, type Source } from "./node.js";
@@ -111,18 +112,4 @@ function quoted(text: string): string {
   const content = opening ? text.slice(opening[0].length, -closing) : text;
   const even = content.includes("\n") ? content.replace(/\s+/g, " ").trim() : content;
   return `"${even.replace(/\\(["'`])/g, "$1")}"`;
-}
-
-function lineFinder(text: string): (offset: number) => number {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
 }

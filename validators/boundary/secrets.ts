@@ -5,10 +5,10 @@ import {
   defineValidator,
   described,
   type Finding,
+  lineFinder,
   resultOf,
   type Side,
 } from "../../src/sdk/builtin.js";
-import { lineFinder } from "../shared/documents/lines.js";
 import { type Secret, secretIn } from "../shared/secrets/judge.js";
 import { MAY_HOLD_SECRET } from "../shared/secrets/triggers.js";
 

@@ -1,5 +1,4 @@
-import { type ChangedFile, type Finding, lazy } from "../../../src/sdk/builtin.js";
-import { lineFinder } from "../documents/lines.js";
+import { type ChangedFile, type Finding, lazy, lineFinder } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { type Entry, entriesIn, layoutOf } from "./entries.js";
 

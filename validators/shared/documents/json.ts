@@ -1,6 +1,6 @@
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { lineFinder } from "../../../src/sdk/builtin.js";
 import { type Parsed, SyntaxFault } from "./document.js";
-import { lineFinder } from "./lines.js";
 
 /** Comments and trailing commas are allowed, as most tools allow them. */
 export function parse(text: string): Parsed {

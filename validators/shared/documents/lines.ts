@@ -1,16 +1,4 @@
-/** Gives the 1-based line of an offset. Offsets asked in rising order cost one pass in all. */
-export function lineFinder(text: string): (offset: number) => number {
-  let reached = 0;
-  let line = 1;
-  return (offset) => {
-    if (offset < reached) [reached, line] = [0, 1];
-    for (let at = text.indexOf("\n", reached); at !== -1 && at < offset; at = text.indexOf("\n", reached)) {
-      reached = at + 1;
-      line++;
-    }
-    return line;
-  };
-}
+import { lineFinder } from "../../../src/sdk/builtin.js";
 
 /** The line of the last of these words that can be found in order, for parsers that keep no positions. */
 export function lineOfWords(text: string, words: readonly (string | number)[]): number | undefined {
