@@ -22,7 +22,7 @@ export function mendedErrors(
   { proposed, altered = [] }: Proposal,
   { policy, change, plugins }: RunServices,
 ): Problem[] {
-  return report.errors.filter(({ code, message }) => {
+  return report.errors.filter(({ code, message, plugins: atFault = [] }) => {
     const result = report.results.find(({ problem }) => problem?.message === message);
     const { id, use = id, command } = entryFor(policy, result?.id ?? "");
     const isOfCode = command === undefined && (code === "bad-options" || code === "timeout");
@@ -33,11 +33,7 @@ export function mendedErrors(
     if (proposed === undefined || code === "unknown-id") return true;
     if (result && !isDeepStrictEqual(howItRuns(policy, result.id), howItRuns(proposed, result.id))) return true;
     if (code === "not-executable") return change.files.flatMap(pathsOf).some((path) => message.includes(`${path} `));
-    const blamed = [...plugins.labels].filter(
-      ([name]) => name === definer || message.includes(`Plugin ${name}:`) || message.includes(`Plugin ${name} `),
-    );
-    // One that did not load goes by its label, as does the other of two that clash.
-    return altered.some((label) => blamed.some(([, own]) => own === label) || ` ${message}`.includes(` ${label} `));
+    return altered.some((label) => atFault.includes(label) || (definer && plugins.labels.get(definer)) === label);
   });
 }
 

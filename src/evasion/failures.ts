@@ -17,21 +17,21 @@ export function isFromTool({ id, executed }: Result): boolean {
 /** The rules by which external:checks says that a check gave no answer about this change. */
 const NO_ANSWER = ["check-unfinished", "check-pending", "fails-on-base"];
 
-/** A finding of external:checks quotes its check's name before anything else. */
-function checkNamedIn(message: string): string | undefined {
-  return /"[^"]*"/.exec(message)?.[0];
+/** As labels and stored spots spell it. */
+function quoted(check: string | undefined): string | undefined {
+  return check === undefined ? undefined : `"${check}"`;
 }
 
 /** The quoted names of the checks that gave no answer. What they reported before is not known to be fixed. */
 export function unansweredChecks({ findings }: Result): string[] {
-  return findings.flatMap(({ rule = "", message }) => (NO_ANSWER.includes(rule) && checkNamedIn(message)) || []);
+  return findings.flatMap(({ rule = "", check }) => (NO_ANSWER.includes(rule) && quoted(check)) || []);
 }
 
 /** Where a finding stands, whatever it says. */
 export function spotOf({ result, finding }: Failure): string | undefined {
   if (finding === undefined) return undefined;
-  const { rule, path, message } = finding;
-  return digest([rule, path, result.id === "external:checks" && checkNamedIn(message)], 6);
+  const { rule, path, check } = finding;
+  return digest([rule, path, result.id === "external:checks" && quoted(check)], 6);
 }
 
 export function failuresOf(result: Result): Failure[] {

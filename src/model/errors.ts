@@ -3,6 +3,8 @@ export interface Problem {
   code: string;
   message: string;
   fix: string;
+  /** The file or package of each plugin that is at fault. */
+  plugins?: string[];
 }
 
 /** An expected failure. It is shown as its message and fix, never as a stack trace. */
@@ -13,6 +15,7 @@ export class GateError extends Error implements Problem {
     readonly code: string,
     message: string,
     readonly fix: string,
+    readonly plugins?: string[],
   ) {
     super(message);
   }
@@ -25,8 +28,8 @@ export function messageOf(thrown: unknown): string {
 const UNEXPECTED = { code: "internal", fix: "Run it again. If it persists, report it to the Steergate maintainers." };
 
 export function problemOf(thrown: unknown, fallback: Omit<Problem, "message"> = UNEXPECTED): Problem {
-  const { code, fix } = thrown instanceof GateError ? thrown : fallback;
-  return { code, message: messageOf(thrown), fix };
+  const { code, fix, plugins } = thrown instanceof GateError ? thrown : fallback;
+  return { code, message: messageOf(thrown), fix, ...(plugins && { plugins }) };
 }
 
 /** The command `id` cannot be run on the base. `label` names it for the reader. */

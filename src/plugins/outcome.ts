@@ -6,7 +6,9 @@ export function thrownData(thrown: unknown): Thrown {
   const { name, stack } = thrown;
   // Node's fetch says only "fetch failed", and keeps the reason in the cause.
   const message = thrown.cause instanceof Error ? `${thrown.message}: ${thrown.cause.message}` : thrown.message;
-  return thrown instanceof GateError ? { message, code: thrown.code, fix: thrown.fix } : { message, name, stack };
+  return thrown instanceof GateError
+    ? { message, code: thrown.code, fix: thrown.fix, plugins: thrown.plugins }
+    : { message, name, stack };
 }
 
 /** Structured cloning drops an error's own fields, so failures cross between threads as data. */
@@ -20,6 +22,6 @@ export async function outcomeOf(action: () => unknown): Promise<Outcome> {
 
 export function settle(outcome: Outcome): unknown {
   if ("value" in outcome) return outcome.value;
-  const { message, code, fix } = outcome.thrown;
-  throw code && fix ? new GateError(code, message, fix) : new Error(message);
+  const { message, code, fix, plugins } = outcome.thrown;
+  throw code && fix ? new GateError(code, message, fix, plugins) : new Error(message);
 }

@@ -19,13 +19,14 @@ export interface WorkerData {
   answered: Int32Array;
 }
 
-/** A thrown value as plain data. `code` and `fix` come from a GateError. */
+/** A thrown value as plain data. `code`, `fix` and `plugins` come from a GateError. */
 export interface Thrown {
   message: string;
   name?: string;
   stack?: string;
   code?: string;
   fix?: string;
+  plugins?: string[];
 }
 
 export type Outcome = { value: unknown } | { thrown: Thrown };

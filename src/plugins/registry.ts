@@ -8,14 +8,16 @@ export function clashOf(plugin: DefinedPlugin, earlier: readonly DefinedPlugin[]
   const { name, validators } = plugin.manifest;
   for (const other of earlier) {
     if (other.manifest.name === name) {
-      return new GateError("plugin-failed", `${other.label} is named ${name} too.`, "Rename one of the two.");
+      return new GateError("plugin-failed", `${other.label} is named ${name} too.`, "Rename one of the two.", [
+        other.label,
+      ]);
     }
     // Between the org's definition and the repository's, the gate chooses by whether the entry is managed.
     if (rankOf(other) !== rankOf(plugin)) continue;
     const shared = validators.find(({ id }) => other.manifest.validators.some((validator) => validator.id === id));
     if (shared) {
       const message = `${other.label} defines ${shared.id} too.`;
-      return new GateError("plugin-failed", message, "Give one of the two validators another id.");
+      return new GateError("plugin-failed", message, "Give one of the two validators another id.", [other.label]);
     }
   }
   return undefined;

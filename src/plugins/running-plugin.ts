@@ -40,12 +40,14 @@ export class RunningPlugin {
   root = "";
   onPrint?: (stream: Stream, text: string) => void;
   readonly surroundings: Surroundings;
+  readonly #label: string;
   readonly #thread: PluginThread;
   #active = false;
   #disabled?: GateError;
 
   constructor(label: string, surroundings: Surroundings) {
     this.name = label;
+    this.#label = label;
     this.surroundings = surroundings;
     const { log, redact } = surroundings;
     this.#thread = new PluginThread({
@@ -62,8 +64,10 @@ export class RunningPlugin {
   ): Promise<Reply> {
     const outcome = await this.#request(name, input, options);
     if ("thrown" in outcome) {
-      const { code, message, fix } = outcome.thrown;
-      throw code && fix ? new GateError(code, message, fix) : this.fault(options.what, this.#describe(outcome.thrown));
+      const { code, message, fix, plugins } = outcome.thrown;
+      throw code && fix
+        ? new GateError(code, message, fix, plugins)
+        : this.fault(options.what, this.#describe(outcome.thrown));
     }
     if (!options.reply) return outcome.value as Reply;
     return checkShape(options.reply, outcome.value, (issues) => this.fault(options.what, `Bad reply. ${issues}`));
@@ -71,9 +75,9 @@ export class RunningPlugin {
 
   /** A failure of one step, after which the plugin carries on. */
   fault(what: string, cause: string): GateError {
-    if (!this.#active) return new GateError("plugin-failed", `${what} failed. ${cause}`, FIX);
+    if (!this.#active) return new GateError("plugin-failed", `${what} failed. ${cause}`, FIX, [this.#label]);
     this.surroundings.emit({ type: "plugin.error", plugin: this.name, message: `${what} failed. ${cause}` });
-    return new GateError("plugin-error", `Plugin ${this.name}: ${what} failed. ${cause}`, FIX);
+    return new GateError("plugin-error", `Plugin ${this.name}: ${what} failed. ${cause}`, FIX, [this.#label]);
   }
 
   activate(version: string | undefined): void {
@@ -86,7 +90,7 @@ export class RunningPlugin {
   disable(cause: string, fix = FIX): GateError {
     if (this.#disabled) return this.#disabled;
     const message = this.surroundings.redact(cause);
-    this.#disabled = new GateError("plugin-failed", `Plugin ${this.name} is disabled. ${message}`, fix);
+    this.#disabled = new GateError("plugin-failed", `Plugin ${this.name} is disabled. ${message}`, fix, [this.#label]);
     this.#active = false;
     this.#thread.end();
     this.surroundings.emit({ type: "plugin.failed", plugin: this.name, message });

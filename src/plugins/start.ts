@@ -51,7 +51,12 @@ export async function startPlugins(
     if (accepted instanceof GateError) {
       const { code, message, fix } = disable(running, accepted);
       const place = ref.place.endsWith(label) ? "" : `${ref.place}: `;
-      failures.push({ code, message: place + message, fix });
+      failures.push({
+        code,
+        message: place + message,
+        fix,
+        plugins: [...new Set([label, ...(accepted.plugins ?? [])])],
+      });
     } else {
       plugins.push(accepted);
       await initialise(accepted, request);

@@ -43,6 +43,6 @@ function placedIn(root: string, finding: Finding): Finding {
   if (path === undefined || !/^(\/|\.\.?\/|$)|\/\.{0,2}\//.test(path)) return finding;
   const inside = posix.isAbsolute(path) ? posix.relative(root, path) : posix.normalize(path);
   if (!/^(\.\.(\/|$)|\.?$)/.test(inside)) return { ...finding, path: inside };
-  const { message, level, rule, test } = finding;
-  return { message: path === "" ? message : `${path}: ${message}`, level, rule, test };
+  const { message, level, rule, test, check } = finding;
+  return { message: path === "" ? message : `${path}: ${message}`, level, rule, test, check };
 }

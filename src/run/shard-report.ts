@@ -7,7 +7,12 @@ import { checkShape, findingShape } from "../sdk/checked.js";
 export const MAX_SHARDS = 256;
 
 const text = z.optional(z.string());
-const problem = z.object({ code: z.string(), message: z.string(), fix: z.string() });
+const problem = z.object({
+  code: z.string(),
+  message: z.string(),
+  fix: z.string(),
+  plugins: z.optional(z.array(z.string())),
+});
 const finding = { ...findingShape(), level: z.enum(LEVELS), fingerprint: z.string().check(z.regex(/^[\w-]{1,64}$/)) };
 const shardNumber = z.int().check(z.positive(), z.maximum(MAX_SHARDS));
 

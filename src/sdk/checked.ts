@@ -62,6 +62,7 @@ export const findingShape = lazy(() => {
     rule: text,
     suggestion: text,
     test: text,
+    check: text,
   };
 });
 

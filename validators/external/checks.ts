@@ -13,7 +13,7 @@ import {
   type ValidatorContext,
 } from "../../src/sdk/builtin.js";
 import { nameMatcher } from "../shared/external/check-names.js";
-import { type Explained, explained, isBlameless, quoted } from "../shared/external/failed-check.js";
+import { type Explained, explained, isBlameless, quoted, shown } from "../shared/external/failed-check.js";
 import { NEEDS_VARIABLE, neededChecks } from "../shared/external/needs.js";
 import { settledChecks } from "../shared/external/waiting.js";
 
@@ -57,7 +57,12 @@ export default defineValidator({
       ),
     );
     const about = (listed: Check[], rule: string, level: Finding["level"], what: string): Finding[] =>
-      listed.map(({ name }) => ({ rule, level, message: `The check ${quoted(name, context)} ${what}` }));
+      listed.map(({ name }) => ({
+        rule,
+        level,
+        check: shown(name, context),
+        message: `The check ${quoted(name, context)} ${what}`,
+      }));
     const findings = [
       ...explanations.flatMap((explanation) => explanation.findings),
       ...about(

@@ -141,7 +141,9 @@ test("waits for a running job, and for a queued run that has none yet", async ()
     run.conclusion = "failure";
     hub.addCheck({ name: "late", sha, runId: run.id, conclusion: "timed_out" });
   });
-  expect((await judge()).findings).toMatchObject([{ message: expect.stringContaining('"late" timed out') }]);
+  expect((await judge()).findings).toMatchObject([
+    { check: "late", message: expect.stringContaining('"late" timed out') },
+  ]);
 });
 
 test("a workflow that could not start has failed", async () => {

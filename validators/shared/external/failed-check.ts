@@ -20,8 +20,12 @@ export function isBlameless({ detail }: Check): boolean {
   return UNFINISHED.has(detail);
 }
 
-export function quoted(name: string, { redact }: Pick<ValidatorContext, "redact">): string {
-  return `"${clip(redact(name), 120)}"`;
+export function shown(name: string, { redact }: Pick<ValidatorContext, "redact">): string {
+  return clip(redact(name), 120);
+}
+
+export function quoted(name: string, context: Pick<ValidatorContext, "redact">): string {
+  return `"${shown(name, context)}"`;
 }
 
 /** The failure as an agent needs it: the step, the lines that the job flagged, and the telling part of its log. */
@@ -41,6 +45,7 @@ export function explained(
     (annotation): Finding => ({
       ...annotation,
       rule: "annotation",
+      check: shown(check.name, context),
       message: `${name}: ${clip(redact(annotation.message), 600)}`,
     }),
   );
@@ -49,6 +54,7 @@ export function explained(
     findings: [
       {
         rule: "check-failed",
+        check: shown(check.name, context),
         message: `The check ${name} ${verb}${where}. Fix the cause, and leave the check as it is.`,
       },
       ...flagged,
