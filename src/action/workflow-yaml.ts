@@ -3,6 +3,7 @@ import { type Table, tableOf } from "../../validators/shared/documents/values.js
 import { messageOf } from "../model/errors.js";
 import { memoize } from "../model/memoize.js";
 import { withLineFeeds } from "../policy/document.js";
+import { MAX_ALIASES, walkYaml, YAML_OPTIONS } from "../readers/yaml-walk.js";
 
 export interface WorkflowYaml {
   /** Every value is text, as written. After a fault, this is what could still be made out. */
@@ -16,9 +17,6 @@ interface Mistake {
 }
 
 const MAX_LENGTH = 1024 ** 2;
-const MAX_ALIASES = 2000;
-// Gitea obeys `<<`, so an input may arrive through one. The library's search for repeated keys is quadratic.
-const OPTIONS = { schema: "failsafe", merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
 
 /** Reads a workflow, or an action's file. Never throws. */
 export const readWorkflow = memoize((text: string): WorkflowYaml => {
@@ -26,7 +24,8 @@ export const readWorkflow = memoize((text: string): WorkflowYaml => {
   const lineCounter = new LineCounter();
   let fault: WorkflowYaml["fault"];
   try {
-    const document = parseDocument(withLineFeeds(text), { ...OPTIONS, lineCounter });
+    // Gitea obeys `<<`, so an input may arrive through one.
+    const document = parseDocument(withLineFeeds(text), { ...YAML_OPTIONS, schema: "failsafe", lineCounter });
     const [first] = [...document.errors, ...mend(document)];
     fault = first && { cause: first.message, line: lineCounter.linePos(first.pos[0] ?? 0).line };
     return { root: tableOf(document.toJS({ maxAliasCount: MAX_ALIASES })), fault };
@@ -37,23 +36,11 @@ export const readWorkflow = memoize((text: string): WorkflowYaml => {
 
 /** Finds repeated keys and stray aliases. One such as `- *.md` becomes the text that its author meant. */
 function mend(document: Document): Mistake[] {
-  const anchors = new Set<string>();
   const mistakes: Mistake[] = [];
   const note = ({ range }: Node, message: string): number => mistakes.push({ message, pos: range ?? [] });
-  let aliases = 0;
-  visit(document, {
-    Value(_key, node) {
-      if (node.anchor) anchors.add(node.anchor);
-      const seen = new Set<unknown>();
-      for (const { key } of isMap(node) ? node.items : []) {
-        if (!isScalar(key)) continue;
-        if (seen.has(key.value)) note(key, "this key is already set");
-        seen.add(key.value);
-      }
-    },
-    Alias(_key, alias) {
-      if (++aliases > MAX_ALIASES) throw new RangeError(`it has more than ${MAX_ALIASES} aliases`);
-      if (anchors.has(alias.source)) return undefined;
+  walkYaml({ visit, isMap, isScalar }, document, {
+    repeatedKey: (key) => note(key, "this key is already set"),
+    strayAlias(alias) {
       note(alias, "a value that starts with * needs quotes around it");
       return new Scalar(`*${alias.source}`);
     },

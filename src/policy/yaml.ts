@@ -1,9 +1,9 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import { messageOf } from "../model/errors.js";
+import { MAX_ALIASES, walkYaml, YAML_OPTIONS } from "../readers/yaml-walk.js";
 import type { KeyPath, Marker } from "./document.js";
 import { type Place, policyError } from "./errors.js";
 
-const MAX_ALIASES = 2000;
 const QUOTE_IT = "Put quotes around a value that starts with *, !, &, @, % or {, or that holds a colon and a space.";
 const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "it holds more than one document",
@@ -18,9 +18,7 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
 
 export function parse(text: string, mark: Marker, placeAt: (line: number) => Place): unknown {
   const lineCounter = new LineCounter();
-  // The marker finds repeated keys in linear time, which the library does not.
-  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, resolveKnownTags: false };
-  const document = parseDocument(text, { ...options, logLevel: "error" });
+  const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter, resolveKnownTags: false });
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const refuse = (offset: number | undefined, cause: string, fix: string): Error =>
     policyError(placeAt(lineAt(offset)), `This is not valid YAML: ${cause.replace(/\.$/, "")}.`, fix);
@@ -38,24 +36,27 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
     throw refuse(fault.pos[0], cause, FIXES[fault.code] ?? `Check the indentation and brackets. ${QUOTE_IT}`);
   }
 
-  const anchors = new Set<string>();
-  const visit = (node: unknown, path: KeyPath, start: unknown): void => {
+  const markAll = (node: unknown, path: KeyPath, start: unknown): void => {
     const offset = isNode(start) ? start.range?.[0] : undefined;
     if (path.length > 0) mark(path, { line: lineAt(offset), typed: isScalar(node) ? node.source : undefined });
-    if (!isNode(node)) return;
-    if (node.anchor) anchors.add(node.anchor);
     if (isSeq(node)) {
-      for (const [index, item] of node.items.entries()) visit(item, [...path, index], item);
+      for (const [index, item] of node.items.entries()) markAll(item, [...path, index], item);
     } else if (isMap(node)) {
       for (const { key, value } of node.items) {
         if (!isScalar(key)) throw refuse(node.range?.[0], "a key must be plain text", QUOTE_IT);
-        visit(value, [...path, key.source ?? ""], key);
+        markAll(value, [...path, key.source ?? ""], key);
       }
-    } else if (!isScalar(node) && !anchors.has(node.source)) {
-      throw refuse(node.range?.[0], `*${node.source} is read as an alias, and no anchor has that name`, QUOTE_IT);
     }
   };
-  visit(document.contents, [], undefined);
+  // The marker refuses repeated keys, as it does in JSON, and nesting that the walk could not follow.
+  markAll(document.contents, [], undefined);
+  if (text.includes("*"))
+    walkYaml({ visit, isMap, isScalar }, document, {
+      strayAlias({ source, range }) {
+        throw refuse(range?.[0], `*${source} is read as an alias, and no anchor has that name`, QUOTE_IT);
+      },
+      tooManyAliases: (cause, { range }) => refuse(range?.[0], cause, "Use fewer aliases."),
+    });
 
   try {
     return document.toJS({ maxAliasCount: MAX_ALIASES });

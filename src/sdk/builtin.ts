@@ -19,6 +19,7 @@ export type * from "../model/syntax.js";
 export { hasTestName, isSnapshot, isTestFile } from "../model/test-files.js";
 export { clip, count, lineFinder, splitLines } from "../model/text.js";
 export { readCompilerText } from "../readers/text.js";
+export { MAX_ALIASES, walkYaml, YAML_OPTIONS } from "../readers/yaml-walk.js";
 export { failureExcerpt } from "../render/excerpt.js";
 export { grammarOf } from "../syntax/grammars.js";
 export type * from "./github.js";

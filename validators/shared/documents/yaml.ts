@@ -1,9 +1,9 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
+import { MAX_ALIASES, walkYaml, YAML_OPTIONS } from "../../../src/sdk/builtin.js";
 import { type Parsed, SyntaxFault } from "./document.js";
 import type { KeyPath } from "./values.js";
 
-/** The library searches the document anew for each alias. */
-const MAX_ALIASES = 2000;
+const LIBRARY = { visit, isMap, isScalar };
 
 export function parse(text: string): Parsed {
   const [first = { value: undefined }, ...rest] = parseAll(text);
@@ -12,24 +12,18 @@ export function parse(text: string): Parsed {
 
 function parseAll(text: string): Parsed[] {
   const lineCounter = new LineCounter();
-  // The library's search for repeated keys is quadratic.
-  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
-  return parseAllDocuments(text, options).map((document) => {
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
+  return parseAllDocuments(text, { ...YAML_OPTIONS, lineCounter }).map((document) => {
     const [fault] = document.errors;
-    if (fault) throw new SyntaxFault(fault.message, lineCounter.linePos(fault.pos[0]).line);
+    if (fault) throw new SyntaxFault(fault.message, lineAt(fault.pos[0]));
     const lineOf = (path: KeyPath): number | undefined => {
       const offset = offsetOf(document.contents, path);
-      return offset === undefined ? undefined : lineCounter.linePos(offset).line;
+      return offset === undefined ? undefined : lineAt(offset);
     };
-    const anchors = new Set<string | undefined>();
-    let aliases = 0;
     if (text.includes("*"))
-      visit(document, {
-        Value: (_, { anchor }) => void anchors.add(anchor),
-        Alias(_, { source, range }) {
-          if (++aliases > MAX_ALIASES) throw new SyntaxFault(`it has more than ${MAX_ALIASES} aliases`);
-          const cause = `*${source} is read as an alias unless it has quotes around it`;
-          if (!anchors.has(source)) throw new SyntaxFault(cause, lineCounter.linePos(range?.[0] ?? 0).line);
+      walkYaml(LIBRARY, document, {
+        strayAlias({ source, range }) {
+          throw new SyntaxFault(`*${source} is read as an alias unless it has quotes around it`, lineAt(range?.[0]));
         },
       });
     const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
@@ -37,17 +31,8 @@ function parseAll(text: string): Parsed[] {
     if (text.includes("&")) JSON.stringify(value);
     const repeatedKeys: Parsed["repeatedKeys"] = () => {
       const repeated: { key: string; line: number }[] = [];
-      visit(document, {
-        Map(_, { items }) {
-          const seen = new Set<string>();
-          // A merge key's value is a symbol.
-          for (const { value, range } of items.map(({ key }) => key).filter(isScalar)) {
-            if (typeof value === "symbol") continue;
-            const key = String(value);
-            if (seen.has(key)) repeated.push({ key, line: lineCounter.linePos(range?.[0] ?? 0).line });
-            seen.add(key);
-          }
-        },
+      walkYaml(LIBRARY, document, {
+        repeatedKey: ({ value: key, range }) => repeated.push({ key: String(key), line: lineAt(range?.[0]) }),
       });
       return repeated;
     };
