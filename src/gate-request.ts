@@ -1,3 +1,5 @@
+import type { Diff } from "./git/diff.js";
+import type { Sides } from "./git/diff-tree.js";
 import type { Range } from "./git/range.js";
 import type { Repository } from "./git/repository.js";
 import type { AttemptMemory } from "./model/attempt.js";
@@ -34,7 +36,7 @@ export interface RunRequest {
   /** Why no code of the change may run here. Selecting a validator that executes is then an error, before any runs. */
   refuseExec?: { reason: string; fix: string };
   /** Judges these commits in place of the gate's own. Validators that require more than git's objects are skipped. */
-  replay?: { base: string; head: string };
+  replay?: Sides & { diff(): Promise<Diff> };
   github?: GitHubAccess;
   /** Set by callers that retry: the report then carries `memory`, and `outcomes` when there was a `previous`. */
   attempt?: { previous?: AttemptMemory };

@@ -1,7 +1,7 @@
 import { BUILTINS } from "../validators/index.js";
 import type { TrustedPolicy } from "./gate-policy.js";
 import type { GateRequest, RunRequest } from "./gate-request.js";
-import { readDiff } from "./git/diff.js";
+import { type Diff, readDiff } from "./git/diff.js";
 import type { Range } from "./git/range.js";
 import type { Repository } from "./git/repository.js";
 import { treeReader } from "./git/tree-reader.js";
@@ -88,8 +88,8 @@ export async function openGate(request: GateRequest): Promise<Gate> {
 
   const judge = async (run: RunRequest): Promise<Report> => {
     const childEnv = childEnvironment(env, secrets);
-    const replayed = run.replay && { ...run.replay, trusted: range.trusted };
-    const whole = await (replayed ? readChange(repository, replayed, scratch) : change());
+    const replayed = run.replay && { base: run.replay.base, head: run.replay.head, trusted: range.trusted };
+    const whole = run.replay ? changeOf(repository, await run.replay.diff()) : await change();
     const services = {
       repository,
       change: limitedTo(whole, run.paths),
@@ -143,7 +143,10 @@ async function readChange(repository: Repository, range: Range, scratch: Scratch
   const head = range.worktree
     ? await (await import("./git/worktree.js")).snapshotWorktree(repository, scratch)
     : range.head;
-  const diff = await readDiff(repository, range.base, head);
+  return changeOf(repository, await readDiff(repository, range.base, head));
+}
+
+function changeOf(repository: Repository, diff: Diff): Change {
   return createChange(diff, withSyntax(treeReader(repository, diff)));
 }
 

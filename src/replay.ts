@@ -2,14 +2,15 @@ import pLimit from "p-limit";
 import type { Gate } from "./gate.js";
 import { failureReport } from "./gate-failure.js";
 import { splitNul } from "./git/command.js";
+import { readAhead } from "./git/read-ahead.js";
 import type { Repository } from "./git/repository.js";
 import { type LocalOptions, withLocalGate } from "./local.js";
 import type { ReplayedCommit, ReplayedRepository } from "./model/replay.js";
 import { blocks } from "./model/report.js";
 import type { Author } from "./model/task.js";
 
-/** While one commit is checked, git reads the next ones. */
-const SIDE_BY_SIDE = 3;
+/** Enough to keep git and both parsers busy. */
+const SIDE_BY_SIDE = 8;
 
 export interface ReplayRequest {
   last: number;
@@ -65,14 +66,19 @@ async function replayCommits(
       "--",
     ]),
   );
-  let done = 0;
-  return pLimit(SIDE_BY_SIDE).map(rows, async (row) => {
+  const commits = rows.map((row) => {
     const [ids = "", subject = ""] = row.split("\n");
-    const [commit = "", base = ""] = ids.split(" ");
-    const task = { id: commit, author, validators: [], scope: [] };
-    const { verdict, results, errors } = await gate.run({ task, only, replay: { base, head: commit } });
-    onCommit?.(++done, rows.length);
+    const [head = "", base = ""] = ids.split(" ");
+    return { base, head, subject };
+  });
+  const diffOf = readAhead(repository, commits);
+  let done = 0;
+  return pLimit(SIDE_BY_SIDE).map(commits, async ({ base, head, subject }, index) => {
+    const task = { id: head, author, validators: [], scope: [] };
+    const replay = { base, head, diff: () => diffOf(index) };
+    const { verdict, results, errors } = await gate.run({ task, only, replay });
+    onCommit?.(++done, commits.length);
     const notable = results.filter(({ status }) => status !== "pass" && status !== "skipped");
-    return { commit, base, subject: gate.redact(subject), verdict, results: notable, errors };
+    return { commit: head, base, subject: gate.redact(subject), verdict, results: notable, errors };
   });
 }

@@ -55,16 +55,21 @@ export interface RunningGit<Child = ChildProcessWithoutNullStreams> {
   done: Promise<void>;
 }
 
+/** All of git's input, and an open file for its output. */
+interface Spool {
+  input?: string;
+  file: number;
+}
+
 export function startGit(args: readonly string[], place: GitPlace): RunningGit;
-/** With no input, and its output in an open file. */
-export function startGit(args: readonly string[], place: GitPlace, file: number): RunningGit<ChildProcess>;
-export function startGit(args: readonly string[], { cwd, env }: GitPlace, file?: number): RunningGit<ChildProcess> {
+export function startGit(args: readonly string[], place: GitPlace, spool: Spool): RunningGit<ChildProcess>;
+export function startGit(args: readonly string[], { cwd, env }: GitPlace, spool?: Spool): RunningGit<ChildProcess> {
   cleanUpOnSignals();
   const child = spawn("git", args, {
     cwd,
     env,
     windowsHide: true,
-    stdio: file === undefined ? "pipe" : ["ignore", file, "pipe"],
+    stdio: spool ? [spool.input === undefined ? "ignore" : "pipe", spool.file, "pipe"] : "pipe",
   });
   const done = new Promise<void>((resolve, reject) => {
     let stderr = "";
@@ -80,6 +85,7 @@ export function startGit(args: readonly string[], { cwd, env }: GitPlace, file?:
       code === 0 || child.killed ? resolve() : reject(new GitError(args, code, stderr.trim())),
     );
   });
+  if (spool) child.stdin?.end(spool.input);
   return { child, done };
 }
 

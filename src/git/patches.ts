@@ -3,6 +3,7 @@ import { GateError } from "../model/errors.js";
 import { favourShortRuns } from "../process/v8-flags.js";
 import { isAsset, mayBeAsset, textOfAsset } from "./assets.js";
 import type { RunningGit } from "./command.js";
+import { diffTree, type Sides } from "./diff-tree.js";
 import type { Repository } from "./repository.js";
 import { spoolGit } from "./spool.js";
 
@@ -12,8 +13,6 @@ export const MAX_DIFF_BYTES = 1024 ** 3;
 const LARGE_BUFFER = 1024 ** 2;
 const HEAVY_BYTES = 512 * 1024;
 
-/** No attribute, NUL byte or configuration can hide a file or a line from this. Finding renames is quadratic, hence -l. */
-export const DIFF_TREE = ["diff-tree", "-r", "-M", "-l5000", "--ignore-submodules=none"];
 // A line whose ending alone changed is not new.
 const PATCH = ["-p", "-U0", "--text", "--full-index", "--indent-heuristic", "--ignore-cr-at-eol", "--no-ext-diff"];
 
@@ -39,15 +38,16 @@ export class PatchStream {
   #stopKey?: string;
   #stopped = false;
 
-  constructor(repository: Repository, base: string, head: string, firstPath?: string) {
+  constructor(repository: Repository, changes: readonly Sides[], firstPath?: string) {
     const skip = firstPath === undefined ? [] : [`--skip-to=${firstPath}`];
     const { cwd, env } = repository.objectsOnly;
-    this.#idLength = base.length;
+    this.#idLength = changes[0]?.base.length ?? 0;
     const place = { cwd, env: { ...env, GIT_FLUSH: "0" } };
-    this.#git = spoolGit([...DIFF_TREE, ...PATCH, ...skip, base, head], place, (chunk) => this.#receive(chunk));
+    const { args, input } = diffTree([...PATCH, "--no-commit-id", ...skip], changes);
+    this.#git = spoolGit(args, place, input, (chunk) => this.#receive(chunk));
     this.done = this.#git.done.then(() => {
       if (this.#bytes > MAX_DIFF_BYTES) throw tooLarge();
-      if (!this.#stopped) this.#keepWholeFiles(Buffer.concat([...this.#partial, NEXT_FILE]));
+      if (!this.#stopped) this.#keepWholeFiles(Buffer.concat([...this.#partial, NEXT_FILE.subarray(1)]));
     });
   }
 

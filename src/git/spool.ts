@@ -14,6 +14,7 @@ const CHUNK_BYTES = 768 * 1024;
 export function spoolGit(
   args: readonly string[],
   place: GitPlace,
+  input: string | undefined,
   onChunk: (chunk: Buffer) => void,
 ): RunningGit<ChildProcess> {
   const file = inTemporary((folder) => {
@@ -22,7 +23,7 @@ export function spoolGit(
     unlinkSync(path);
     return opened;
   });
-  const { child, done } = startGit(args, place, file);
+  const { child, done } = startGit(args, place, { file, input });
   let position = 0;
   const drain = (): void => {
     for (const { size } = fstatSync(file); position < size && !child.killed; ) {

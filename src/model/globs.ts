@@ -1,9 +1,11 @@
 import picomatch from "picomatch";
+import { memoize } from "./memoize.js";
 
 export type PathMatcher = (path: string) => boolean;
 
 // With the s flag, a line break in a file's name cannot slip past `**`.
 const OPTIONS = { dot: true, flags: "s", nonegate: true, windows: false };
+const patternOf = memoize((glob: string) => picomatch.makeRe(glob, OPTIONS));
 
 function anyOf(patterns: readonly string[], withFolders: boolean): PathMatcher {
   const cleaned = patterns.map((pattern) => pattern.trim().replace(/^(\.?\/)+|\/+$/g, ""));
@@ -16,7 +18,7 @@ function anyOf(patterns: readonly string[], withFolders: boolean): PathMatcher {
     const below = `${glob}/**/*`;
     const isFolder = /\/\s*$/.test(patterns[index] as string);
     const forms = !withFolders ? [glob] : isFolder ? [below] : /[*?][^/]*$/.test(glob) ? [glob] : [glob, below];
-    return forms.map((form) => picomatch.makeRe(form, OPTIONS));
+    return forms.map(patternOf);
   });
   const spells = (path: string): boolean =>
     withFolders ? folders.some((folder) => `${path}/`.startsWith(folder)) : cleaned.includes(path);
