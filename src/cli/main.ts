@@ -1,12 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../installation.js";
 import { GateError, problemOf } from "../model/errors.js";
-import { createRedactor, secretsIn } from "../model/redact.js";
 import { EXIT_CODES } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
 import { painter, problemText } from "../render/text.js";
 import * as check from "./commands/check.js";
-import { wantsColor } from "./terminal.js";
+import { redactEnvironment, wantsColor } from "./terminal.js";
 
 /** In the order of the help. Only the one that is named is loaded. */
 const COMMANDS = new Map<string, () => Promise<{ register(program: Command): void }>>([
@@ -44,8 +43,9 @@ export async function runCli(args: string[]): Promise<void> {
 
 function printProblem(thrown: unknown): void {
   const { message, fix } = problemOf(thrown);
-  const redact = createRedactor(secretsIn(process.env));
-  process.stderr.write(`${problemText(redact(message), redact(fix), painter(wantsColor(process.stderr)))}\n`);
+  process.stderr.write(
+    `${problemText(redactEnvironment(message), redactEnvironment(fix), painter(wantsColor(process.stderr)))}\n`,
+  );
 }
 
 async function dispatch(args: string[]): Promise<void> {

@@ -1,5 +1,14 @@
+import { lazy } from "../model/memoize.js";
+import { createRedactor, type Redactor, secretsIn } from "../model/redact.js";
 import { plain } from "../render/safe-text.js";
 import type { Log } from "../sdk/validator.js";
+
+const redactor = lazy((): Redactor => createRedactor(secretsIn(process.env)));
+
+/** Masks the secrets of this process's environment. */
+export function redactEnvironment(text: string): string {
+  return redactor()(text);
+}
 
 export function wantsColor(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

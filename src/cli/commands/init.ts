@@ -4,8 +4,8 @@ import { planOrg } from "../../adopt/init/org.js";
 import { checkAction, PLACEHOLDER } from "../../adopt/init/pins.js";
 import { type Plan, planText, writePlan } from "../../adopt/init/plan.js";
 import { CHECKS, type InitOptions, planRepository } from "../../adopt/init/repository.js";
-import { createRedactor, secretsIn } from "../../model/redact.js";
 import { plain } from "../../render/safe-text.js";
+import { redactEnvironment } from "../terminal.js";
 
 interface InitFlags extends Omit<InitOptions, "env"> {
   directory?: string;
@@ -28,8 +28,7 @@ export function register(program: Command): void {
       checkAction(flags.action);
       const plan = await planFor(flags);
       if (!flags.dryRun) writePlan(plan);
-      const redact = createRedactor(secretsIn(process.env));
-      process.stdout.write(plain(redact(planText(plan, flags.dryRun === true))));
+      process.stdout.write(plain(redactEnvironment(planText(plan, flags.dryRun === true))));
     });
 }
 

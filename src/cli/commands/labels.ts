@@ -4,9 +4,9 @@ import { labelKey, labelsFor, MAX_LABEL } from "../../adopt/labels.js";
 import type { SetUp } from "../../adopt/set-up.js";
 import { createLabel, labelNames } from "../../github/labels.js";
 import { GateError } from "../../model/errors.js";
-import { createRedactor, secretsIn } from "../../model/redact.js";
 import { plain } from "../../render/safe-text.js";
 import { type SetUpFlags, withSetUp, withSetUpOptions } from "../set-up-options.js";
+import { redactEnvironment } from "../terminal.js";
 
 interface LabelFlags extends SetUpFlags {
   all?: boolean;
@@ -22,8 +22,7 @@ export function register(program: Command): void {
 }
 
 function say(what: string, text: string): void {
-  const redact = createRedactor(secretsIn(process.env));
-  process.stdout.write(plain(redact(`${what.padEnd(12)} ${text}\n`)));
+  process.stdout.write(plain(redactEnvironment(`${what.padEnd(12)} ${text}\n`)));
 }
 
 async function createLabels(setUp: SetUp, { all = false, dryRun = false }: LabelFlags): Promise<void> {

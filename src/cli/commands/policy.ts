@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Gate } from "../../gate.js";
 import { locationOf } from "../../model/finding.js";
-import { createRedactor, redactAll, secretsIn } from "../../model/redact.js";
+import { redactAll } from "../../model/redact.js";
 import { EXIT_CODES, type Notice } from "../../model/report.js";
 import { count } from "../../model/text.js";
 import { effectiveValues } from "../../policy/effective.js";
@@ -12,7 +12,7 @@ import { plain } from "../../render/safe-text.js";
 import { painter, problemText } from "../../render/text.js";
 import { type FormatFlag, textOrJson } from "../catalog.js";
 import { type GateFlags, withGateOptions } from "../options.js";
-import { wantsColor } from "../terminal.js";
+import { redactEnvironment, wantsColor } from "../terminal.js";
 import { withShownPolicy } from "../unmerged-policy.js";
 
 type Flags = GateFlags & FormatFlag & { locked?: boolean };
@@ -49,8 +49,10 @@ function print({ policy, redact }: Gate, { locked, format }: Flags): void {
 
 async function validate(folder: string): Promise<void> {
   const { validatePolicyFolder } = await import("../validate-policy.js");
-  const redact = createRedactor(secretsIn(process.env));
-  const { problems, notices, validators, rules } = redactAll(await validatePolicyFolder(folder, process.env), redact);
+  const { problems, notices, validators, rules } = redactAll(
+    await validatePolicyFolder(folder, process.env),
+    redactEnvironment,
+  );
   const paint = painter(wantsColor(process.stderr));
   process.stdout.write(notesText(notices));
   for (const { message, fix } of problems) process.stderr.write(`${problemText(message, fix, paint)}\n`);
