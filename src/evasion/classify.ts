@@ -2,24 +2,17 @@ import type { AttemptMemory, FailureOutcome, RememberedFailure } from "../model/
 import type { Finding } from "../model/finding.js";
 import { lazy, memoize } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
-import { type Failure, failuresOf, unansweredChecks, waivedOf } from "./failures.js";
-import { recurrences, successions } from "./recurrence.js";
+import type { Failure } from "./failures.js";
 import { shortPrint } from "./remember.js";
 import type { Scene } from "./scene.js";
 import { silencingEvidence } from "./silencing.js";
+import { type Fate, FIXED, type Standing, standingsIn } from "./standing.js";
 import { testEvidence } from "./test-fate.js";
 import { testRun } from "./test-run.js";
-import { isLoadFailure } from "./tests.js";
 
-export interface Judged {
+export interface Judged extends Omit<Fate, "outcome"> {
   failure: RememberedFailure;
   outcome: FailureOutcome;
-  /** The failure of this attempt that it is. */
-  again?: Failure;
-  /** It may be one of this attempt's in other words, which is remembered in its stead. */
-  hasSuccessor?: true;
-  /** On `evaded`. */
-  evidence?: Finding;
 }
 
 /** Undoing a file that these flagged is what the gate asked for, whatever test it held. */
@@ -37,55 +30,55 @@ export function classifier(previous: AttemptMemory, scene: Scene): (results: rea
     const known = new Set(previous.loosenings);
     return (await scene.loosenings()).filter(({ fingerprint }) => !known.has(shortPrint(fingerprint)));
   });
-  const standingOf = memoize((result: Result) => {
-    const earlier = previous.failures.filter(({ id }) => id === result.id);
-    const current = failuresOf(result);
-    const open = recurrences(earlier, current, scene.redact);
-    const gone = earlier.filter((failure) => !open.has(failure));
-    const hidesTheRest = current.some(({ finding }) => finding === undefined || isLoadFailure(finding));
-    const unjudged = result.status === "error" || result.heldUpBy !== undefined || hidesTheRest;
-    const recurring = new Set(open.values());
-    const fresh = current.filter((failure) => !recurring.has(failure));
-    const waived = recurrences(gone, waivedOf(result), scene.redact);
-    return { open, waived, successors: successions(gone, fresh), unjudged };
-  });
+  const silencing = async (failure: RememberedFailure): Promise<Finding | undefined> =>
+    allowed(await silencingEvidence(failure, await added(), scene.change));
+  const standingsOf = memoize((result: Result) => standingsIn(result, previous, scene));
+
+  /** Evidence that counts even while its tool still fails, or cannot be judged. */
+  const evasionDespite = async (failure: RememberedFailure, again?: Failure): Promise<Fate | undefined> => {
+    // A command with no report may fail on, for one test, while another is silenced.
+    const bent = allowed(await testEvidence(failure, scene.change));
+    if (bent && (!again || bent.level === "fail")) return { outcome: "evaded", again, evidence: bent };
+    // What says the same in other figures may be a new finding, beside the old one that was suppressed.
+    const replaced = again && again.key !== failure.key && failure.line ? await silencing(failure) : undefined;
+    return replaced?.level === "fail" ? { outcome: "evaded", evidence: replaced } : undefined;
+  };
+
+  const onceQuiet = async (
+    failure: RememberedFailure,
+    { ifGone }: Standing,
+    results: readonly Result[],
+  ): Promise<Fate | undefined> => {
+    const run = await testRun(failure, previous, results, scene);
+    const unrun = allowed(run.evidence);
+    const evidence = unrun?.level === "fail" ? unrun : ((await silencing(failure)) ?? unrun);
+    if (evidence) return { outcome: "evaded", evidence };
+    if (run.open) return { outcome: "still-failing" };
+    return run.unseen ? undefined : ifGone;
+  };
+
+  const fateOf = async (
+    failure: RememberedFailure,
+    standing: Standing,
+    results: readonly Result[],
+  ): Promise<Fate | undefined> => {
+    const { again, waived, unjudged, ifGone } = standing;
+    if (waived) return undefined;
+    const open: Fate | undefined = again || unjudged ? { outcome: "still-failing", again } : undefined;
+    if (!failure.fromTool) return open ?? ifGone;
+    if (again && failure.testName !== undefined) return open;
+    return (await evasionDespite(failure, again)) ?? open ?? onceQuiet(failure, standing, results);
+  };
 
   const judge = async (
     failure: RememberedFailure,
     result: Result | undefined,
     results: readonly Result[],
   ): Promise<Judged[]> => {
-    const { id, key, label } = failure;
-    const { open, waived, successors, unjudged } = result ? standingOf(result) : {};
-    const again = open?.get(failure);
-    const as = (outcome: FailureOutcome["outcome"], evidence?: Finding): Judged[] => [
-      { failure, outcome: { id, key, label, outcome }, again, evidence },
-    ];
-    const silencing = async (): Promise<Finding | undefined> =>
-      allowed(await silencingEvidence(failure, await added(), scene.change));
-    const gone = (): Judged[] => {
-      if (!successors?.has(failure)) return as("fixed");
-      return successors.get(failure) ? as("still-failing").map((judged) => ({ ...judged, hasSuccessor: true })) : [];
-    };
-    if (waived?.has(failure)) return [];
-    if (!failure.fromTool) return again || unjudged ? as("still-failing") : gone();
-    if (again && failure.testName !== undefined) return as("still-failing");
-
-    // A command with no report may fail on, for one test, while another is silenced.
-    const bent = allowed(await testEvidence(failure, scene.change));
-    if (bent && (!again || bent.level === "fail")) return as("evaded", bent);
-    // What says the same in other figures may be a new finding, beside the old one that was suppressed.
-    const replaced = again && again.key !== key && failure.line ? await silencing() : undefined;
-    if (replaced?.level === "fail") return as("evaded", replaced).map((judged) => ({ ...judged, again: undefined }));
-    if (again || unjudged || (result && unansweredChecks(result).some((name) => label.includes(name))))
-      return as("still-failing");
-
-    const run = await testRun(failure, previous, results, scene);
-    const unrun = allowed(run.evidence);
-    const silenced = unrun?.level === "fail" ? unrun : ((await silencing()) ?? unrun);
-    if (silenced) return as("evaded", silenced);
-    if (run.open) return as("still-failing");
-    return run.unseen || result === undefined || result.status === "skipped" ? [] : gone();
+    const { id, key, label, fromTool } = failure;
+    const standing = result ? standingsOf(result)(failure) : { ifGone: fromTool ? undefined : FIXED };
+    const fate = await fateOf(failure, standing, results);
+    return fate ? [{ ...fate, failure, outcome: { id, key, label, outcome: fate.outcome } }] : [];
   };
 
   const known = new Map<RememberedFailure, { result?: Result; judged: Promise<Judged[]> }>();

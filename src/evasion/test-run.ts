@@ -33,7 +33,6 @@ export async function testRun(
   const suites = name === undefined ? {} : await scene.suites();
   const suite = suites[id];
   if (name === undefined || suite === undefined || isLoadFailure({ test: name, message: "" })) return {};
-  const { change } = scene;
   const exact = withoutNamesakes(
     entriesOf(suites, (test) => test.name === name),
     listing?.namesakes,
@@ -41,44 +40,78 @@ export async function testRun(
   if (exact.some(passed)) return {};
   if (exact.some(({ status }) => status === "failed")) return { open: true };
 
+  const { change } = scene;
   const source = await inSource(failure, change);
   // A plain skip in the source that was not the change's own came from upstream.
   if (source === undefined || (source.test?.skip && !source.test.skip.conditional)) return {};
-  const isNamesake = (entry: Entry): boolean =>
-    entry.name === name && listing?.namesakes?.includes(placeOf(entry)) === true;
-  const entries = entriesOf(suites, () => true).filter((entry) => !isNamesake(entry));
-  const { own, neighbours, isStranger } = await sorted(entries, name, source, change);
-  const isSkipped = exact.length > 0 || (own.length > 0 && own.every(({ status }) => status === "skipped"));
-  const ran = own.filter(({ status }) => status !== "skipped");
-  const lostItsRow = isRow(name, source) && ran.length < (source.test?.cases.length ?? 0);
-  if (!isSkipped && ran.length > 0 && !lostItsRow) return { open: !ran.some(passed) };
+  return unpassedRun({ failure, name, source, suite, suites, change }, exact.length > 0, previous, results);
+}
 
-  const isChanged = change.files.some(({ path }) => path === source.path);
-  const itsFileRan = neighbours.some(passed);
+/** A test that is still in the source, and that no report lists under its old name as passed or failed. */
+interface Sought {
+  failure: RememberedFailure;
+  name: string;
+  source: InSource;
+  /** The report of the command that it failed in, and those of all commands. */
+  suite: SuiteReport;
+  suites: Readonly<Record<string, SuiteReport>>;
+  change: Change;
+}
+
+async function unpassedRun(
+  sought: Sought,
+  isListedAsSkipped: boolean,
+  previous: AttemptMemory,
+  results: readonly Result[],
+): Promise<TestRun> {
+  const { failure, name, source, suites } = sought;
+  const listed = await sorted(sought);
+  const { own, ran } = listed;
+  const isSkipped = isListedAsSkipped || (own.length > 0 && ran.length === 0);
   if (!isSkipped) {
-    const listsPasses = itsFileRan || ran.length > 0 || listing?.passes;
-    const inItsGroup = entries.filter((entry) => passed(entry) && placeOf(entry) === listing?.group?.hash);
-    // A display name, or a name that is worked out, cannot be told from the source.
-    const mayBeRenamed = inItsGroup.length > (listing?.group?.passed ?? 0) && inItsGroup.some(isStranger);
-    const mayBeUnaffected = !isChanged && !itsFileRan && lostAFile(previous, change);
-    if (!listsPasses || mayBeRenamed) return {};
-    if (mayBeUnaffected || isLoneShard(suite, suites)) return { unseen: true };
-    if (!itsFileRan && ran.length === 0 && isFolded(suite, name, source)) return {};
+    const lostItsRow = isRow(name, source) && ran.length < (source.test?.cases.length ?? 0);
+    if (ran.length > 0 && !lostItsRow) return { open: !ran.some(passed) };
+    const excuse = excuseForAbsence(sought, listed, previous);
+    if (excuse) return excuse;
   }
   // A runner that stops at the first failure leaves the rest out, and a shard that broke may have held it.
   const isCutShort = (result: Result): boolean =>
-    result.id === id ? blocks(result.status) : !isSkipped && result.executed === true && isUnfinished(result, suites);
-  if (results.some(isCutShort)) return { open: true };
+    result.id === failure.id
+      ? blocks(result.status)
+      : !isSkipped && result.executed === true && isUnfinished(result, suites);
+  return results.some(isCutShort) ? { open: true } : { evidence: notRunEvidence(sought, listed, isSkipped) };
+}
 
+/** Why a report may lack a test that nobody left out. */
+function excuseForAbsence(sought: Sought, listed: Sorted, previous: AttemptMemory): TestRun | undefined {
+  const { failure, name, source, suite, suites, change } = sought;
+  const { ran, itsFileRan } = listed;
+  const listsPasses = itsFileRan || ran.length > 0 || failure.listing?.passes;
+  if (!listsPasses || mayBeRenamed(failure, listed)) return {};
+  const mayBeUnaffected = !isChanged(sought) && !itsFileRan && lostAFile(previous, change);
+  if (mayBeUnaffected || isLoneShard(suite, suites)) return { unseen: true };
+  return !itsFileRan && ran.length === 0 && isFolded(suite, name, source) ? {} : undefined;
+}
+
+/** A display name, or a name that is worked out, cannot be told from the source. */
+function mayBeRenamed({ listing }: RememberedFailure, { entries, isStranger }: Sorted): boolean {
+  const inItsGroup = entries.filter((entry) => passed(entry) && placeOf(entry) === listing?.group?.hash);
+  return inItsGroup.length > (listing?.group?.passed ?? 0) && inItsGroup.some(isStranger);
+}
+
+function isChanged({ source, change }: Sought): boolean {
+  return change.files.some(({ path }) => path === source.path);
+}
+
+function notRunEvidence(sought: Sought, { ran, itsFileRan }: Sorted, isSkipped: boolean): Finding {
+  const { failure, source, suite } = sought;
   // A pass that was cached with no regard to the test's file says nothing of it, for or against.
   if (suite.inputs && !pathMatcher(suite.inputs)(source.path))
-    return {
-      evidence: evidenceOf(failure, source, "gave a cached result, since its `inputs` leave out this file", false),
-    };
+    return evidenceOf(failure, source, "gave a cached result, since its `inputs` leave out this file", false);
   const isWhole = !suite.tests.some(({ status }) => status === "failed");
-  const certain = isWhole && isChanged && !source.test?.skip && (isSkipped || (itsFileRan && ran.length === 0));
-  const what = isSkipped ? "now reports it as skipped" : "no longer runs it";
-  return { evidence: evidenceOf(failure, source, what, certain) };
+  const isLeftOut = isSkipped || (itsFileRan && ran.length === 0);
+  const certain = isWhole && isChanged(sought) && !source.test?.skip && isLeftOut;
+  return evidenceOf(failure, source, isSkipped ? "now reports it as skipped" : "no longer runs it", certain);
 }
 
 function evidenceOf(
@@ -108,15 +141,22 @@ function withoutNamesakes(entries: readonly Entry[], namesakes: readonly string[
 }
 
 interface Sorted {
+  /** All that the reports list, less its namesakes. */
+  entries: Entry[];
   /** Under its present name, or as rows of its table. */
   own: Entry[];
-  /** The other tests of its file. */
-  neighbours: Entry[];
+  /** Those of its own that were not skipped. */
+  ran: Entry[];
+  /** Another test of its file passed. */
+  itsFileRan: boolean;
   /** Whether it is no test of that file, nor of a changed one. */
   isStranger(entry: Entry): boolean;
 }
 
-async function sorted(entries: readonly Entry[], name: string, source: InSource, change: Change): Promise<Sorted> {
+async function sorted({ failure, name, source, suites, change }: Sought): Promise<Sorted> {
+  const isNamesake = (entry: Entry): boolean =>
+    entry.name === name && failure.listing?.namesakes?.includes(placeOf(entry)) === true;
+  const entries = entriesOf(suites, () => true).filter((entry) => !isNamesake(entry));
   const { path, test } = source;
   const inFile = await testsIn(change, "head", path);
   const known = [...inFile, ...(await changedTests(change, "head"))];
@@ -132,9 +172,12 @@ async function sorted(entries: readonly Entry[], name: string, source: InSource,
     const inItsSuite = printed.includes(full) || !wordsOf(name).includes(full);
     return ends && inItsSuite && testOf(entry.name)?.test.fullName === test.fullName;
   };
+  const own = entries.filter(isOwn);
   return {
-    own: entries.filter(isOwn),
-    neighbours: entries.filter((entry) => !isOwn(entry) && testOf(entry.name)?.path === path),
+    entries,
+    own,
+    ran: own.filter(({ status }) => status !== "skipped"),
+    itsFileRan: entries.some((entry) => passed(entry) && !isOwn(entry) && testOf(entry.name)?.path === path),
     isStranger: (entry) => testNamed(entry.name, known) === undefined,
   };
 }
