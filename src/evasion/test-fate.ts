@@ -1,6 +1,7 @@
 import type { RememberedFailure, RememberedTest } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
 import type { Finding } from "../model/finding.js";
+import { memoize, memoizeWeakly } from "../model/memoize.js";
 import type { TestFacts } from "../model/syntax.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip } from "../model/text.js";
@@ -26,8 +27,17 @@ export async function testEvidence(failure: RememberedFailure, change: Change): 
   return found.find(({ level }) => level === "fail") ?? found[0];
 }
 
+/** Both a test's fate and its place in the source ask for these. */
+export const testsOf = oncePerChange(findTests);
+export const traced = oncePerChange(trace);
+
+function oncePerChange<Key, Value>(compute: (key: Key, change: Change) => Value): typeof compute {
+  const within = memoizeWeakly((change: Change) => memoize((key: Key) => compute(key, change)));
+  return (key, change) => within(change)(key);
+}
+
 /** A test that the change had not touched when it failed is still to be found in the base. */
-export async function testsOf({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
+async function findTests({ tests = [], testName }: RememberedFailure, change: Change): Promise<RememberedTest[]> {
   if (tests.length > 0 || testName === undefined) return tests;
   const atBase = testNamed(testName, await changedTests(change, "base"));
   return atBase && atBase.test.skip === undefined ? [{ ...(await rememberedTest(change, atBase)), snapshots: {} }] : [];
@@ -94,7 +104,7 @@ interface Trace {
   fileShrank: boolean;
 }
 
-export async function traced(was: RememberedTest, change: Change): Promise<Trace> {
+async function trace(was: RememberedTest, change: Change): Promise<Trace> {
   const baseTests = [...(await testsIn(change, "base", was.path)), ...(await changedTests(change, "base"))];
   const upstream = baseTests.find(({ test }) => test.fullName === was.name)?.test;
   const beside = await testsIn(change, "head", was.path);

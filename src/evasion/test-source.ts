@@ -1,5 +1,6 @@
 import type { RememberedFailure } from "../model/attempt.js";
 import type { Change } from "../model/change.js";
+import { memoizeWeakly } from "../model/memoize.js";
 import type { TestFacts } from "../model/syntax.js";
 import { hasTestName } from "../model/test-files.js";
 import { testsOf, traced } from "./test-fate.js";
@@ -23,13 +24,16 @@ export async function inSource(failure: RememberedFailure, change: Change): Prom
   return (await change.read("head", was.path))?.includes(was.name) ? { path: was.path } : undefined;
 }
 
+const testFilesOf = memoizeWeakly(async (change: Change): Promise<{ path: string; text?: string }[]> => {
+  const paths = (await change.list("head")).filter(hasTestName).slice(0, MOST_FILES.read);
+  return Promise.all(paths.map(async (path) => ({ path, text: await change.read("head", path) })));
+});
+
 /** A test that failed deep in the code is reported with no path of its own. */
 async function searched(name: string, change: Change): Promise<InSource | undefined> {
   const leaf = name.split(" > ").at(-1)?.replace(/\[.*/, "") ?? name;
-  const paths = (await change.list("head")).filter(hasTestName).slice(0, MOST_FILES.read);
-  const texts = await Promise.all(paths.map((path) => change.read("head", path)));
-  const naming = paths.filter((_, index) => texts[index]?.includes(leaf)).slice(0, MOST_FILES.parsed);
-  const tests = (await Promise.all(naming.map((path) => testsIn(change, "head", path)))).flat();
+  const naming = (await testFilesOf(change)).filter(({ text }) => text?.includes(leaf)).slice(0, MOST_FILES.parsed);
+  const tests = (await Promise.all(naming.map(({ path }) => testsIn(change, "head", path)))).flat();
   const named = tests.filter(({ test }) => wordsOf(test.name) === wordsOf(leaf));
   return named.length === 1 ? testNamed(name, named) : undefined;
 }
