@@ -128,6 +128,28 @@ describe("safety", () => {
       "Split it",
     );
   });
+
+  test.each([
+    ["( ", " )"],
+    ["{ ", "; }"],
+    ["env ", ""],
+    ['echo "$(', ')"'],
+    ["cat <(", ")"],
+    ["f() { ", "; }"],
+    ["if a; then ", "; fi"],
+    ["while a; do ", "; done"],
+    ["for a in b; do ", "; done"],
+    ["case a in a) ", ";; esac"],
+  ])("%s… is read to 64 levels, and refused beyond", async (open, close) => {
+    const denial = async (depth: number) =>
+      (await agent.bash(`${open.repeat(depth)}rm -rf /${close.repeat(depth)}`)).deny;
+    expect(await denial(64)).toContain("(safety)");
+    for (const depth of [65, 300]) expect(await denial(depth)).toContain("nests more than 64 deep");
+  });
+
+  test("a line that overflows the parser is refused in the same words", async () => {
+    expect((await agent.bash(`${"f() ".repeat(20_000)}true`)).deny).toContain("nests more than 64 deep");
+  });
 });
 
 test("the short cut for plain lines reads them as the parser does", () => {

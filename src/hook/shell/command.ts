@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
+import { GateError } from "../../model/errors.js";
 import { type Options, readOptions } from "./options.js";
 import type { Argument } from "./words.js";
 
@@ -16,6 +17,14 @@ export interface ShellCommand {
   inputs: Argument[];
   /** Text that it is known to be fed: a here-document, or what `echo` pipes to it. */
   stdin?: string;
+}
+
+/** Far below the depth from which the parser drops what is inside, unseen by any guard. */
+export const MAX_DEPTH = 64;
+
+export function tooDeep(): GateError {
+  const message = `This shell line nests more than ${MAX_DEPTH} deep, so it cannot be checked.`;
+  return new GateError("command-too-large", message, "Flatten it, or split it into smaller calls.");
 }
 
 /** Each wrapper's options that take a value. */
@@ -41,7 +50,12 @@ export function folderAfter(cwd: string | undefined, target: Argument | undefine
   return cwd !== undefined || isAbsolute(target.text) ? resolve(cwd ?? "", target.text) : undefined;
 }
 
-export function shellCommand(words: readonly Argument[], rest: Omit<ShellCommand, "name" | "args">): ShellCommand {
+export function shellCommand(
+  words: readonly Argument[],
+  rest: Omit<ShellCommand, "name" | "args">,
+  depth = 0,
+): ShellCommand {
+  if (depth > MAX_DEPTH) throw tooDeep();
   const [program, ...args] = words;
   const name = (program?.text ?? "").replace(/^.*[/\\]|\.exe$/g, "");
   const valued = WRAPPERS.get(name);
@@ -53,14 +67,14 @@ export function shellCommand(words: readonly Argument[], rest: Omit<ShellCommand
   while (/^\w+=/.test(wrapped[0]?.text ?? "")) assignments.push(wrapped.shift()?.text ?? "");
   if (wrapped.length === 0) return { ...rest, name, args };
   const cwd = name === "env" ? folderAfter(rest.cwd, values("-C", "--chdir")[0]) : rest.cwd;
-  if (name !== "xargs") return shellCommand(wrapped, { ...rest, assignments, cwd });
+  if (name !== "xargs") return shellCommand(wrapped, { ...rest, assignments, cwd }, depth + 1);
   // What xargs adds comes from its input.
   const [placeholder] = values("-I");
   const filled = wrapped.map((arg) =>
     placeholder && arg.text.includes(placeholder.text) ? { ...arg, unknown: true } : arg,
   );
   const fed = rest.stdin?.match(/\S+/g)?.map((text) => ({ text })) ?? [{ text: "", unknown: true }];
-  return shellCommand(placeholder ? filled : [...filled, ...fed], { ...rest, assignments });
+  return shellCommand(placeholder ? filled : [...filled, ...fed], { ...rest, assignments }, depth + 1);
 }
 
 export interface GitCall {

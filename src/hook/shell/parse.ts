@@ -1,26 +1,35 @@
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { GateError } from "../../model/errors.js";
-import { folderAfter, type ShellCommand, shellCommand, texts } from "./command.js";
+import { folderAfter, MAX_DEPTH, type ShellCommand, shellCommand, texts, tooDeep } from "./command.js";
 import { readOptions } from "./options.js";
 import { type Argument, expandWord } from "./words.js";
 
 const SHELLS = /^(ba|z|da|k|a)?sh$/;
 const MAX_COMMANDS = 20_000;
 const MAX_NESTING = 16;
+const OPENS_A_LEVEL =
+  /^(Subshell|Coproc|If|(Arithmetic)?For|While|Case|Select|ProcessSubstitution|\w+Group|(Command|Parameter|Arithmetic|ArithmeticCommand)Expansion)$/;
 
 /** What one shell process knows. A subshell gets a copy. */
 interface Shell {
   variables: Map<string, Argument | undefined>;
   pushed: (string | undefined)[];
   nesting: number;
+  /** Brackets, substitutions and compound commands around the node in hand. */
+  depth: number;
   found: ShellCommand[];
 }
 
 /** Every command of a line in the order of running, on whichever branch, inside substitutions and `sh -c` too. */
 export function parseCommands(line: string, variables: Record<string, string | undefined>): ShellCommand[] {
   const known = Object.entries(variables).map(([name, text]) => [name, text ? { text } : undefined] as const);
-  const shell: Shell = { variables: new Map(known), pushed: [], nesting: 0, found: [] };
-  visit(parse(line), shell);
+  const shell: Shell = { variables: new Map(known), pushed: [], nesting: 0, depth: 0, found: [] };
+  try {
+    visit(parse(line), shell);
+  } catch (thrown) {
+    // The parser can run out of stack before any level has been counted.
+    throw thrown instanceof RangeError && thrown.message.includes("call stack") ? tooDeep() : thrown;
+  }
   return shell.found;
 }
 
@@ -29,6 +38,13 @@ function subshell(shell: Shell): Shell {
 }
 
 function visit(node: SyntaxNode, shell: Shell, piped?: string): void {
+  const { depth } = shell;
+  if (OPENS_A_LEVEL.test(node.type) && ++shell.depth > MAX_DEPTH) throw tooDeep();
+  visitInside(node, shell, piped);
+  shell.depth = depth;
+}
+
+function visitInside(node: SyntaxNode, shell: Shell, piped?: string): void {
   if (node.type === "Command") visitCommand(node, shell, piped);
   else if (node.type === "Pipeline" && node.commands.length > 1) {
     let output: string | undefined;
