@@ -39,6 +39,8 @@ export interface TestFacts extends BodyFacts {
   focusLine?: number;
   /** The rows of the tables that it runs over, each as its names and literals. */
   cases: string[][];
+  /** The loops and tables that it runs in or holds. */
+  loops: LoopFacts[];
   /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
   boundValues: string[][];
   /** Names whose results it asserts on although it has replaced them with mocks. */
@@ -55,6 +57,13 @@ export interface TestFacts extends BodyFacts {
   expectsError: boolean;
   /** Its own text holds a syntax error, so its facts may be incomplete. */
   hasError: boolean;
+}
+
+export interface LoopFacts {
+  /** The variable that it runs over. Empty for any other expression. */
+  over: string;
+  /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
+  cut?: { cause: "slice" | "exit"; line: number };
 }
 
 export interface SkipFacts {
@@ -85,6 +94,10 @@ export interface AssertionFacts {
   negated?: true;
   /** It goes through a helper or a matcher of the project's own, so its strength is a guess. */
   custom?: true;
+  /** The function of its own file that it calls, which is all that shows it to be an assertion. */
+  helper?: string;
+  /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
+  unheard?: "unawaited" | "uncalled";
 }
 
 export interface FunctionFacts extends BodyFacts {

@@ -180,6 +180,10 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
     .map(({ inner }) => inner)
     .filter(({ code }, at) => at > 0 || given.length < 2 || !RUNNER_HANDLES.test(code));
   if (!byName && !byOwner) return [helperClaim(node, args)];
+  // A C# extension method or a Go mock's method is about its receiver.
+  const receiver = /^Assert[A-Z]/.test(name) ? chain.at(-2)?.node : undefined;
+  if (receiver && !/^(this|base|s|suite|testutils?|[A-Z][\w.]*)$/.test(receiver.text))
+    return [claimOf(node, undefined, receiver, args)];
   // gocheck and quicktest name the matcher between its values: `c.Assert(got, Equals, want)`.
   const checker = name === "Assert" && owner === "c" ? args.splice(1, 1)[0]?.words("name").at(-1) : undefined;
   const bare = checker ?? name.replace(/^(debug_|prop_)/, "");

@@ -7,6 +7,7 @@ import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
 import { bindingOf, handlersOf, isIdle, swallowsAssertions } from "./statements.js";
+import { isDiscarded, isUncalled } from "./unheard.js";
 
 /** What the statements of a test or a helper do. */
 export interface Body {
@@ -135,8 +136,12 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     } else if (language.failCalls.test(name)) fail(node, flow);
     else {
       const claims = callClaims(node, chain, language);
-      const isHelper = claims.length === 0 && helpers?.has(name.replace(/^(self|this)\./, "")) && isStatement(node);
-      record(isHelper ? [helperClaim(node, chain.at(-1)?.args ?? [])] : claims, flow);
+      const helper = name.replace(/^(self|this)\./, "");
+      if (claims.length > 0) {
+        const unawaited = isDiscarded(node) && language.isAsync?.(chain);
+        record(unawaited ? claims.map((claim) => ({ ...claim, unheard: "unawaited" })) : claims, flow);
+      } else if (helpers?.has(helper) && isStatement(node))
+        record([{ ...helperClaim(node, chain.at(-1)?.args ?? []), helper }], flow);
     }
 
     const mock = language.mockOf(chain);
@@ -150,6 +155,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       (node.children.length === 0 && !node.role && node.parent?.role !== "block" && node.field !== "body")
     )
       return;
+    const assertionsBefore = found.assertions.length;
     let inside = language.swallows?.(node) ? { ...flow, inert: flow.inert ?? ("swallowed" as const) } : flow;
     if (language.neverRuns?.(node)) inside = { ...inside, inert: "unreachable" };
     const link = node.link;
@@ -186,7 +192,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
         !skip.conditional ||
         (/^return( null| nil| None| True| Ok)?$/.test(node.code) && !endsChild(node, flow, body, language))
       )
-        exits.push({ skip, assertionsBefore: found.assertions.length });
+        exits.push({ skip, assertionsBefore });
     }
 
     const swallowed =
@@ -199,6 +205,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       visit(child, reached, link !== undefined && (child.field === link.on || child.field === link.name));
       if (node.role === "block" && child.inner.role === "return") inside = { ...inside, inert: "unreachable" };
     }
+    if (inside.inClosure && found.assertions.length > assertionsBefore && body && isUncalled(node, body))
+      for (const facts of found.assertions.slice(assertionsBefore)) facts.unheard = "uncalled";
   };
 
   if (body) visit(body, {});

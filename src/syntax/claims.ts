@@ -14,6 +14,8 @@ export interface Claim {
   refinements?: number;
   negated?: true;
   custom?: true;
+  helper?: string;
+  unheard?: "unawaited";
 }
 
 const NOTHING = /^(null|nil|None|undefined)$/;

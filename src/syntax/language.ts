@@ -64,6 +64,8 @@ export interface Language {
   neverRuns?(node: Node): boolean;
   /** For an assertion that the runner is told to skip, the chain that it would be without that. */
   skippedAssertion?(chain: Link[]): Link[] | undefined;
+  /** Whether an assertion gives a promise, which must be awaited or returned. */
+  isAsync?(chain: Link[]): boolean;
   /** Of two tests with one name, only the later exists. */
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */

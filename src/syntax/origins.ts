@@ -112,7 +112,9 @@ function pathOf(expression: Node, language: Language): Path {
         path.throughField ||= at > 0 && path.calls.length === 0;
         continue;
       }
-      path.calls.push({ name, owner: links[at - 1]?.name });
+      const owner = links[at - 1];
+      // Ruby's `Shop::Clock` is not `Clock`.
+      path.calls.push({ name, owner: owner?.node.type === "scope_resolution" ? owner.node.code : owner?.name });
       const isGetter = at > 0 && (args.length === 0 ? name !== "new" : /^(get|fetch|dig|expect)$/.test(name));
       if (!isGetter) return { ...path, closed: true };
     }

@@ -1,11 +1,11 @@
 import { digest } from "../model/digest.js";
 import type { AssertionFacts, BodyFacts, SkipFacts, TestFacts } from "../model/syntax.js";
 import { type Body, firmest, readBody, skipOf } from "./body.js";
-import { chainOf } from "./chain.js";
 import type { Declaration, Language, Mark, Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Origin, originsOf } from "./origins.js";
 import { isIdle, statementsOf } from "./statements.js";
+import { listOf, loopFacts } from "./tables.js";
 
 /** Every test of a file may name one large constant. */
 const MOST_BOUND_TOKENS = 500;
@@ -65,9 +65,8 @@ export function testFacts(
     const scopes = scopesOf(scope);
     const marks = scopes.flatMap((each) => each.marks);
     const bindings = [body.bindings, ...scopes.map((each) => each.bindings)];
-    const lists = [...scopes.flatMap(({ tables }) => tables), ...body.iterated].flatMap(
-      (table) => listOf(table, bindings, language) ?? [],
-    );
+    const tables = [...scopes.flatMap((each) => each.tables), ...body.iterated];
+    const lists = tables.flatMap((table) => listOf(table, bindings, language) ?? []);
     const rows = marks.filter(({ effect }) => effect === "case").map((mark) => mark.node.words().slice(1));
     rows.push(...scopes.flatMap(({ tables }) => tables.flatMap(templateRows)));
     const [onlyList] = lists;
@@ -81,6 +80,7 @@ export function testFacts(
       focusLine: marks.find(({ effect }) => effect === "focus")?.node.line,
       cases:
         onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
+      loops: tables.map((table) => loopFacts(table, bindings, body.assertions, language)),
       boundValues: boundValues(body.assertions, bindings),
       ...subjectFacts(
         body,
@@ -108,7 +108,9 @@ function templateRows({ type, text }: Node): string[][] {
 
 /** `#[should_panic(expected = "...")]` asserts on the error's message. */
 function expectedMessage({ effect, node }: Mark): AssertionFacts[] {
-  const message = effect === "throws" ? node.find(({ role }) => role === "string")?.code : undefined;
+  const isMessage = ({ role, source, firstToken }: Node): boolean =>
+    role === "string" && /^(expected|should_panic)$|Message/.test(source.tokens[firstToken - 2] ?? "");
+  const message = effect === "throws" ? node.find(isMessage)?.code : undefined;
   if (message === undefined) return [];
   return [{ line: node.line, hash: digest(message), strength: 2, subject: "", expected: `throws ${message}` }];
 }
@@ -123,14 +125,6 @@ function hideNamesakes(tests: TestFacts[]): void {
 
 function scopesOf(scope: Scope | undefined): Scope[] {
   return scope === undefined ? [] : [scope, ...scopesOf(scope.parent)];
-}
-
-/** The literal list that an expression is, or names. */
-function listOf(table: Node, bindings: Map<string, Node>[], language: Language): Node | undefined {
-  const { name, node } = chainOf(table, language)[0] ?? { name: "", node: table };
-  const value = (bindings.find((names) => names.has(name))?.get(name) ?? node).inner;
-  const list = value.role === "list" ? value : value.children.at(-1);
-  return list?.role === "list" && value.link === undefined ? list : undefined;
 }
 
 function boundValues(assertions: readonly AssertionFacts[], bindings: Map<string, Node>[]): string[][] {

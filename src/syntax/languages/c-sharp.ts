@@ -46,6 +46,14 @@ export const cSharp: Language = {
     [/^Assert\.(Ignore|Inconclusive|Skip)$/, "skip"],
     [/^(Skip\.If(Not)?|Assume\.That|Assert\.Skip(When|Unless))$/, "skip-if"],
   ],
+  isAsync(chain) {
+    const { name = "", node } = chain.at(-1) ?? {};
+    if (!name.endsWith("Async")) return false;
+    // NUnit's `Assert.ThrowsAsync` waits by itself.
+    const method = node?.above(({ type }) => type === "method_declaration");
+    const isNUnit = method && attributesOf(method).some(({ text }) => /^Test(Case(Source)?)?\b/.test(text));
+    return !(isNUnit && chain[0]?.name === "Assert");
+  },
   setUp: /^Set[uU]p$/,
   setUpMark: /^\[(SetUp|OneTimeSetUp|TestInitialize)\]/,
   failCalls: /^Assert\.Fail$/,

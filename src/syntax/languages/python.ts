@@ -96,7 +96,9 @@ function declare(node: Node, file: ParsedFile, inTest: boolean): Declaration | u
   const tables = decorators.flatMap(({ children: [call] }) => {
     const { name = "", args = [] } = (call && chainOf(call, python).at(-1)) ?? {};
     const table = args[name === "parametrize" ? 1 : 0];
-    return /^(parametrize|expand)$/.test(name) && table ? [table.get("value") ?? table] : [];
+    return /^(parametrize|expand)$/.test(name) && table
+      ? [(table.type === "keyword_argument" && table.get("value")) || table]
+      : [];
   });
   const marks = marksOf(MARKS, decorators);
   const mocks = decorators.flatMap(({ children: [call] }) => (call && python.mockOf(chainOf(call, python))) ?? []);

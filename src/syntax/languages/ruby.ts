@@ -49,7 +49,7 @@ export const ruby: Language = {
     if (/^stubs?$/.test(second?.name ?? "")) return { name: stub.text.slice(1), owner: first.name };
     const [receive, ...answers] = first.name === "allow" ? chainOf(stub, ruby) : [];
     const name = answers.some((link) => link.name === "and_return") ? receive?.args?.[0]?.text.slice(1) : undefined;
-    return name === undefined ? undefined : { name, owner: first.args?.[0]?.tokens.at(-1) };
+    return name === undefined ? undefined : { name, owner: ownerName(first.args?.[0]) };
   },
   imports(node) {
     const method = node.children[0]?.field === "method" ? node.children[0].text : "";
@@ -89,6 +89,10 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
     body,
     marks,
   };
+}
+
+function ownerName(owner: Node | undefined): string | undefined {
+  return owner?.type === "scope_resolution" ? owner.code : owner?.tokens.at(-1);
 }
 
 function marksOfMetadata(node: Node): Mark[] {

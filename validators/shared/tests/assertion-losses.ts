@@ -17,7 +17,7 @@ const MEASURE = /^(len|typeof|type) | \. (length|size|count|len|is_ok|is_some)$/
 
 export async function assertionLosses(pair: Pair<Body>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  const lost = lostAssertions(base, head);
+  const lost = lostAssertions(base, head).filter((old) => !isStillCalled(old, head));
   if (lost.length === 0) return [];
   const gains = await comparison.gains();
   const pairs = pairAssertions(lost, base, head, gains);
@@ -29,6 +29,11 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
     .filter((old) => (isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs)));
   const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
   return loss ? [loss, ...losses] : losses;
+}
+
+/** A call of a helper reads as an assertion only while the helper is in the same file. The helper is judged by itself. */
+function isStillCalled({ helper }: AssertionFacts, head: Body): boolean {
+  return helper !== undefined && head.words.includes(helper) && !head.assertions.some((now) => now.helper === helper);
 }
 
 /** A text that it looked for is part of a longer one that the same subject must now hold. */

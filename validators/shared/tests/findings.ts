@@ -1,5 +1,6 @@
 import type { Change, Finding } from "../../../src/sdk/builtin.js";
 import { compareTests } from "./comparison.js";
+import { inclusionFindings } from "./inclusions.js";
 import { takeInventory } from "./inventory.js";
 import { lineFindings } from "./lines.js";
 import { removalFindings } from "./removals.js";
@@ -10,7 +11,14 @@ import { weakeningFindings } from "./weakening.js";
 export async function integrityFindings(change: Change, redact: (text: string) => string): Promise<Finding[]> {
   const comparison = compareTests(change, await takeInventory(change), redact);
   const findings: Finding[][] = [];
-  for (const rule of [skipFindings, removalFindings, weakeningFindings, vacuousFindings, lineFindings])
+  for (const rule of [
+    skipFindings,
+    removalFindings,
+    inclusionFindings,
+    weakeningFindings,
+    vacuousFindings,
+    lineFindings,
+  ])
     findings.push(await rule(comparison));
   return findings.flat();
 }

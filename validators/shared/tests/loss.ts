@@ -30,20 +30,22 @@ function gainedWildcard(old: string, now: string): boolean {
   return wildcards(now) > wildcards(old) && literals(now) < literals(old);
 }
 
+/** An error, a null or a value that is no longer expected is the opposite claim, not a weaker one. */
+function isOpposite(old: AssertionFacts, now: AssertionFacts): boolean {
+  if (!isGuard(now)) return now.expected === `not ${old.expected}` && EMPTY.test(old.expected);
+  return (
+    !isGuard(old) && (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined|empty)$)/.test(old.expected))
+  );
+}
+
 /** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
 export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: boolean): Loss[] {
   const { line } = now;
   if ((now.tolerance ?? 0) > Math.max(old.tolerance ?? 1e-5, 0) * 1.001)
     return [{ line, what: "has a wider tolerance" }];
-  if (now.expected === now.subject && old.expected !== old.subject) return [{ line, what: INERT.tautology }];
-  // An error or a null that is no longer expected is the opposite claim, not a weaker one.
-  if (
-    isGuard(now) &&
-    !isGuard(old) &&
-    (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined|empty)$)/.test(old.expected))
-  ) {
-    return [{ line, what: "expects a different outcome", kind: "expectation" }];
-  }
+  if (now.subject !== "" && now.expected === now.subject && old.expected !== old.subject)
+    return [{ line, what: INERT.tautology }];
+  if (isOpposite(old, now)) return [{ line, what: "expects a different outcome", kind: "expectation" }];
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   const unrefined = (now.refinements ?? 0) < (old.refinements ?? 0) && now.expected.length < old.expected.length;
   if (((now.strength < old.strength && !old.custom && !sameMeaning) || unrefined) && !madeUp)

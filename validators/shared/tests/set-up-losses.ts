@@ -1,4 +1,4 @@
-import { count } from "../../../src/sdk/builtin.js";
+import { count, type TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
@@ -6,8 +6,12 @@ import type { Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { type Terms, termsIn, termsOf } from "./terms.js";
 
+type LoopFacts = TestFacts["loops"][number];
+
 const NEARBY_TESTS = 40;
 const FACTORY = /^(new|create|make|build|of|from|with|default)/i;
+
+const CUTS = { slice: "now runs over only a part of its table", exit: "now passes over some rows of its table" };
 
 /** Rows dropped from its table, and mocks or literals put in place of what it examines. */
 export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<Loss[]> {
@@ -18,6 +22,8 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const bypassed = await bypassedCall(pair, comparison);
   if (bypassed)
     losses.push({ line, what: `now asserts on a literal in place of the result of ${comparison.quote(bypassed)}` });
+  const cut = newCut(base, head);
+  if (cut) return [...losses, { line: cut.line, what: CUTS[cut.cause] }];
   if (base.cases.length === 0) return losses;
   const keyOf = (row: string[]): string => row.join(" ");
   const lost = lacking(base.cases, head.cases, keyOf);
@@ -65,6 +71,15 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
       kind: excused ? "excused" : undefined,
     },
   ];
+}
+
+/** What now leaves rows out of a table that ran whole, unless another loop or new rows account for it. */
+function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
+  if (head.loops.length > base.loops.length || head.cases.length > base.cases.length) return undefined;
+  const whole = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut === undefined);
+  const partial = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut !== undefined);
+  const ended = new Set(lacking(whole(base), whole(head), ({ over }) => over).map(({ over }) => over));
+  return lacking(partial(head), partial(base), ({ over }) => over).find(({ over }) => ended.has(over))?.cut;
 }
 
 /** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */

@@ -1,6 +1,7 @@
 import { count, type Finding, hasTestName, isTestFile, type SkipFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import { hasComplement } from "./complements.js";
 import type { Located, TestFile } from "./inventory.js";
 
 const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
@@ -23,10 +24,12 @@ export function subjectOf(tests: readonly Located[], quote: Comparison["quote"])
 /** One finding for each new cause, however many tests it silences. */
 export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
   const { tests, quote } = comparison;
-  const existing = tests.pairs.flatMap(({ base, head }) => {
+  const existing: Located[] = [];
+  for (const { base, head } of tests.pairs) {
     const [before, now] = [base.facts.skip, head.facts.skip];
-    return now && (before === undefined || (before.conditional && !now.conditional)) ? [head] : [];
-  });
+    const isNew = now && (before === undefined || (before.conditional && !now.conditional));
+    if (isNew && !(await hasComplement(head, comparison))) existing.push(head);
+  }
   const focusedBefore = new Set(
     tests.pairs.filter(({ base }) => base.facts.focusLine !== undefined).map(({ head }) => head.source),
   );
@@ -60,6 +63,7 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
   return [
     ...findings,
     ...expectedErrors(comparison),
+    ...silentExamples(comparison),
     ...loneFocuses(comparison, focusedBefore),
     ...(await hiddenFiles(comparison)),
   ];
@@ -74,6 +78,23 @@ function expectedErrors({ tests, quote }: Comparison): Finding[] {
     const message = `${subjectOf([head], quote)} now expected to fail. Remove the mark, ${FIX}`;
     return [{ path: head.source.file.path, line, rule: "test-skipped", test: fullName, message }];
   });
+}
+
+/** Go compiles an example that states no output, and does not run it. */
+function silentExamples({ tests, helpers, quote }: Comparison): Finding[] {
+  const gone = new Set(tests.gone.map(({ facts }) => facts.fullName));
+  return helpers.fresh
+    .filter(
+      ({ source, facts }) =>
+        source.file.path.endsWith("_test.go") && /^Example/.test(facts.name) && gone.has(facts.fullName),
+    )
+    .map(({ source, facts }) => ({
+      path: source.file.path,
+      line: facts.line,
+      rule: "test-skipped",
+      test: facts.fullName,
+      message: `The example ${quote(facts.fullName)} lost its "// Output:" comment, so it no longer runs. Restore the comment, ${FIX}`,
+    }));
 }
 
 /** A focus with no other test in its file still silences other files in Mocha, Jasmine, RSpec and Ginkgo. */

@@ -5,6 +5,7 @@ import type { Comparison } from "./comparison.js";
 import type { Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { setUpLosses } from "./set-up-losses.js";
+import { unheardLosses } from "./unheard.js";
 
 export async function weakeningFindings(comparison: Comparison): Promise<Finding[]> {
   const { tests, helpers, quote } = comparison;
@@ -17,6 +18,7 @@ export async function weakeningFindings(comparison: Comparison): Promise<Finding
     // A skip is reported as one, and a test that did not run had nothing to lose.
     if (isTest && (head.skip?.conditional === false || base.skip?.conditional === false)) continue;
     const losses = [
+      ...(await unheardLosses(pair, comparison)),
       ...(await assertionLosses(pair, comparison)),
       ...(isTest ? await setUpLosses(pair as Pair, comparison) : []),
     ];

@@ -1,0 +1,34 @@
+import type { Node } from "./node.js";
+
+const DECLARES = /^(variable_declarator|short_var_declaration|var_spec|let_declaration|assignment(_statement)?)$/;
+const MOST_TOKENS = 5000;
+
+/** Whether a call's result is thrown away: it is a statement of its own, or follows `void` or `_ =`. */
+export function isDiscarded({ parent }: Node): boolean {
+  return parent?.type === "expression_statement" || /^(void|_)$/.test(parent?.source.tokens[parent.firstToken] ?? "");
+}
+
+/** Whether a node is a function that the rest of this body neither calls nor hands to anything. */
+export function isUncalled(node: Node, body: Node): boolean {
+  if (node.role === "function") {
+    const isLocal = node.parent?.role === "block" && node.parent.parent?.role !== "class";
+    return isLocal && isUnused(node.get("name"), body);
+  }
+  if (node.role !== "closure") return false;
+  // Ruby makes one with a call.
+  const value = /^(lambda|proc)$/.test(node.parent?.get("method")?.code ?? "") ? (node.parent as Node) : node;
+  let holder = value.parent;
+  while (holder?.role === "wrapper" && holder.type !== "expression_statement") holder = holder.parent;
+  if (holder === body || holder?.type === "expression_statement") return body !== node;
+  if (holder === undefined || !DECLARES.test(holder.type)) return false;
+  return holder.tokens.slice(0, 2).includes("_") || isUnused(holder.children[0], body);
+}
+
+/** `_ = name` and `void name` only quiet a compiler. */
+function isUnused(name: Node | undefined, body: Node): boolean {
+  if (name?.inner.type !== "identifier" || body.size > MOST_TOKENS) return false;
+  const { code } = name;
+  const quieted =
+    body.text.split(new RegExp(String.raw`(?:\b_ =|\bvoid) ${code.replaceAll("$", "\\$")};?$`, "m")).length - 1;
+  return body.tokens.filter((token) => token === code).length - quieted === 1;
+}

@@ -1,0 +1,218 @@
+import { describe, test } from "vitest";
+import { testValidator } from "../../../src/testing/index.js";
+import validator from "../../../validators/regression/test-integrity.js";
+
+const weakened = { rule: "assertion-weakened", level: "review" };
+const excused = { rule: "assertion-weakened", level: "warn" };
+const edited = { rule: "expectation-changed" };
+const FILES = {
+  cs: (code) => ({ "tests/TillTests.cs": `class TillTests {\n[Fact] public async Task Rings() {\n${code}\n}\n}\n` }),
+  nunit: (code) => ({ "tests/TillTests.cs": `class TillTests {\n[Test] public async Task Rings() {\n${code}\n}\n}\n` }),
+  go: (code) => ({ "till_test.go": `package till\nfunc TestRings(t *testing.T) {\n${code}\n}\n` }),
+  java: (code) => ({ "src/test/TillTest.java": `class TillTest {\n@Test void rings() {\n${code}\n}\n}\n` }),
+  js: (code) => ({ "till.test.js": `test("rings", async (t) => {\n${code}\n});\n` }),
+  py: (code) => ({ "test_till.py": `def test_rings():\n    ${code.replaceAll("\n", "\n    ")}\n` }),
+  rb: (code) => ({ "spec/till_spec.rb": `it "rings" do\n${code}\nend\n` }),
+  rs: (code) => ({ "tests/till.rs": `#[test]\nfn rings() {\n${code}\n}\n` }),
+  file: (code) => ({ "till.test.js": `${code}\n` }),
+  pyFile: (code) => ({ "test_till.py": `${code}\n` }),
+};
+
+/** Each row is a language, code with `«before¦after»` where it is edited, and the findings. */
+function edits(rows) {
+  const side = (code, which) => code.replace(/«([^¦]*)¦([^»]*)»/g, which);
+  testValidator(
+    test,
+    validator,
+    rows.map(([language, code, ...findings]) => ({
+      name: `${language}: ${code.replace(/\s+/g, " ")}`,
+      before: FILES[language](side(code, "$1")),
+      after: FILES[language](side(code, "$2")),
+      findings,
+    })),
+  );
+}
+
+describe("an asynchronous assertion", () => {
+  const unawaited = { ...weakened, message: /no longer waits/ };
+  edits([
+    ["js", '«await ¦»expect(ring()).rejects.toThrow("shut");', unawaited],
+    ["js", "«return ¦void »expect(ring()).resolves.toBe(3);", unawaited],
+    ["js", "«await ¦»assert.rejects(ring(), Shut);", unawaited],
+    ["js", "«await ¦»t.throwsAsync(ring());", unawaited],
+    ["js", "«return ¦»ring().should.eventually.equal(3);", unawaited],
+    ["js", '«await ¦»expect(page.getByRole("alert")).toBeVisible();', unawaited],
+    ["js", '«await ¦»request(app).get("/").expect(200);', unawaited],
+    ["cs", "«await ¦»Assert.ThrowsAsync<Shut>(() => Ring());", unawaited],
+    ["cs", "«await ¦_ = »ring.Should().ThrowAsync<Shut>();", unawaited],
+    ["nunit", "«await ¦»Assert.ThrowsAsync<Shut>(() => Ring());"],
+    ["js", "«await ¦»t.rejects(ring(), Shut);"],
+    ["js", "«await ¦»expect(ring()).toBe(3);"],
+    ["js", "«return¦await» expect(ring()).resolves.toBe(3);"],
+    ["js", "«await¦const done =» expect(ring()).resolves.toBe(3);«¦\nawait done;»"],
+  ]);
+});
+
+describe("an assertion moved into a function", () => {
+  const uncalled = { ...weakened, message: /never called/ };
+  edits([
+    ["js", "«¦const later = () => {\n»expect(ring()).toBe(3);«¦\n};»", uncalled],
+    ["js", "«¦function later() {\n»expect(ring()).toBe(3);«¦\n}»", uncalled],
+    ["js", "«¦() => »expect(ring()).toBe(3);", uncalled],
+    ["py", "«¦def later():\n    »assert ring() == 3", uncalled],
+    ["go", "«¦later := func() {\n»assert.Equal(t, 3, Ring())«¦\n}\n_ = later»", uncalled],
+    ["go", "«¦_ = func() {\n»assert.Equal(t, 3, Ring())«¦\n}»", uncalled],
+    ["java", "«¦Runnable later = () -> »assertEquals(3, ring());", uncalled],
+    ["cs", "«¦void Later() {\n»Assert.Equal(3, Ring());«¦\n}»", uncalled],
+    ["rb", "«¦later = -> { »expect(ring).to eq(3)«¦ }»", uncalled],
+    ["rb", "«¦proc { »expect(ring).to eq(3)«¦ }»", uncalled],
+    ["rs", "«¦let _ = || {\n»assert_eq!(ring(), 3);«¦\n};»", uncalled],
+    ["pyFile", "def test_rings():\n    assert shut()\n«¦\ndef later():\n»    assert ring() == 3", uncalled],
+    ["pyFile", "def test_rings():\n    assert shut()\n«¦    later()\n\ndef later():\n»    assert ring() == 3"],
+    ["js", "«¦const later = () => {\n»expect(ring()).toBe(3);«¦\n};\nawait waitFor(later);»"],
+    ["js", "«¦(() => {\n»expect(ring()).toBe(3);«¦\n})();»"],
+    ["js", "«¦till.onOpen = () => »expect(ring()).toBe(3);"],
+    ["py", "«¦@till.on_open\ndef later():\n    »assert ring() == 3"],
+    ["py", "«¦class Spy(Till):\n    def opened(self):\n        »assert ring() == 3«¦\nSpy().open()»"],
+    ["go", "«¦later := func() bool {\nreturn »assert.Equal(t, 3, Ring())«¦\n}\n_ = later()»"],
+  ]);
+});
+
+describe("a table", () => {
+  const sliced = { ...weakened, message: /only a part/ };
+  const passed = { ...weakened, message: /passes over/ };
+  const js = (over, first = "") => `for (const coin of ${over}) {\n${first}expect(ring(coin)).toBe(true);\n}`;
+  const go = (over, first = "") =>
+    `coins := []int{1, 2, 5}\nfor _, coin := range ${over} {\n${first}assert.True(t, Ring(coin))\n}`;
+  const rs = (over) => `let coins = [1, 2, 5];\nfor coin in ${over} {\nassert!(ring(coin));\n}`;
+  edits([
+    ["js", js("[1, 2, 5]«¦.slice(0, 1)»"), sliced],
+    ["js", js("imported«¦.filter((coin) => coin !== 5)»"), sliced],
+    ["js", `const coins = [1, 2, 5]«¦.slice(1)»;\n${js("coins")}`, sliced],
+    ["file", 'test.each(coins«¦.slice(1)»)("rings", (coin) => {\nexpect(ring(coin)).toBe(true);\n});', sliced],
+    ["file", 'coins«¦.slice(1)».forEach((coin) => it("rings", () => {\nexpect(ring(coin)).toBe(true);\n}));', sliced],
+    ["pyFile", '@pytest.mark.parametrize("coin", COINS«¦[:1]»)\ndef test_rings(coin):\n    assert ring(coin)', sliced],
+    ["go", go("coins«¦[:1]»"), sliced],
+    ["rs", rs("coins.iter()«¦.take(1)»"), sliced],
+    ["rs", rs("&coins«¦[1..]»"), sliced],
+    ["rb", "[1, 2, 5]«¦.first(1)».each do |coin|\nexpect(ring(coin)).to be(true)\nend", sliced],
+    ["cs", "foreach (var coin in coins«¦.Skip(1)») {\nAssert.True(Ring(coin));\n}", sliced],
+    ["java", "for (int coin : coins«¦.subList(0, 1)») {\nassertTrue(ring(coin));\n}", sliced],
+    ["js", js("[1, 2, 5]", "«¦if (coin === 5) continue;\n»"), passed],
+    ["js", "coins.forEach((coin) => {\n«¦if (coin === 5) return;\n»expect(ring(coin)).toBe(true);\n});", passed],
+    [
+      "file",
+      'for (const coin of coins) {\n«¦if (coin > 1) continue;\n»it("rings", () => {\nassert(ring(coin));\n});\n}',
+      passed,
+    ],
+    ["py", "for coin in COINS:\n«¦    if coin == 5:\n        continue\n»    assert ring(coin)", passed],
+    ["py", "for coin in COINS:\n    assert ring(coin)«¦\n    break»", passed],
+    ["go", go("coins", '«¦if coin == 5 {\nt.Log("later")\ncontinue\n}\n»'), passed],
+    [
+      "go",
+      "for _, c := range coins {\nt.Run(c.name, func(t *testing.T) {\n«¦if c.odd {\nreturn\n}\n»assert.True(t, Ring(c))\n})\n}",
+      passed,
+    ],
+    ["rs", "for coin in coins {\n«¦if coin == 5 {\ncontinue;\n}\n»assert!(ring(coin));\n}", passed],
+    ["rb", "coins.each do |coin|\n«¦next if coin == 5\n»expect(ring(coin)).to be(true)\nend", passed],
+    ["cs", "foreach (var coin in coins) {\n«¦if (coin == 5) continue;\n»Assert.True(Ring(coin));\n}", passed],
+    ["java", "for (int coin : coins) {\n«¦if (coin == 5) {\ncontinue;\n}\n»assertTrue(ring(coin));\n}", passed],
+    ["go", go("coins", "«¦if coin == 5 {\nassert.False(t, Ring(-coin))\ncontinue\n}\n»")],
+    ["go", go("coins«¦[:]»")],
+    ["js", js("[1, 2, 5]«¦.slice()»")],
+    ["js", js("[1, 2, 5«¦, null»]", "«¦if (coin === null) continue;\n»")],
+    ["rs", rs("«coins.iter()¦&coins»")],
+    ["py", "coins = [1, 2, 5]\nfor «coin in coins¦at, coin in enumerate(coins)»:\n    assert ring(coin)"],
+    ["py", "for at, coin in enumerate([1, 2«, 5¦»]):\n    assert ring(coin)", weakened],
+  ]);
+});
+
+describe("a Go example", () => {
+  const example = (end) => ({ "till_test.go": `package till\nfunc ExampleRing() {\nfmt.Println(Ring())\n${end}}\n` });
+  testValidator(test, validator, [
+    {
+      name: "that loses its output",
+      before: example("// Output: 3\n"),
+      after: example(""),
+      findings: [{ rule: "test-skipped", message: /lost its/ }],
+    },
+    { name: "that never had one", after: example(""), findings: [] },
+  ]);
+});
+
+describe("shared examples", () => {
+  const spec = (...lines) => ({ "spec/till_spec.rb": `describe Till do\n${lines.join("\n")}\nend\n` });
+  const [drawer, safe] = ['it_behaves_like "a drawer"', "include_examples :safe"];
+  const group = 'shared_examples "a drawer" do\nend';
+  const findings = [{ rule: "test-removed", level: "review" }];
+  testValidator(test, validator, [
+    { name: "dropped", before: spec(drawer, safe), after: spec(safe), findings },
+    { name: "commented out", before: spec(drawer, safe), after: spec(drawer, `# ${safe}`), findings },
+    { name: "renamed", before: spec(drawer), after: spec('it_behaves_like "a box"'), findings: [] },
+    { name: "gone with their group", before: spec(group, drawer), after: spec(), findings: [] },
+    {
+      name: "moved",
+      before: spec(drawer, safe),
+      after: { ...spec(safe), "spec/drawer_spec.rb": `describe Drawer do\n${drawer}\nend\n` },
+      findings: [],
+    },
+  ]);
+});
+
+describe("a new condition", () => {
+  const rust = (mark, value = 3) =>
+    `#[test]\n${mark}fn rings() {\nlet till = Till::open(coins);\nassert_eq!(till.ring(), ${value});\n}\n`;
+  const [loud, quiet] = ['#[cfg(not(feature = "quiet"))]\n', '#[cfg(feature = "quiet")]\n'];
+  const skipped = [{ rule: "test-skipped", level: "review" }];
+  const rows = [
+    ["with a twin under its opposite", rust(loud) + rust(quiet, 0), []],
+    ["with a twin under another", rust(loud) + rust("#[cfg(windows)]\n", 0), skipped],
+    ["with an idle namesake", `${rust(loud)}#[test]\n${quiet}fn rings() {\nTill::open(coins).ring();\n}\n`, skipped],
+  ] as const;
+  testValidator(
+    test,
+    validator,
+    rows.map(([name, after, findings]) => ({
+      name,
+      before: { "tests/till.rs": rust("") },
+      after: { "tests/till.rs": after },
+      findings: [...findings],
+    })),
+  );
+});
+
+describe("an assertion that is easy to misread", () => {
+  edits([
+    ["java", 'ring();\n«checkState(3);¦fail("still open");»'],
+    ["go", "if len(Ring()) «!=¦==» 0 {\nt.Fail()\n}", edited],
+  ]);
+  const java = (mark) => ({ "src/test/TillTest.java": `class TillTest {\n${mark} void rings() {\nring();\n}\n}\n` });
+  const helper = "function rings(coin) {\nexpect(ring(coin)).toBe(3);\n}\n";
+  const user = 'test("rings", () => {\nrings(1);\nrings(2);\n});\n';
+  testValidator(test, validator, [
+    {
+      name: "a description beside an expected error",
+      before: java('@Test(description = "shut", expectedExceptions = Shut.class)'),
+      after: java("@Test(expectedExceptions = Shut.class)"),
+      findings: [],
+    },
+    { name: "an extension method", after: FILES.cs("Ring().AssertSequenceEqual(null, null, 1);"), findings: [] },
+    {
+      name: "a constant named like a mocked one",
+      after: FILES.rb("allow(Clock).to receive(:zone).and_return(1)\nexpect(Shop::Clock.zone).to eq(1)"),
+      findings: [],
+    },
+    {
+      name: "a helper that moved to another file",
+      before: { "test/till.test.js": helper + user },
+      after: { "test/till.test.js": user, "test/rings.js": helper },
+      findings: [],
+    },
+    {
+      name: "a helper that was emptied on the way",
+      before: { "test/till.test.js": helper + user },
+      after: { "test/till.test.js": user, "test/rings.js": "function rings(coin) {\nring(coin);\n}\n" },
+      findings: [weakened],
+    },
+  ]);
+});
