@@ -12,6 +12,7 @@ import { lazy } from "./model/memoize.js";
 import { createRedactor, type Redactor, redactAll, secretsIn } from "./model/redact.js";
 import { errorReport, type Report } from "./model/report.js";
 import { NO_PLUGINS, type PluginHost } from "./plugins/host.js";
+import { bootIfLikely } from "./plugins/look-ahead.js";
 import type { Policy } from "./policy/types.js";
 import { childEnvironment } from "./process/environment.js";
 import { Scratch } from "./process/scratch.js";
@@ -40,10 +41,7 @@ const SILENT: Log = { debug() {}, info() {}, warn() {} };
 /** Loads the policy and its plugins while git reads the change. Throws GateError. */
 export async function openGate(request: GateRequest): Promise<Gate> {
   const { repository, range, env, secrets = [], cacheDir, log = SILENT } = request;
-  // Where plugins are likely, a worker boots while the policy loads. If git fails, the policy's own reads report it.
-  const pluginFolder = await repository.read(`${range.trusted}:.steergate/plugins`).catch(() => undefined);
-  if (pluginFolder) (await import("./plugins/boot.js")).bootAhead();
-
+  const booted = await bootIfLikely(repository, range.trusted);
   const scratch = new Scratch();
   const redact = createRedactor([...secrets, ...secretsIn(env)]);
   const change = lazy(() => readChange(repository, range, scratch));
@@ -55,7 +53,15 @@ export async function openGate(request: GateRequest): Promise<Gate> {
   };
 
   // Git has its work by now, and does it while the rest loads.
-  const engine = import("./run/run.js");
+  const engine = lazy(() => import("./run/run.js"));
+  if (!booted) void engine();
+  const preload = ({ entries }: Policy): void => {
+    engine().catch(() => {});
+    // Whoever runs one of these hears if it cannot load.
+    for (const { id, use = id, enabled } of request.policyOnly ? [] : entries.values()) {
+      if (enabled) BUILTINS[use]?.().catch(() => {});
+    }
+  };
   let trusted: TrustedPolicy;
   let plugins = NO_PLUGINS;
   try {
@@ -72,19 +78,16 @@ export async function openGate(request: GateRequest): Promise<Gate> {
         workspaceRoot,
         log,
         redact,
+        meanwhile: () => preload(trusted.policy),
       });
-    }
+    } else preload(trusted.policy);
   } catch (thrown) {
     await removeScratch();
     throw thrown;
   }
   const { policy } = trusted;
-  const { Registry, runValidators } = await engine;
+  const { Registry, runValidators } = await engine();
   const registry = new Registry(policy, plugins, BUILTINS);
-  // Git may still be reading the change. Whoever runs one of these hears if it cannot load.
-  for (const { id, use = id, enabled } of request.policyOnly ? [] : policy.entries.values()) {
-    if (enabled) BUILTINS[use]?.().catch(() => {});
-  }
 
   const judge = async (run: RunRequest): Promise<Report> => {
     const childEnv = childEnvironment(env, secrets);

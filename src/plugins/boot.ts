@@ -11,9 +11,9 @@ export interface BootedWorker extends Pick<WorkerData, "answered"> {
 let spare: BootedWorker | undefined;
 
 /** Boots a worker for whichever plugin comes next. It holds no plugin's code, and keeps no process alive. */
-export function bootAhead(): void {
+export function bootAhead({ withZod }: Pick<WorkerData, "withZod">): void {
   if (spare) return;
-  const booted = boot();
+  const booted = boot(withZod);
   spare = booted;
   booted.worker.on("error", () => {
     if (spare === booted) spare = undefined;
@@ -22,14 +22,14 @@ export function bootAhead(): void {
 
 /** A worker that no plugin has used. */
 export function takeWorker(): BootedWorker {
-  const taken = spare ?? boot();
+  const taken = spare ?? boot(false);
   spare = undefined;
   return taken;
 }
 
-function boot(): BootedWorker {
+function boot(withZod: boolean): BootedWorker {
   const { port1, port2 } = new MessageChannel();
-  const workerData: WorkerData = { port: port2, answered: new Int32Array(new SharedArrayBuffer(4)) };
+  const workerData: WorkerData = { port: port2, answered: new Int32Array(new SharedArrayBuffer(4)), withZod };
   const isolated = { env: {}, execArgv: [], stdout: true, stderr: true };
   const worker = new Worker(distFile("worker.js"), { ...isolated, workerData, transferList: [port2] });
   worker.unref();

@@ -1,15 +1,22 @@
 import { sep } from "node:path";
+import { unescape as decodeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { distFile } from "../installation.js";
 import { withoutStaging } from "./modules/staged-name.js";
 import type { Thrown } from "./protocol.js";
 
 const ROOT = "\0";
+const URL_PATH = new RegExp(`${ROOT}[^\\s:]+`, "g");
 
 /** A sentence with the line of the plugin that threw in front, in place of a stack trace and temporary paths. */
 export function describeThrown({ name = "Error", message, stack = "" }: Thrown, root: string): string {
   const marked = (text: string): string =>
-    root === "" ? text : text.replaceAll(`${pathToFileURL(root).href}/`, ROOT).replaceAll(root + sep, ROOT);
+    root === ""
+      ? text
+      : text
+          .replaceAll(`${pathToFileURL(root).href}/`, ROOT)
+          .replace(URL_PATH, (path) => decodeUrl(path))
+          .replaceAll(root + sep, ROOT);
   const [, ...frames] = marked(stack).split(ROOT);
   const place = frames.map((frame) => /^[^\n:]+:\d+/.exec(frame)?.[0]).find(Boolean);
   const cause = marked(message).replaceAll(ROOT, "").split("\nRequire stack:")[0]?.trim() ?? "";

@@ -20,6 +20,8 @@ export interface PluginRequest {
   redact: Redactor;
   /** How long a plugin may take over a step that has no time-out of its own. */
   limitMs?: number;
+  /** Work to do while the workers import their plugins. */
+  meanwhile?(): void;
 }
 
 /** It never throws for a plugin's fault: see the host's `failures`. */

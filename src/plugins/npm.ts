@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { distFile } from "../installation.js";
 import { digest } from "../model/digest.js";
 import { GateError } from "../model/errors.js";
@@ -48,7 +49,7 @@ export async function installPlugin({ name, version }: Package, request: PluginR
       removePartial();
     }
   }
-  return { root: realpathSync(join(folder, "node_modules")), entry: join(folder, ENTRY) };
+  return { root: realpathSync(join(folder, "node_modules")), url: pathToFileURL(join(folder, ENTRY)).href };
 }
 
 /** Never below the workspace, where Node would go on to look for packages in the change's own node_modules. */

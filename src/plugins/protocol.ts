@@ -17,6 +17,8 @@ export interface WorkerData {
   port: MessagePort;
   /** Set to 1 once the answer is on the port. */
   answered: Int32Array;
+  /** Its plugin is likely to import `z`. */
+  withZod: boolean;
 }
 
 /** A thrown value as plain data. `code`, `fix` and `plugins` come from a GateError. */

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { changeData } from "../model/change.js";
 import type { Side } from "../model/finding.js";
-import { checkResult } from "../sdk/checked.js";
+import { checkResult, resultSchema } from "../sdk/checked.js";
 import type { Validator, ValidatorContext } from "../sdk/validator.js";
 import type { Manifest } from "./manifest.js";
 import type { ContextData } from "./protocol.js";
@@ -24,7 +25,9 @@ export function remoteValidator(
       const offers = offersOf(context);
       const input = { index, context: dataOf(context, Object.keys(offers)) };
       const options = { what: `validator ${id}`, offers, signal: context.signal, unlimited: true };
-      return checkResult(await running.call("validate", input, options));
+      // The schema is built while the worker runs.
+      const [result] = await Promise.all([running.call("validate", input, options), nextTurn().then(resultSchema)]);
+      return checkResult(result);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { GateError } from "../model/errors.js";
 import { folderSource, pathInside } from "../policy/folder-source.js";
 import { childEnvironment } from "../process/environment.js";
@@ -24,9 +24,9 @@ export async function runPluginTests(
     if (tests.length === 0) {
       throw new GateError("no-tests", `${folder} has no *.test.* files.`, "`steergate plugin new NAME` writes one.");
     }
-    const stage = stagerFor(source);
+    const stage = stagerFor(source, { onDisk: true });
     const staged = await Promise.all(tests.map(({ path }) => stage(path)));
-    const args = ["--test", "--test-reporter=spec", ...staged.map(({ entry }) => entry)];
+    const args = ["--test", "--test-reporter=spec", ...staged.map(({ url }) => fileURLToPath(url))];
     const run = await runProcess({ command: process.execPath, args, cwd: root, env: childEnvironment(env) });
     const copy = await source.unpack([]);
     const output = (run.stdout + run.stderr).replaceAll(`${pathToFileURL(copy).href}/`, "").replaceAll(copy + sep, "");

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
-import { pathToFileURL } from "node:url";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { GateError, messageOf, type Problem, problemOf } from "../model/errors.js";
 import { memoize } from "../model/memoize.js";
+import type { FileSource } from "../model/source.js";
 import type { PluginRef } from "../policy/types.js";
 import type { DefinedPlugin } from "./contributions.js";
 import type { PluginHost } from "./host.js";
 import type { PluginRequest } from "./load.js";
-import { checkManifest, isDefinition } from "./manifest.js";
 import { type StagedPlugin, stagerFor } from "./modules/stage.js";
-import { clashOf, registryOf } from "./registry.js";
 import type { RunningPlugin } from "./running-plugin.js";
 
 interface Booting {
@@ -22,7 +21,7 @@ export async function startPlugins(
   booting: readonly Booting[],
   request: PluginRequest,
 ): Promise<Omit<PluginHost, "events">> {
-  const stager = memoize(stagerFor);
+  const stager = memoize((source: FileSource) => stagerFor(source));
   const stage = async (ref: PluginRef): Promise<StagedPlugin> =>
     ref.kind === "file" ? stager(ref.source)(ref.path) : (await import("./npm.js")).installPlugin(ref, request);
   const staging = booting.map((plugin) => ({ ...plugin, staged: stage(plugin.ref) }));
@@ -38,6 +37,12 @@ export async function startPlugins(
       .then(async (staged) => define(plugin, staged, await isImported(plugin.ref)))
       .catch((thrown) => disable(plugin.running, thrown)),
   }));
+
+  // Once the workers have their modules, this thread's own loading costs no time.
+  await Promise.allSettled(staging.map(({ staged }) => staged));
+  await nextTurn();
+  request.meanwhile?.();
+  const { clashOf, registryOf } = await import("./registry.js");
 
   const plugins: DefinedPlugin[] = [];
   const failures: Problem[] = [];
@@ -77,12 +82,16 @@ async function define(
 ): Promise<DefinedPlugin | undefined> {
   running.root = staged.root;
   const stem = stemOf(ref);
-  const input = { url: pathToFileURL(staged.entry).href, stem, imported };
-  const outline = await running.call("load", input, { what: "Loading" }).catch(async (thrown) => {
+  const input = { url: staged.url, stem, imported };
+  const loading = running.call("load", input, { what: "Loading" }).catch(async (thrown) => {
     // Node does not say in which file or line a module's syntax is wrong.
     if (messageOf(thrown).includes("SyntaxError")) await staged.checkSyntax?.();
     throw thrown;
   });
+  const [outline, { checkManifest, isDefinition }] = await Promise.all([
+    loading,
+    nextTurn().then(() => import("./manifest.js")),
+  ]);
   if (imported && !isDefinition(outline)) return undefined;
   const { managed, authority } = ref;
   return { running, manifest: checkManifest(outline, stem), managed, authority, label, stem };

@@ -66,7 +66,7 @@ export const findingShape = lazy(() => {
   };
 });
 
-const resultSchema = lazy(() =>
+export const resultSchema = lazy(() =>
   z.object({
     id: optional(z.string()),
     passed: z.boolean(),

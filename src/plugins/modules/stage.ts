@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { dirname, join, posix } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { distFile } from "../../installation.js";
 import { GateError } from "../../model/errors.js";
@@ -15,14 +15,19 @@ import { writeShim, writeZodShim } from "./shim.js";
 const MODULE = /\.[cm]?[jt]s$/;
 const ONLY_DEFINES = /^import\s*\{(?:\s*define(?:Plugin|Tool|Validator)\b[^,}]*,?)*\s*\}/;
 
+/** The root of a plugin that is not on disk, in its stack traces. */
+const NOWHERE = resolve("/steergate-plugin");
+/** Node takes longer over a longer URL than over a file. */
+const MOST_IN_MEMORY = 64 * 1024;
+
 /** The usual ways to import zod, which need no shim. */
 const ZOD = /^import\s*(?:\{\s*z\s*\}|\*\s*as\s+z|z)\s*from\s*["']zod(?:\/v4)?["']$/;
 
 export interface StagedPlugin {
   /** The folder that stands for the root of its source. */
   root: string;
-  /** The file to import. */
-  entry: string;
+  /** What to import. */
+  url: string;
   /** The paths of the modules that it imports, however indirectly. */
   imports?: string[];
   /** The other files and folders that those modules may read. */
@@ -31,11 +36,20 @@ export interface StagedPlugin {
   checkSyntax?(): Promise<void>;
 }
 
+/** A module whose imports Node can follow, with the modules that it imports and what else it may read. */
+interface Linked {
+  code: string;
+  modules: string[];
+  reads: string[];
+  /** It is an ES module that reads no file, and imports only Node's modules and the SDK. */
+  standsAlone: boolean;
+}
+
 /**
  * Puts plugins of one source on disk, ready for Node: every module that they import, and the files that those
- * may read. Nothing is looked for in the workspace.
+ * may read. Nothing is looked for in the workspace. Unless `onDisk`, a module that needs no other file stays in memory.
  */
-export function stagerFor(source: FileSource): (path: string) => Promise<StagedPlugin> {
+export function stagerFor(source: FileSource, { onDisk = false } = {}): (path: string) => Promise<StagedPlugin> {
   const root = lazy(() => source.unpack([]));
   // Only for the imports that Node resolves by itself, which any file that is not linked here may hold.
   const shim = lazy(async () => writeShim(await root()));
@@ -46,8 +60,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
     return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
   });
 
-  /** Writes one module, and gives those that it imports and what else it may read. */
-  const link = memoize(async (path: string): Promise<{ modules: string[]; reads: string[] }> => {
+  const link = memoize(async (path: string): Promise<Linked> => {
     const { code, imports, stagedPath } = await compiled(path);
     const modules: string[] = [];
     const reads = neighboursOf(path, code);
@@ -72,6 +85,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       return relative ? pathFrom(path, target, statement) : specifier;
     };
     let linked = code;
+    let standsAlone = stagedPath.endsWith(".mjs") && reads.length === 0;
     for (const found of imports.toReversed()) {
       const { statement = "" } = found;
       if (ZOD.test(statement) && !(await resolvePackage(source, path, "zod"))) {
@@ -80,15 +94,31 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
         continue;
       }
       const specifier = await specifierFor(found);
+      standsAlone &&= isBuiltin(specifier) || specifier.startsWith("file:");
       if (specifier === found.specifier) continue;
       linked = linked.slice(0, found.start) + JSON.stringify(specifier) + linked.slice(found.end);
     }
-    await Promise.all(reads.map(unpack));
-    const file = join(await root(), stagedPath);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, linked);
-    return { modules, reads };
+    return { code: linked, modules, reads, standsAlone };
   });
+
+  const write = memoize(async (path: string): Promise<string> => {
+    const { code, reads } = await link(path);
+    await Promise.all(reads.map(unpack));
+    const file = join(await root(), (await compiled(path)).stagedPath);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, code);
+    return file;
+  });
+
+  const place = async (entry: string, paths: Iterable<string>): Promise<Pick<StagedPlugin, "root" | "url">> => {
+    const { code, standsAlone } = await link(entry);
+    if (standsAlone && !onDisk && code.length <= MOST_IN_MEMORY) {
+      const named = `${code}\n//# sourceURL=${pathToFileURL(join(NOWHERE, entry)).href}`;
+      return { root: NOWHERE, url: `data:text/javascript;base64,${Buffer.from(named).toString("base64")}` };
+    }
+    for (const path of paths) await write(path);
+    return { root: await root(), url: pathToFileURL(await write(entry)).href };
+  };
 
   return async (entry) => {
     const paths = new Set([entry]);
@@ -99,8 +129,7 @@ export function stagerFor(source: FileSource): (path: string) => Promise<StagedP
       reads.push(...linked.reads);
     }
     return {
-      root: await root(),
-      entry: join(await root(), (await compiled(entry)).stagedPath),
+      ...(await place(entry, paths)),
       imports: [...paths].slice(1),
       reads,
       async checkSyntax() {

@@ -9,7 +9,7 @@ import { createHandlers } from "./handlers.js";
 import { captureOutput } from "./output.js";
 
 const parent = parentPort as MessagePort;
-const { port, answered } = workerData as WorkerData;
+const { port, answered, withZod } = workerData as WorkerData;
 const running = new Map<number, AbortController>();
 
 const gate = createBirpc<GateSide, WorkerSide>(
@@ -39,8 +39,8 @@ const gate = createBirpc<GateSide, WorkerSide>(
 
 const handlers = createHandlers(captureOutput(gate));
 
-// The first import also loads Node's loader of ES modules, which need not wait for the plugin.
-void import(/* webpackIgnore: true */ pathToFileURL(distFile("define.mjs")).href);
+// Neither the SDK nor Node's loader of ES modules need wait for the plugin.
+void import(/* webpackIgnore: true */ pathToFileURL(distFile(withZod ? "sdk.mjs" : "define.mjs")).href);
 
 function askNow(question: Question): unknown {
   Atomics.store(answered, 0, 0);

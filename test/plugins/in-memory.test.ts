@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { load } from "./support.js";
+
+const FAULTS = [
+  'import { nope } from "steergate";',
+  'import { nope } from "node:fs";',
+  "null.size;",
+  'require("fs");',
+  'await import("node:nope");',
+  'await import("left-pad");',
+];
+
+test("a plugin that needs no other file fails in the same words as one on disk", async () => {
+  const failuresOf = async (ending: string) => {
+    const files = FAULTS.map((fault, at) => [`plugins/p${at} é.mjs`, `#!/usr/bin/env node\n${fault}\n${ending}`]);
+    return (await load(Object.fromEntries(files))).host.failures.map(({ message }) => message);
+  };
+  const [inMemory, onDisk] = await Promise.all([failuresOf("// The end"), failuresOf("import.meta.url;")]);
+  expect(inMemory).toHaveLength(FAULTS.length);
+  expect(inMemory[2]).toContain("plugins/p2 é.mjs:2: TypeError");
+  expect(inMemory).toEqual(onDisk);
+});
