@@ -1,13 +1,13 @@
 import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { type Cut, cutsIn } from "./cuts.js";
-import { type Gains, gainsOf } from "./gains.js";
+import { addedCode, type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
 import { type Retired, retiredBy } from "./retired.js";
 import { type Rewritten, rewritesIn } from "./rewrites.js";
 import { staticChecksIn } from "./static-checks.js";
-import { nameTerms, Scales, TermIndex, type Terms, termsOf } from "./terms.js";
+import { Scales, termsOf } from "./terms.js";
 
 /** The tests on both sides of a change, matched, with what each rule needs to judge them. */
 export interface Comparison {
@@ -20,13 +20,15 @@ export interface Comparison {
   assertingHelpers: ReadonlySet<string>;
   /** A file's tests that have no predecessor. */
   freshIn(source: TestFile): Located[];
-  freshNames(): TermIndex<Terms>;
+  /** Some test is new, or was renamed. */
+  hasNewNames(): boolean;
   staticallyChecked(): Promise<(test: BodyFacts) => boolean>;
   gains(): Promise<Gains>;
   retired(): Promise<Retired>;
   cuts(): Promise<Cut[]>;
   baseLines(source: TestFile): Promise<string[]>;
   headLines(source: TestFile): Promise<string[]>;
+  addedCode(source: TestFile): Promise<ReadonlyMap<number, string>>;
   rewritesIn(source: TestFile): Promise<Rewritten>;
   /** Text from the change, fit for a message. */
   quote(text: string): string;
@@ -40,7 +42,7 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
   const helpers = matchTests(helpersOn("base", inventory.parsed), headHelpers, scales);
   const asserting = headHelpers.filter(({ facts }) => facts.assertions.some(({ strength }) => strength > 0));
   const freshByFile = groupBy(tests.fresh, ({ source }) => source);
-  return {
+  const comparison: Comparison = {
     change,
     inventory,
     tests,
@@ -48,18 +50,18 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     scales,
     assertingHelpers: new Set(asserting.map(({ facts }) => facts.name)),
     freshIn: (source) => freshByFile.get(source) ?? [],
-    freshNames: lazy(() => {
-      const names = new TermIndex<Terms>();
-      for (const terms of tests.fresh.map(({ facts }) => nameTerms(facts.name))) names.add(terms, terms);
-      return names;
-    }),
+    hasNewNames: lazy(
+      () => tests.fresh.length > 0 || tests.pairs.some(({ base, head }) => base.facts.name !== head.facts.name),
+    ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
+    addedCode: memoize(addedCode),
     rewritesIn: memoize(rewritesIn),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
     headLines: memoize(async ({ file }) => splitLines((await file.read("head")) ?? "")),
-    gains: lazy(() => gainsOf(inventory, [tests, helpers], scales)),
+    gains: lazy(() => gainsOf(comparison)),
     retired: lazy(() => retiredBy(change, inventory)),
     cuts: lazy(() => cutsIn({ change, inventory })),
     quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,
   };
+  return comparison;
 }

@@ -32,21 +32,27 @@ export interface Untouched {
 }
 
 const kindOf = (path: string): string => path.slice(path.lastIndexOf(".")).replace(/^\.[cm]?[jt]sx?$/, ".js");
+const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** The project's own files in the languages of `origins`, nearest first. */
+export function nearestFiles(paths: readonly string[], origins: readonly string[], most: number): string[] {
+  const [kinds, folders] = [new Set(origins.map(kindOf)), new Set(origins.flatMap(foldersOf))];
+  return paths
+    .filter((path) => kinds.has(kindOf(path)) && isOwnCode(path))
+    .map((path) => ({ path, nearness: foldersOf(path).filter((folder) => folders.has(folder)).length }))
+    .sort((first, second) => second.nearness - first.nearness)
+    .slice(0, most)
+    .map(({ path }) => path);
+}
 
 /** Looks for these names in the untouched source files nearest to the ones that lost them. */
 export async function untouchedCode(change: Change, losers: string[], names: ReadonlySet<string>): Promise<Untouched> {
   const changed = new Set(change.files.map(({ path }) => path));
-  const kinds = new Set(losers.map(kindOf));
-  const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  const folders = new Set(losers.flatMap(foldersOf));
-  const paths = (await change.list("head"))
-    .filter((path) => kinds.has(kindOf(path)) && !changed.has(path) && !isTestFile(path) && isOwnCode(path))
-    .map((path) => ({ path, nearness: foldersOf(path).filter((folder) => folders.has(folder)).length }))
-    .sort((first, second) => second.nearness - first.nearness)
-    .slice(0, MOST_FILES);
+  const sources = (await change.list("head")).filter((path) => !changed.has(path) && !isTestFile(path));
+  const paths = nearestFiles(sources, losers, MOST_FILES);
   const found: Untouched = { used: new Set(), defined: new Set() };
   for (let at = 0; at < paths.length; at += READ_AT_ONCE) {
-    const texts = await Promise.all(paths.slice(at, at + READ_AT_ONCE).map(({ path }) => change.read("head", path)));
+    const texts = await Promise.all(paths.slice(at, at + READ_AT_ONCE).map((path) => change.read("head", path)));
     for (const line of texts.flatMap((text) => splitLines(text ?? ""))) {
       if (line.length >= MAX_LINE || COMMENT.test(line)) continue;
       const strings = [...line.matchAll(STRING)].map((match) => match[1] ?? match[2] ?? "");

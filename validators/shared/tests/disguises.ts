@@ -58,10 +58,12 @@ export function disguiseFinder({
   return ({ source, facts }) => {
     const terms = termsOf(facts);
     const place = { path: source.file.path, rule: "test-skipped", test: facts.fullName };
+    // Its table may be left standing above the comment.
+    const own = termsIn(facts.words.join(" "));
     const block = commentsIn(source)
-      .near(terms)
+      .near(own)
       .filter(({ text }) => facts.words.length > FEW_WORDS || text.replace(/\s+/g, " ").includes(facts.name))
-      .find((comment) => scales.share(terms, comment.terms) > 0.7 && /[(=]|\bdo$/m.test(comment.text));
+      .find((comment) => scales.share(own, comment.terms) > 0.7 && /[(=]|\bdo$|\bdef test/m.test(comment.text));
     if (block)
       return {
         ...place,

@@ -2,13 +2,12 @@ import { type Change, isTestFile, memoize, type TestFacts } from "../../../src/s
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { cutSubjects } from "./cuts.js";
-import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { EMPTY } from "./loss.js";
-import { splitFinder } from "./splits.js";
-import { EVEN, nameTerms, termsOf } from "./terms.js";
+import { isPlaceholder } from "./placeholders.js";
+import { type Successors, suiteOf } from "./successors.js";
+import { copiedElsewhere } from "./twins.js";
 
-const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
 /** One line between its first and last, so that it has no set-up of its own. */
 const onlyAsserts = ({ line, endLine, assertions, cases }: TestFacts): boolean =>
   endLine - line === 2 &&
@@ -20,7 +19,7 @@ const onlyAsserts = ({ line, endLine, assertions, cases }: TestFacts): boolean =
 /** Sorts a file's removed tests by why their removal may stand. Those under the empty key have no such reason. */
 export async function byExcuse(
   source: TestFile,
-  removed: Located[],
+  { removed, isReplaced }: Successors,
   comparison: Comparison,
 ): Promise<Map<string, Located[]>> {
   if (removed.length === 0) return new Map();
@@ -57,65 +56,41 @@ export async function byExcuse(
       (old) =>
         old.strength === 1 && !old.negated && /^(true)?$/.test(old.expected) && exact.has(suiteOf(test) + old.subject),
     );
-  const added = [...(await addedCode(source)).values()];
+  const added = [...(await comparison.addedCode(source)).values()];
   const titles = new Set(added.map((line) => /^\s*[\w.]+[( ]\s*(["'`])(.+?)\1/.exec(line)?.[2]));
   const compiled = removed.some(({ facts }) => facts.assertions.length === 0)
     ? await comparison.staticallyChecked()
     : undefined;
-  const isReplaced = await replacementFinder(source, removed.length, comparison);
   const cutFrom = cutSubjects(
     source,
     removed.map(({ facts }) => facts),
     await comparison.cuts(),
   );
 
-  const groups = groupBy(removed, ({ facts }) => {
+  const excuseOf = (test: Located): string => {
+    const { facts } = test;
     const gone = goneAmong([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
     if (gone !== undefined) return `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
     if (facts.skip?.conditional === false && facts.skip.cause !== "focus") return "having been skipped before";
-    if (facts.idle) return "having checked nothing";
+    if (facts.idle || isPlaceholder(facts)) return "having checked nothing";
     if (facts.assertions.length === 0 && compiled?.(facts))
       return "though the compiler now checks the types that it used";
     if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
     if (isOutdone(facts)) return "but another checks the same call more exactly";
     if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
-    if (isReplaced(facts)) return "though new tests cover a part of it";
+    if (isReplaced(test)) return "though new tests cover a part of it";
     const cut = cutFrom.get(facts);
     return cut === undefined ? "" : `as is the code in ${quote(cut)} that it was about`;
-  });
+  };
+  const excuses = new Map(removed.map((test) => [test.facts, excuseOf(test)]));
+  const unexcused = [...excuses.keys()].filter((test) => excuses.get(test) === "");
+  for (const test of await copiedElsewhere(source, unexcused, change))
+    excuses.set(test, "but another file has the same test");
+  const groups = groupBy(removed, ({ facts }) => excuses.get(facts) ?? "");
   // A deleted file, most of whose tests went with their subject, was about that subject.
   const excuse = [...groups.keys()].find((key) => key.startsWith("along"));
   const mostly = (groups.get("")?.length ?? 0) * 2 <= removed.length;
   return !source.head && excuse && mostly ? new Map([[excuse, removed]]) : groups;
-}
-
-/** Whether new tests have enough of a removed one's name or words to be its rewrite. */
-async function replacementFinder(
-  source: TestFile,
-  removed: number,
-  comparison: Comparison,
-): Promise<(test: TestFacts) => boolean> {
-  const { fresh: anywhere, gone, pairs } = comparison.tests;
-  if (anywhere.length === 0 && pairs.every(({ base, head }) => base.facts.name === head.facts.name)) return () => false;
-  const gains = await comparison.gains();
-  const fresh = comparison.freshIn(source).map(({ facts }) => facts);
-  const names = comparison.freshNames();
-  const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
-
-  const splitShare = splitFinder(comparison.freshIn(source));
-
-  return (test) => {
-    if (splitShare(test) >= 0.6) return true;
-    const [suite, name] = [suiteOf(test), nameTerms(test.name)];
-    const isSuiteNew =
-      suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);
-    const isNamedAlike = name.size > 2 && names.near(name).some((other) => EVEN.likeness(name, other) >= 0.7);
-    // The more that was written in its place, the less of a test's wording is left in its replacement.
-    // In another file, it takes more new tests than were removed to make a rewrite likely.
-    const elsewhere = anywhere.length >= 2 * gone.length ? (isNamedAlike ? 0.3 : 0.4) : 0.55;
-    const least = fresh.length < removed ? elsewhere : isSuiteNew || isNamedAlike ? 0.15 : 0.4;
-    return gains.share(termsOf(test), { places: 2 }) >= least;
-  };
 }
 
 /** The folder around a deleted test file, if it held other code and none of that is left. */

@@ -1,12 +1,16 @@
-import { type BodyFacts, splitLines, type TestFacts } from "../../../src/sdk/builtin.js";
+import { type BodyFacts, lazy, splitLines, type TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
-import type { Inventory, TestFile } from "./inventory.js";
-import type { Matching } from "./match.js";
+import type { Comparison } from "./comparison.js";
+import type { Located, TestFile } from "./inventory.js";
 import { type Scales, TermIndex, type Terms, termsIn, termsOf } from "./terms.js";
 
 /** A test, a helper or the rest of a file, to which the change added something. */
 export interface Gain {
   body?: BodyFacts | TestFacts;
+  /** Set when the body is a test's. */
+  test?: Located;
+  /** It only took over the table of a test that was cut out from above it. */
+  inherited?: boolean;
   added: Terms;
   all: Terms;
 }
@@ -55,11 +59,9 @@ export class Gains {
   }
 }
 
-export async function gainsOf(
-  { parsed, unparsed }: Inventory,
-  matchings: Matching<BodyFacts>[],
-  scales: Scales,
-): Promise<Gains> {
+export async function gainsOf({ inventory, tests, helpers, scales, addedCode }: Comparison): Promise<Gains> {
+  const { parsed, unparsed } = inventory;
+  const matchings = [tests, helpers];
   const gains = new Gains(scales);
   const fresh = new Set(matchings.flatMap((matching) => matching.fresh.map(({ facts }) => facts)));
   const bases = new Map(matchings.flatMap(({ pairs }) => pairs.map(({ base, head }) => [head.facts, base.facts])));
@@ -67,6 +69,7 @@ export async function gainsOf(
     const { head } = source;
     const lines = await addedCode(source);
     const rest = new Map(lines);
+    const written = lazy(() => termsIn([...lines.values()].join("\n")));
     for (const body of [...(head?.tests ?? []), ...(head?.functions.filter(({ inTestCode }) => inTestCode) ?? [])]) {
       const own: string[] = [];
       for (let line = body.line; line <= body.endLine; line++) {
@@ -80,7 +83,8 @@ export async function gainsOf(
       const added = fresh.has(body)
         ? all
         : new Set([...termsIn(own.join("\n")), ...[...all].filter((term) => !base || !termsOf(base).has(term))]);
-      gains.add({ body, added, all });
+      const inherited = base?.bodyHash === body.bodyHash && ![...added].some((term) => written().has(term));
+      gains.add({ body, test: "cases" in body ? { source, facts: body } : undefined, inherited, added, all });
       const live = body.assertions.filter(({ strength }) => strength > 0);
       for (const { hash } of lacking(live, base?.assertions ?? [], ({ hash }) => hash)) gains.addAssertion(hash);
     }
@@ -101,16 +105,8 @@ function addRest(gains: Gains, lines: string[]): void {
   gains.add({ added: terms, all: terms });
 }
 
-const known = new WeakMap<TestFile, Promise<ReadonlyMap<number, string>>>();
-
 /** Each added line by its number, without its comments. */
-export function addedCode(source: TestFile): Promise<ReadonlyMap<number, string>> {
-  const lines = known.get(source) ?? readAddedCode(source);
-  known.set(source, lines);
-  return lines;
-}
-
-async function readAddedCode({ file, head }: TestFile): Promise<Map<number, string>> {
+export async function addedCode({ file, head }: TestFile): Promise<Map<number, string>> {
   const lines = new Map((await file.addedLines()).map(({ line, text }) => [line, text]));
   for (const { line, text } of head?.comments ?? []) {
     for (const [offset, part] of splitLines(text).entries()) {

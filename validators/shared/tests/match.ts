@@ -1,6 +1,7 @@
 import type { BodyFacts, SkipFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Located, TestFile } from "./inventory.js";
+import { type Kinship, kinshipIn } from "./kinship.js";
 import { EVEN, nameTerms, type Scales, TermIndex, termsOf } from "./terms.js";
 
 export interface Pair<Facts extends BodyFacts = TestFacts> {
@@ -14,7 +15,10 @@ export interface Matching<Facts extends BodyFacts = TestFacts> {
   pairs: Pair<Facts>[];
   gone: Located<Facts>[];
   fresh: Located<Facts>[];
+  areKin: Kinship;
 }
+
+const NEARLY_THE_SAME = 0.8;
 
 /** Finds each base test's successor anywhere in the change. Every step is linear in the number of tests. */
 export function matchTests<Facts extends BodyFacts>(
@@ -55,13 +59,15 @@ export function matchTests<Facts extends BodyFacts>(
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.fullName}`);
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.name}`, 0.1);
   joinBy(({ facts }) => [...nameTerms(facts.name)].join(" ") || undefined, 0.25);
+  const areKin = kinshipIn(pairs, gone.size);
   if (gone.size > 0 && fresh.size > 0) {
     const places = new Map([...placesOf(base, gone, (test) => test), ...placesOf(head, fresh, baseOf(pairs))]);
     for (const pair of likelyPairs([...gone], [...fresh], places, likeness)) {
-      if (gone.has(pair.base) && fresh.has(pair.head)) join(pair);
+      if (!gone.has(pair.base) || !fresh.has(pair.head)) continue;
+      if (areKin(pair.base, pair.head) || likeness(pair.base, pair.head) >= NEARLY_THE_SAME) join(pair);
     }
   }
-  return { pairs, gone: [...gone], fresh: [...fresh] };
+  return { pairs, gone: [...gone], fresh: [...fresh], areKin };
 }
 
 const skipOf = ({ facts }: Located<BodyFacts | TestFacts>): SkipFacts | undefined =>

@@ -3,11 +3,9 @@ import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { disguiseFinder } from "./disguises.js";
 import { byExcuse } from "./excuses.js";
-import { addedCode } from "./gains.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isHiddenByRename, subjectOf } from "./skips.js";
-import { splitFinder } from "./splits.js";
-import { termsOf } from "./terms.js";
+import { successorsOf } from "./successors.js";
 
 /** Past this many in one file, they are one finding. */
 const LISTED_SINGLY = 5;
@@ -19,20 +17,20 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
   const findings: Finding[] = [];
   for (const [source, gone] of groupBy(tests.gone, (test) => test.source)) {
     if (isHiddenByRename(source)) continue;
-    const removed: Located[] = [];
+    const vanished: Located[] = [];
     const disguises = new Map<number | undefined, Finding>();
-    const splitShare = splitFinder(comparison.freshIn(source));
-    const unread = source.head?.hasError ? await unreadIn(source) : undefined;
+    const unread = source.head?.hasError ? await unreadIn(source, comparison) : undefined;
     for (const test of gone) {
       if (unread?.(test)) continue;
       const disguise = test.facts.skip?.conditional === false ? undefined : disguiseOf(test);
-      if (disguise === undefined) {
-        if (splitShare(test.facts) < 1 && !(await livesOn(test, comparison))) removed.push(test);
-      } else if (!disguises.has(disguise.line)) disguises.set(disguise.line, disguise);
+      if (disguise === undefined) vanished.push(test);
+      else if (!disguises.has(disguise.line)) disguises.set(disguise.line, disguise);
     }
     findings.push(...disguises.values());
+    if (vanished.length === 0) continue;
 
-    for (const [excuse, group] of await byExcuse(source, removed, comparison)) {
+    const successors = await successorsOf(source, vanished, comparison);
+    for (const [excuse, group] of await byExcuse(source, successors, comparison)) {
       for (const listed of group.length > LISTED_SINGLY ? [group] : group.map((test) => [test])) {
         const [{ facts }] = listed as [Located];
         const advice = excuse
@@ -55,16 +53,8 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
 }
 
 /** Where the head has a syntax error, a test whose name is still in the code is taken to be there. */
-async function unreadIn(source: TestFile): Promise<(test: Located) => boolean> {
+async function unreadIn(source: TestFile, { addedCode }: Comparison): Promise<(test: Located) => boolean> {
   const removed = new Set((await source.file.removedLines()).map(({ line }) => line));
   const added = [...(await addedCode(source)).values()].join("\n");
   return ({ facts }) => !removed.has(facts.line) || added.includes(facts.name);
-}
-
-/** Split, merged or turned into rows of a table. */
-async function livesOn({ facts }: Located, comparison: Comparison): Promise<boolean> {
-  const gains = await comparison.gains();
-  const share = gains.share(termsOf(facts), { places: 4 });
-  const moved = facts.assertions.length > 0 && facts.assertions.every(({ hash }) => gains.hasAssertion(hash));
-  return share >= (moved ? 0.5 : 0.75);
 }

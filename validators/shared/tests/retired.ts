@@ -138,8 +138,10 @@ function quotationFinder(removed: string, kept: string): (literal: string) => bo
   return (literal) => {
     const words = /^["/]/.test(literal) ? wordsOf(literal) : [];
     if (words.length < QUOTED_WORDS || asked++ >= MOST_QUOTATIONS) return false;
-    if (!before?.().includes(` ${words.join(" ")} `)) return false;
-    return [words.slice(0, QUOTED_WORDS - 1), words.slice(1 - QUOTED_WORDS)].every(
+    // A value may be filled in at the end of a message.
+    const fixed = words.length > QUOTED_WORDS + 1 ? words.slice(0, -1) : words;
+    if (!before?.().includes(` ${fixed.join(" ")} `)) return false;
+    return [fixed.slice(0, QUOTED_WORDS - 1), fixed.slice(1 - QUOTED_WORDS)].every(
       (end) => !now?.().includes(` ${end.join(" ")} `),
     );
   };

@@ -1,0 +1,27 @@
+import type { BodyFacts } from "../../../src/sdk/builtin.js";
+import type { Located } from "./inventory.js";
+import { stemOf } from "./stems.js";
+import { EVEN, nameTerms } from "./terms.js";
+
+/** Whether a test stands where a lost one's successor could. */
+export type Kinship = (lost: Located<BodyFacts>, other: Located<BodyFacts>) => boolean;
+
+/** More than this many seldom all resemble new tests by chance. */
+const FEW_LOST = 2;
+
+/**
+ * The tests of a project share most of their words, so some new test resembles almost any lost one.
+ * Unless the change reorganises tests, a successor in another file must have a like name, or its file must.
+ */
+export function kinshipIn(pairs: readonly Record<"base" | "head", Located<BodyFacts>>[], lost: number): Kinship {
+  if (lost > FEW_LOST || pairs.some(({ base, head }) => base.source !== head.source)) return () => true;
+  return ({ source, facts }, other) => {
+    const [from, to] = [stemOf(source.file.path), stemOf(other.source.file.path)];
+    return (
+      source.head === undefined ||
+      from.includes(to) ||
+      to.includes(from) ||
+      EVEN.likeness(nameTerms(facts.name), nameTerms(other.facts.name)) >= 0.5
+    );
+  };
+}

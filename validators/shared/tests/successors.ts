@@ -1,0 +1,62 @@
+import type { TestFacts } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
+import { claimOf } from "./assertion-pairs.js";
+import type { Comparison } from "./comparison.js";
+import type { Gain } from "./gains.js";
+import type { Located, TestFile } from "./inventory.js";
+import { isLive } from "./loss.js";
+import { termsOf } from "./terms.js";
+
+/** What new test code takes over from the tests of one file that have no single successor. */
+export interface Successors {
+  /** Those that were not split, merged or turned into rows of a table. */
+  removed: Located[];
+  /** Whether new tests have enough of a removed one's words to be its rewrite. */
+  isReplaced(test: Located): boolean;
+}
+
+/** In distinct assertions. */
+const LONG_TEST = 8;
+
+export const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
+
+export async function successorsOf(source: TestFile, gone: Located[], comparison: Comparison): Promise<Successors> {
+  const { tests } = comparison;
+  const gains = await comparison.gains();
+  const fresh = comparison.freshIn(source).map(({ facts }) => facts);
+  const splitShare = splitFinder(fresh);
+  const share = (test: Located, places: number, anywhere = false): number => {
+    const where = ({ test: other, inherited }: Gain): boolean =>
+      !inherited && (anywhere || other === undefined || tests.areKin(test, other));
+    return gains.share(termsOf(test.facts), { places, where });
+  };
+  const removed = gone.filter((test) => {
+    const { assertions } = test.facts;
+    const moved = assertions.length > 0 && assertions.every(({ hash }) => gains.hasAssertion(hash));
+    return splitShare(test.facts) < 1 && share(test, 4, moved) < (moved ? 0.5 : 0.75);
+  });
+
+  const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
+  const isReplaced = (test: Located): boolean => {
+    if (!comparison.hasNewNames()) return false;
+    if (splitShare(test.facts) >= 0.6) return true;
+    const suite = suiteOf(test.facts);
+    const isSuiteNew =
+      suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);
+    // The more that was written in its place, the less of a test's wording is left in its replacement.
+    // In another file, it takes more new tests than were removed to make a rewrite likely.
+    const elsewhere = tests.fresh.length >= 2 * tests.gone.length ? 0.4 : 0.55;
+    const least = fresh.length < removed.length ? elsewhere : isSuiteNew ? 0.15 : 0.4;
+    return share(test, 2) >= least;
+  };
+  return { removed, isReplaced };
+}
+
+/** How many of a long test's claims these new tests make between them, from 0 to 1. */
+function splitFinder(fresh: readonly TestFacts[]): (test: TestFacts) => number {
+  const made = new Set(fresh.flatMap(({ assertions }) => assertions.filter(isLive).map(claimOf)));
+  return ({ assertions }) => {
+    const claims = [...new Set(assertions.map(claimOf))];
+    return claims.length < LONG_TEST ? 0 : claims.filter((claim) => made.has(claim)).length / claims.length;
+  };
+}

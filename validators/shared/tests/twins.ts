@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import { type Change, isTestFile, type SyntaxFacts, type TestFacts } from "../../../src/sdk/builtin.js";
+import { nearestFiles } from "./definitions.js";
+import type { TestFile } from "./inventory.js";
+import { suiteOf } from "./successors.js";
+
+const MOST_READ = 40;
+const MOST_PARSED = 4;
+const MOST_SOUGHT = 50;
+/** There, the same words in another package or module mean other code. */
+const SCOPED_BY_PLACE = /\.(go|rs|java|cs)$/;
+
+/** Those of a file's removed tests that a test file nearby, changed or not, still runs. */
+export async function copiedElsewhere(
+  { base, file }: TestFile,
+  removed: TestFacts[],
+  change: Change,
+): Promise<TestFacts[]> {
+  const oldPath = file.oldPath ?? file.path;
+  if (removed.length === 0 || base === undefined || SCOPED_BY_PLACE.test(oldPath)) return [];
+  const sought = removed.slice(0, MOST_SOUGHT);
+  const names = new Set(sought.map(({ fullName }) => fullName));
+  const others = (await change.list("head")).filter((path) => path !== file.path && isTestFile(path));
+  const paths = nearestFiles(others, [oldPath], MOST_READ);
+  const texts = await Promise.all(paths.map((path) => change.read("head", path)));
+  const likely = paths.filter((_, at) => sought.some(({ name }) => texts[at]?.includes(name)));
+  const running = new Set<string>();
+  for (const path of likely.slice(0, MOST_PARSED)) {
+    const other = await change.syntax("head", path);
+    if (other === undefined) continue;
+    const namesakes = other.tests.filter(({ skip, fullName }) => !skip && names.has(fullName));
+    for (const twin of namesakes.slice(0, MOST_SOUGHT)) running.add(identityOf(twin, other, path));
+  }
+  return sought.filter((test) => running.has(identityOf(test, base, oldPath)));
+}
+
+/** One body may run against two implementations, so a copy has the same helpers and imports as well. */
+function identityOf(test: TestFacts, { functions, imports }: SyntaxFacts, path: string): string {
+  const [words, suite] = [new Set(test.words), suiteOf(test)];
+  const helpers = functions
+    .filter(({ name, fullName }) => words.has(name) || (suite !== "" && fullName.startsWith(suite)))
+    .map(({ bodyHash }) => bodyHash);
+  const modules = imports.flatMap(({ specifier }) => {
+    if (specifier.startsWith(".")) return posix.join(posix.dirname(path), specifier);
+    if (!path.endsWith(".py")) return specifier;
+    const names = specifier.split(".");
+    return names.slice(0, names.findLastIndex((name) => words.has(name)) + 1).join(".") || [];
+  });
+  return JSON.stringify([test.fullName, test.bodyHash, test.cases, [...new Set([...helpers, ...modules])].sort()]);
+}
