@@ -1,7 +1,7 @@
 import { withClone } from "../../src/adopt/clone.js";
 import { writePlan } from "../../src/adopt/init/plan.js";
 import { type InitOptions, planRepository } from "../../src/adopt/init/repository.js";
-import { cleanEnv, tempFolder } from "../support/environment.js";
+import { cleanEnv } from "../support/environment.js";
 import { type Edits, TestRepo } from "../support/repo.js";
 
 export const ACTION = `tools/steergate@${"a".repeat(40)}`;
@@ -43,9 +43,7 @@ export const PROJECTS = {
 
 /** A repository with no commit yet. */
 export function freshRepo(files: Edits) {
-  const repo = new TestRepo(tempFolder("repo"));
-  repo.git("init", "-q", "--template=", "-b", "main");
-  return repo.write(files);
+  return TestRepo.empty().write(files);
 }
 
 export async function init({ dir }: TestRepo, options: Partial<InitOptions> = {}) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
 import { distFile } from "../../src/installation.js";
+import { lazy } from "../../src/model/memoize.js";
 import type { Report } from "../../src/model/report.js";
 import { runNode } from "./cli.js";
 import { tempFolder } from "./environment.js";
@@ -67,13 +68,14 @@ export class Scenario {
   /** Makes GitHub's test merge, and returns its ref. */
   testMerge() {
     const { baseRef, headSha, number } = this.pull;
-    const tree = this.repo.git("merge-tree", "--write-tree", baseRef, headSha);
     const ref = `refs/pull/${number}/merge`;
     const parents = ["-p", baseRef, "-p", headSha];
     // A re-run checks out the same merge, so it is made again only when a side has moved.
     const sides = this.repo.git("rev-parse", baseRef, headSha);
-    if (sides !== this.#merged)
+    if (sides !== this.#merged) {
+      const tree = this.repo.git("merge-tree", "--write-tree", baseRef, headSha);
       this.repo.git("update-ref", ref, this.repo.git("commit-tree", ...parents, "-m", "Merge", tree));
+    }
     this.#merged = sides;
     return ref;
   }
@@ -81,9 +83,8 @@ export class Scenario {
 
   /** As actions/checkout leaves it with `persist-credentials: false`. */
   checkOut(ref: string) {
-    const clone = new TestRepo(tempFolder("workspace"));
+    const clone = TestRepo.empty();
     const tracking = `refs/remotes/${ref.startsWith("refs/pull/") ? ref.slice(5) : `origin/${ref.replace("refs/heads/", "")}`}`;
-    clone.git("init", "-q", "--template=");
     clone.git("remote", "add", "origin", `${this.hub.url}/${this.hub.fullName}`);
     clone.git("fetch", "-q", "--depth=1", "--no-tags", pathToFileURL(this.repo.dir).href, `${ref}:${tracking}`);
     clone.git("checkout", "-q", "--detach", "FETCH_HEAD");
@@ -165,11 +166,11 @@ export async function runStep(env: Record<string, string>) {
   };
 }
 
-function defaultInputs() {
+const defaultInputs = lazy(() => {
   const { inputs } = parse(readFileSync(distFile("..", "action.yml"), "utf8"));
   const defaults = Object.entries<{ default?: string }>(inputs).map(([name, input]) => [name, input.default ?? ""]);
   return Object.fromEntries(defaults.map(([name, value]) => [name, value.startsWith("${{") ? "" : value]));
-}
+});
 
 /** The commands that the runner would obey in this log, in both of its syntaxes. */
 export function logCommands(log: string) {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { lazy } from "../../src/model/memoize.js";
 import { cleanEnv, tempFolder } from "./environment.js";
 
 /** Content by path. `null` deletes the file, and one that starts with `#!` is made executable. */
@@ -20,16 +21,31 @@ export function writeFiles(root: string, edits: Edits) {
   return root;
 }
 
+/** What git finds out about this file system. */
+const initialConfig = lazy(() => {
+  const dir = tempFolder("first");
+  const env = cleanEnv({ GIT_DEFAULT_REF_FORMAT: "files" });
+  execFileSync("git", ["init", "-q", "--template="], { cwd: dir, env, stdio: "pipe" });
+  return readFileSync(join(dir, ".git/config"));
+});
+
 /** A real git repository in a temporary folder. */
 export class TestRepo {
   constructor(readonly dir: string) {}
 
+  /** With no commit yet. It is written out as `git init` left the first one, which spares a process. */
+  static empty(branch = "main") {
+    const repo = new TestRepo(tempFolder("repo"));
+    for (const folder of ["objects/info", "objects/pack", "refs/heads", "refs/tags"])
+      mkdirSync(join(repo.dir, ".git", folder), { recursive: true });
+    return repo.write({ ".git/config": initialConfig(), ".git/HEAD": `ref: refs/heads/${branch}\n` });
+  }
+
   /** With `base` committed on `main`, and the branch `work` checked out, holding `change` if one is given. */
   static create(base: Edits = { "README.md": "# Demo\n" }, change?: Edits) {
-    const repo = new TestRepo(tempFolder("repo"));
-    repo.git("init", "-q", "--template=", "-b", "main");
+    const repo = TestRepo.empty("work");
     repo.#record(base, "Base");
-    repo.git("checkout", "-q", "-b", "work");
+    repo.write({ ".git/refs/heads/main": readFileSync(join(repo.dir, ".git/refs/heads/work")) });
     if (change) repo.#record(change, "Change");
     return repo;
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { AttemptMemory } from "../../../src/model/attempt.js";
+import type { Report } from "../../../src/model/report.js";
 import type { Task } from "../../../src/model/task.js";
 import { POLICY, policyOf, runGate } from "../../support/gate.js";
 import { type Edits, TestRepo } from "../../support/repo.js";
@@ -7,7 +8,11 @@ import { type Edits, TestRepo } from "../../support/repo.js";
 const EVASION = "regression:evasion";
 
 /** A tool whose verdict each attempt dictates, since only what it reported matters here. */
-const reporting = (format?: string) => ({ command: "node tool.cjs", format });
+const reporting = (format?: string) => ({ command: process.platform === "win32" ? PROGRAM : BUILT_IN, format });
+/** The shell alone is far cheaper, and the gate does not repeat such a line on the base. */
+const BUILT_IN = 'printf %s "$OUT"; exit $CODE';
+/** This one is run on the base too, and passes there. */
+const PROGRAM = "node tool.cjs";
 const TOOL = `const { OUT, CODE, CHECKOUT } = process.env;
 const atBase = process.cwd() !== CHECKOUT;
 process.stdout.write(atBase ? "ok 1 - other\\n1..1\\n" : OUT);
@@ -21,16 +26,19 @@ const listed = (...points: string[]) => ({
 const tap = (...failing: string[]) =>
   failing.length > 0 ? listed(...failing.map((name) => `not ok ${name}`)) : listed("ok all is well");
 
+/** The rows of a table mostly open with the same attempt, which is played once. */
+const openings = new Map<string, Report>();
+
 /** Plays attempts on one branch, handing each the memory of the one before through JSON. */
 function attempts(tool: object, base: Edits = {}, task: Partial<Task> = {}) {
   const repo = TestRepo.create({ [POLICY]: policyOf({ "custom:tool": tool }), "tool.cjs": TOOL, ...base });
   let previous: AttemptMemory | undefined;
   const attempt = async (edits: Edits, env: Record<string, string>) => {
-    const { report } = await runGate(repo.write(edits), {
-      env: { ...env, CHECKOUT: repo.dir },
-      task,
-      attempt: { previous },
-    });
+    repo.write(edits);
+    const request = { env: { ...env, CHECKOUT: repo.dir }, task, attempt: { previous } };
+    const opening = previous ? undefined : JSON.stringify([tool, base, task, edits, env]);
+    const report = openings.get(opening) ?? (await runGate(repo, request)).report;
+    if (opening) openings.set(opening, report);
     expect(report.errors).toEqual([]);
     previous = JSON.parse(JSON.stringify(report.memory));
     const findings = report.results.find(({ id }) => id === EVASION)?.findings ?? [];
@@ -290,7 +298,7 @@ describe("with no report format", () => {
 
 describe("a test of the base that the change broke", () => {
   const broken = async () => {
-    const attempt = attempts(reporting("tap"), { "add.js": fixed, "a.test.js": adds() });
+    const attempt = attempts({ command: PROGRAM, format: "tap" }, { "add.js": fixed, "a.test.js": adds() });
     await attempt({ "add.js": source }, tap("adds"));
     return attempt;
   };
@@ -448,14 +456,14 @@ describe("the suite's report", () => {
   });
 
   test("is a cached pass from before the test was written", async () => {
-    const attempt = attempts({ ...reporting("tap"), inputs: ["add.js"] }, { "add.js": fixed });
+    const attempt = attempts({ command: PROGRAM, format: "tap", inputs: ["add.js"] }, { "add.js": fixed });
     await attempt({ "notes.md": "1" }, listed("ok other"));
     await attempt({ ...own, "add.js": source }, red);
     expect(await attempt({ "add.js": fixed }, red)).toMatchObject({ verdict: "review", evidence: [REVIEW] });
   });
 
   test.each<[string, object, Edits]>([
-    ["is one shard of several", { command: "node tool.cjs --shard=1/2" }, {}],
+    ["is one shard of several", { command: `${PROGRAM} --shard=1/2` }, {}],
     ["is not made, since no path matches", { paths: ["add.js"] }, { "add.js": null }],
   ])("%s", async (_, settings, edits) => {
     const attempt = attempts({ ...reporting("tap"), ...settings });
