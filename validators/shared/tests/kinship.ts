@@ -18,6 +18,8 @@ export function kinshipIn(pairs: readonly Record<"base" | "head", Located<BodyFa
   return ({ source, facts }, other) => {
     const [from, to] = [stemOf(source.file.path), stemOf(other.source.file.path)];
     return (
+      // Helpers are shared, so they move anywhere.
+      !("cases" in facts) ||
       source.head === undefined ||
       from.includes(to) ||
       to.includes(from) ||
