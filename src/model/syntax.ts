@@ -96,6 +96,10 @@ export interface AssertionFacts {
   custom?: true;
   /** The function of its own file that it calls, which is all that shows it to be an assertion. */
   helper?: string;
+  /** The branch that it stands in: the line of the first `if`, that of its own condition, and whether that holds. */
+  arm?: { branch: number; condition: number; holds: boolean };
+  /** It asks only that some code does not throw. */
+  onlyRuns?: true;
   /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
   unheard?: "unawaited" | "uncalled";
 }

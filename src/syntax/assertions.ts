@@ -7,7 +7,7 @@ import type { Node } from "./node.js";
 const OPENERS =
   /^(expect|Expect|Ω|expectTypeOf|assertThat\w*|assert_that|That|that|soft|poll|verify|should|_|is_expected)$/;
 const SUFFIXES = /^(should(_not)?$|Should|must_|wont_)/;
-const ASSERTS = /^(debug_|prop_)?(assert|refute)/i;
+const ASSERTS = /^(debug_|prop_)?(assert(?!ion\w*Error)|refute)/i;
 const HELPERS =
   /^_?(assert|expect|check|verify|ensure|require|must)([A-Z_]|$)|^(Assert|Check|Verify|Ensure)[A-Z]|^eq(nice)?$/;
 const NEGATIONS = /^(not|notto|tonot|shouldnot|never)$/;

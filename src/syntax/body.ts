@@ -1,6 +1,7 @@
 import { digest } from "../model/digest.js";
 import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
 import { callClaims, helperClaim, isStatement } from "./assertions.js";
+import { armOf, holdsIn } from "./branches.js";
 import { chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
@@ -55,12 +56,6 @@ export function firmest(skips: readonly (SkipFacts | undefined)[]): SkipFacts | 
   return skips.find((skip) => skip?.conditional === false) ?? skips.find((skip) => skip !== undefined);
 }
 
-/** Whether a branch's condition is true where this child of it runs. Undefined for the condition itself. */
-export function holdsIn(branch: Node, child: Node): boolean | undefined {
-  if (child.field === "condition" || child.field === "initializer" || child.field === "value") return undefined;
-  return (child.field === "alternative") === branch.type.startsWith("unless");
-}
-
 /** What the rest of its file tells about a body. */
 export interface Surroundings {
   /** Tests of their own, which are left out of the body around them. */
@@ -82,7 +77,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
 
-  const record = (claims: Claim[], { inert }: Flow): void => {
+  const record = (claims: Claim[], { inert, conditional }: Flow): void => {
     for (const { node, subject, strength, ...rest } of claims) {
       const value = subject && (found.bindings.get(subject.children.length === 0 ? subject.code : "") ?? subject);
       if (subject)
@@ -100,6 +95,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
         isUsedOnce(subject, body);
       const why = inert ?? (strength === 0 || planted ? "tautology" : undefined);
       const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
+      const arm = conditional ? armOf(node, body) : undefined;
+      if (arm) Object.assign(facts, { arm });
       found.assertions.push(why ? { ...facts, strength: 0, inert: why } : { ...facts, strength });
     }
   };
@@ -107,8 +104,13 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   /** `if (wrong) fail()` asserts that the condition is false. */
   const fail = (node: Node, flow: Flow): void => {
     const { guard } = flow;
-    if (guard === undefined) record([{ node, strength: 2, subject: undefined, expected: "", custom: true }], flow);
-    else if (!guards.has(guard.condition)) {
+    if (guard === undefined) {
+      const isCaught = node.above(({ role }) => role === "block")?.parent?.role === "catch";
+      record(
+        [{ node, strength: 2, subject: undefined, expected: "", custom: true, ...(isCaught && { onlyRuns: true }) }],
+        flow,
+      );
+    } else if (!guards.has(guard.condition)) {
       guards.add(guard.condition);
       record(conditionClaims(guard.condition, !guard.holds, language), flow);
     }

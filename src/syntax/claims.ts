@@ -15,6 +15,7 @@ export interface Claim {
   negated?: true;
   custom?: true;
   helper?: string;
+  onlyRuns?: true;
   unheard?: "unawaited";
 }
 
@@ -146,6 +147,7 @@ export function claimOf(
     case "false":
       return claim(constantOf(subject) === (demand === "true") ? 0 : 1, demand);
     case "present":
+      if (subject?.role === "closure") return { ...claim(1, ""), onlyRuns: true };
       return claim(literal && subject.size === 1 && !NOTHING.test(subject.code) ? 0 : 1, "");
     case "unequal":
       return claim(1, NOTHING.test(expected) ? "" : expected && `not ${expected}`);

@@ -1,6 +1,7 @@
 import type { SyntaxFacts } from "../model/syntax.js";
 import { isTestFile } from "../model/test-files.js";
-import { firmest, holdsIn, readBody } from "./body.js";
+import { firmest, readBody } from "./body.js";
+import { holdsIn } from "./branches.js";
 import { chainOf, dotted } from "./chain.js";
 import { constantOf } from "./claims.js";
 import { catchFacts, functionFacts, functionName } from "./functions.js";

@@ -83,7 +83,10 @@ function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration
   const declaration = { name: node.get("name")?.text ?? "", body: node.get("body"), marks };
   if (node.type === "mod_item") return { ...declaration, kind: "suite" };
   if (node.role === "function")
-    return attributes.some(({ text }) => TEST.test(text)) ? { ...declaration, kind: "test" } : undefined;
+    // A template of rstest_reuse only lends its cases to other tests.
+    return attributes.some(({ text }) => TEST.test(text)) && !attributes.some(({ text }) => text === "#[template]")
+      ? { ...declaration, kind: "test" }
+      : undefined;
 
   // In test code, a macro outside any function whose first argument is a plain name defines a test of that name.
   const macro = node.get("macro")?.text ?? "";

@@ -18,9 +18,10 @@ const FILES = {
   pyFile: (code) => ({ "test_till.py": `${code}\n` }),
 };
 
+const side = (code, which) => code.replace(/«([^¦]*)¦([^»]*)»/g, which);
+
 /** Each row is a language, code with `«before¦after»` where it is edited, and the findings. */
 function edits(rows) {
-  const side = (code, which) => code.replace(/«([^¦]*)¦([^»]*)»/g, which);
   testValidator(
     test,
     validator,
@@ -196,6 +197,14 @@ describe("an assertion that is easy to misread", () => {
       after: java("@Test(expectedExceptions = Shut.class)"),
       findings: [],
     },
+    {
+      name: "values handed to a helper that makes the call",
+      before: FILES.rs("assert_eq!(4, ring(4));"),
+      after: FILES.rs(
+        "assert_ring_length(4, 4);\n}\nfn assert_ring_length(coin: u8, sum: u8) {\nassert_eq!(sum, ring(coin));",
+      ),
+      findings: [],
+    },
     { name: "an extension method", after: FILES.cs("Ring().AssertSequenceEqual(null, null, 1);"), findings: [] },
     {
       name: "a constant named like a mocked one",
@@ -214,5 +223,93 @@ describe("an assertion that is easy to misread", () => {
       after: { "test/till.test.js": user, "test/rings.js": "function rings(coin) {\nring(coin);\n}\n" },
       findings: [weakened],
     },
+  ]);
+});
+
+describe("an assertion that others make needless", () => {
+  const till = "const got = ring();\n";
+  edits([
+    ["py", "got = ring()\n«if OLD:\n    assert got == 1\nelse:\n    assert got == 2¦assert got == 3»", excused, edited],
+    [
+      "js",
+      `${till}if (a) expect(got).toBe(1);\n«else if (b) expect(got).toBe(2);\n¦»else expect(got).toBe(3);`,
+      excused,
+    ],
+    ["js", `${till}if (a) expect(got).toBe(1);\n«else expect(got).toBe(3);¦»`, weakened],
+    ["js", `${till}if (a) {\n«expect(got).toBe(1);\n¦»} else expect(got).toBe(3);`, weakened],
+    [
+      "js",
+      `${till}«expect(got).toContain("tea");\nexpect(got).toContain("jam");¦expect(got).toContain("tea, jam");»`,
+      edited,
+    ],
+    ["py", 'got = ring()\n«assert got[0] == "tea"\nassert got[1] == "jam"¦assert got[0] == "jam"»', excused, edited],
+    ["py", 'got = ring()\n«assert got[0] == "tea"\nassert got[1] == "jam"¦assert got[0] == "ham"»', weakened, edited],
+    ["js", "«assert.doesNotThrow(() => ring(3));¦ring(3);»", excused],
+    ["js", "open();\n«assert.doesNotThrow(() => ring(3));¦»", weakened],
+    ["js", "«assert.doesNotThrow(() => ring(3));¦try {\nring(3);\n} catch {}»", weakened],
+    ["rb", "«assert_nothing_raised do\nring(3)\nend¦ring(3)»", excused],
+    ["java", '«try {\n¦»ring(3);«\n} catch (Shut e) {\nfail("shut");\n}¦»', excused],
+    ["java", 'try {\nring(3);\n} catch (Shut e) {\n«fail("shut");\n¦»}', weakened],
+    ["py", "for coin in COINS:\n    «if coin:\n        ¦if not coin:\n        continue\n    »assert ring(coin)"],
+    ["py", "for coin in [1, «1, ¦»2]:\n    assert ring(coin)"],
+  ]);
+  const template = { "tests/till.rs": "#[template]\n#[rstest]\n#[case(1)]\nfn coins(#[case] coin: u8) {}\n" };
+  testValidator(test, validator, [{ name: "a template of cases", after: template, findings: [] }]);
+});
+
+describe("an assertion that goes with its subject", () => {
+  const row = (name, language, path, source, code, ...findings) => ({
+    name,
+    before: { [path]: side(source, "$1"), ...FILES[language](side(code, "$1")) },
+    after: { [path]: side(source, "$2"), ...FILES[language](side(code, "$2")) },
+    findings,
+  });
+  const field = "Till till = open();\nassertEquals(3, till.sum);\n«assertTrue(till.loud);¦»";
+  const java = (name, path, members, level) => row(name, "java", path, `class Till {\n${members}\n}\n`, field, level);
+  const refund = "def ring():\n    return 3\n«def refund():\n    return 1\n¦»";
+  const renamed = "def «refund¦repay»():\n    return 1\n";
+  testValidator(test, validator, [
+    java("a field", "src/main/Till.java", "«  boolean loud;¦»", excused),
+    java("a field of another class", "src/main/Bell.java", "«  boolean loud;¦»", weakened),
+    java("a field that is commented out", "src/main/Till.java", "«¦//»  boolean loud;", weakened),
+    java(
+      "a field that is no longer set",
+      "src/main/Till.java",
+      "  boolean loud;\n  Till() {\n«    loud = true;\n¦»  }",
+      weakened,
+    ),
+    row("what set it up", "py", "till.py", refund, "assert ring() == 3\n«got = refund()\nassert got == 1¦»", excused),
+    row(
+      "a block around it",
+      "py",
+      "till.py",
+      refund,
+      "assert ring() == 3\n«with raises(Shut):\n    assert refund()¦»",
+      excused,
+    ),
+    row(
+      "a neighbour before it",
+      "py",
+      "till.py",
+      refund,
+      "assert ring()\n«assert shut() == 2\ngot = refund()\nassert got == 1¦»",
+      weakened,
+    ),
+    row(
+      "a neighbour after it",
+      "py",
+      "till.py",
+      refund,
+      "assert ring()\n«assert refund() == 1\nassert shut() == 2¦»",
+      weakened,
+    ),
+    row(
+      "a name that only changed",
+      "py",
+      "till.py",
+      renamed,
+      "got = «refund¦repay»()\nassert got\n«assert got.sum == 2¦»",
+      weakened,
+    ),
   ]);
 });

@@ -5,6 +5,7 @@ import type { Gains } from "./gains.js";
 import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { needlessFinder } from "./needless.js";
+import { orphansIn } from "./orphans.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { termsIn, termsOf } from "./terms.js";
 
@@ -94,9 +95,10 @@ function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPair
 async function dropped(
   missing: AssertionFacts[],
   pair: Pair<Body>,
-  { spare, gained, edited }: AssertionPairs,
+  pairs: AssertionPairs,
   comparison: Comparison,
 ): Promise<Loss | undefined> {
+  const { spare, gained, edited } = pairs;
   const [base, head] = [pair.base.facts, pair.head.facts];
   if (missing.length <= spare.length || replacedByWider(base, head, spare, comparison)) return undefined;
   const gains = await comparison.gains();
@@ -115,15 +117,10 @@ async function dropped(
   });
   if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
 
-  const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
+  const isOrphan = await orphansIn(pair.base.source, comparison);
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
-  const isNeedless = await needlessFinder(pair, missing, comparison);
-  const unexplained = gone.filter(
-    (old) =>
-      !isNeedless(old) &&
-      !rewritten?.(old, head) &&
-      !goneAmong(`${old.subject} ${old.expected}`.match(/"[^"]*"|[\w$]+[?!]?/g) ?? []),
-  );
+  const isNeedless = await needlessFinder(pair, missing, pairs, comparison);
+  const unexplained = gone.filter((old) => !isNeedless(old) && !rewritten?.(old, head) && !isOrphan(old));
   const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
   const excuses = [
     unexplained.length <= spare.length,

@@ -48,7 +48,7 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
   if (isOpposite(old, now)) return [{ line, what: "expects a different outcome", kind: "expectation" }];
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   const unrefined = (now.refinements ?? 0) < (old.refinements ?? 0) && now.expected.length < old.expected.length;
-  if (((now.strength < old.strength && !old.custom && !sameMeaning) || unrefined) && !madeUp)
+  if (((now.strength < old.strength && !old.custom && !now.custom && !sameMeaning) || unrefined) && !madeUp)
     return [{ line, what: "has a weaker assertion" }];
   if (gainedWildcard(old.expected, now.expected) && !madeUp)
     return [{ line, what: "now accepts any value where it expected a certain one" }];

@@ -45,7 +45,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const kept = new Set(head.cases.map(keyOf));
   const replaced = lacking(head.cases, base.cases, keyOf).length;
   const where = heirsOf(pair, comparison);
-  const dropped = lost.filter(
+  const dropped = [...new Map(lost.map((row) => [keyOf(row), row])).values()].filter(
     (row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
   );
   if (dropped.length <= replaced) return losses;
@@ -76,6 +76,9 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
 /** What now leaves rows out of a table that ran whole, unless another loop or new rows account for it. */
 function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
   if (head.loops.length > base.loops.length || head.cases.length > base.cases.length) return undefined;
+  // An `if` around the checks may have become a `continue` before them.
+  const guarded = ({ assertions }: TestFacts): number => assertions.filter(({ arm }) => arm).length;
+  if (guarded(head) < guarded(base) && head.assertions.length >= base.assertions.length) return undefined;
   const whole = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut === undefined);
   const partial = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut !== undefined);
   const ended = new Set(lacking(whole(base), whole(head), ({ over }) => over).map(({ over }) => over));
@@ -85,6 +88,9 @@ function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
 /** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */
 async function bypassedCall({ base, head }: Pair, comparison: Comparison): Promise<string | undefined> {
   if (head.facts.plantedSubjects <= base.facts.plantedSubjects) return undefined;
+  // The values may now be handed to a helper that makes the call.
+  if (head.facts.words.some((word) => comparison.assertingHelpers.has(word) && !base.facts.words.includes(word)))
+    return undefined;
   const retired = await comparison.retired();
   const helpers = base.source.base?.functions.filter(({ inTestCode }) => inTestCode).map(({ name }) => name) ?? [];
   const known = new Set(["", ...head.facts.calledSubjects, ...helpers]);
