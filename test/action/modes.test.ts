@@ -4,11 +4,11 @@ import { readMarker } from "../../src/loop/marker.js";
 import { WORKFLOW } from "../support/action.js";
 import { JOB_TOKEN, READ_TOKEN, STEER_TOKEN } from "../support/github/index.js";
 import { TestRepo } from "../support/repo.js";
-import { COPILOT, NO_TODO, POLICY, STEER, scenario, tracer, writes } from "./scenarios.js";
+import { COPILOT, fetched, NO_TODO, POLICY, STEER, scenario, tracer, writes } from "./scenarios.js";
 
 test("steer-token with a validator that executes is an error before anything runs", async () => {
   const { policy, ran } = tracer();
-  const job = await scenario({ ...COPILOT, base: { [POLICY]: policy } });
+  const job = await fetched({ ...COPILOT, base: { [POLICY]: policy } });
   const run = await job.run({ inputs: STEER });
   expect(run.code).toBe(2);
   expect(run.report).toMatchObject({
@@ -22,7 +22,7 @@ test("steer-token with a validator that executes is an error before anything run
 
 test("execute jobs share the commands and write nothing, and the judge needs every report", async () => {
   const commands = `  custom:good: { command: node -e 0 }\n  custom:bad: { command: "node -e \\"throw 'broken build'\\"" }\n`;
-  const job = await scenario({ ...COPILOT, base: { [POLICY]: NO_TODO + commands } });
+  const job = await fetched({ ...COPILOT, base: { [POLICY]: NO_TODO + commands } });
   const shards = [];
   for (const shard of ["1/2", "2/2"]) shards.push(await job.run({ inputs: { mode: "execute", shard } }));
   expect(shards.map(({ statuses }) => statuses)).toEqual([{ "custom:bad": "fail" }, { "custom:good": "pass" }]);
@@ -45,7 +45,7 @@ test("a workflow that the pull request edits can tighten the gate but not loosen
     scope: "**",
     "working-directory": "src",
   };
-  const job = await scenario({
+  const job = await fetched({
     base: { [WORKFLOW]: workflow({ scope: ".github", "policy-inline": "validators: { boundary:scope: on }" }) },
     change: { [WORKFLOW]: workflow(inputs), "src/a.ts": "TODO\n" },
   });
@@ -59,7 +59,7 @@ test("a workflow that the pull request edits can tighten the gate but not loosen
 });
 
 test("a private org policy is fetched from the same server, and matched on the repository's topics", async () => {
-  const job = await scenario({ base: { [POLICY]: "preset: none\n" } });
+  const job = await fetched({ base: { [POLICY]: "preset: none\n" } });
   const rule =
     "rollout:\n  - match: { topics: [payments] }\n    validators:\n      contract:patterns: { options: { forbid: [TODO] } }\n";
   job.hub.addRepository("acme/ci-policy").gitFolder = TestRepo.create({ "managed.yml": rule }).dir;
@@ -70,7 +70,7 @@ test("a private org policy is fetched from the same server, and matched on the r
 
 test("refresh re-runs the gate's job after a waiver, and gives no verdict", async () => {
   const workflow = "jobs: { gate: { steps: [{ uses: acme/steergate@v1 }] } }";
-  const job = await scenario({ base: { [WORKFLOW]: workflow } });
+  const job = await fetched({ base: { [WORKFLOW]: workflow } });
   await job.run();
   const { id } = job.hub.addWorkflowRun({ sha: job.pull.headSha, path: WORKFLOW, conclusion: "failure" });
   job.hub.comment(1, "maintainer", "/steergate waive contract:patterns tracked elsewhere");
@@ -110,7 +110,7 @@ test("refresh publishes a fork's report, which its own run could not", async () 
 });
 
 test("an edited workflow's variables cannot loosen the gate either", async () => {
-  const job = await scenario({
+  const job = await fetched({
     base: { [POLICY]: "validators: { external:checks: on }", [WORKFLOW]: "jobs: {}" },
     change: { [WORKFLOW]: "jobs: {} # edited" },
   });

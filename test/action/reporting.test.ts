@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { logCommands } from "../support/action.js";
 import { tempFolder } from "../support/environment.js";
 import { JOB_TOKEN, READ_TOKEN } from "../support/github/index.js";
-import { COPILOT, NO_TODO, POLICY, STEER, scenario, writes } from "./scenarios.js";
+import { COPILOT, fetched, NO_TODO, POLICY, STEER, scenario, writes } from "./scenarios.js";
 
 test("fails an agent's pull request, annotates it and steers it, then passes the fix", async () => {
   const job = await scenario({
@@ -41,7 +41,7 @@ test("fails an agent's pull request, annotates it and steers it, then passes the
 });
 
 test("a read-only token gives the same verdict, annotations and summary", async () => {
-  const job = await scenario({ fork: "stranger/shop", author: "stranger", change: { "a.ts": "TODO\n".repeat(12) } });
+  const job = await fetched({ fork: "stranger/shop", author: "stranger", change: { "a.ts": "TODO\n".repeat(12) } });
   const run = await job.run({ inputs: { token: READ_TOKEN } });
   expect(run).toMatchObject({ code: 1, outputs: { verdict: "fail" } });
   expect([...job.pull.comments, ...job.hub.checkRuns]).toEqual([]);
@@ -52,7 +52,7 @@ test("a read-only token gives the same verdict, annotations and summary", async 
 });
 
 test("past ten annotations, all go on a neutral check run in batches of 50", async () => {
-  const job = await scenario({ change: { "a.ts": "TODO\n".repeat(120) } });
+  const job = await fetched({ change: { "a.ts": "TODO\n".repeat(120) } });
   const run = await job.run();
   expect(run.annotations).toHaveLength(10);
   const batches = writes(run).filter(({ route }) => route.includes("check-runs"));
@@ -65,7 +65,7 @@ test("fixes become suggested changes, inside the diff and only once", async () =
   const findings = [2, 20].map((line) => ({ path: "a.txt", line, message: "Spell it out.", suggestion: "fixed" }));
   const plugin = `export default { name: "fix", validators: [{ id: "custom:fix", run: () => (${JSON.stringify({ passed: false, summary: "Typos", findings })}) }] };`;
   const text = Array.from({ length: 20 }, (_, line) => `${line}\n`).join("");
-  const job = await scenario({
+  const job = await fetched({
     base: {
       [POLICY]: "preset: none\nplugins: [./fix.mjs]\nvalidators: { custom:fix: on }",
       ".steergate/fix.mjs": plugin,
@@ -117,7 +117,7 @@ test("what cannot be judged is an error with its fix, and leaves no stack trace 
 });
 
 test("another job's failure and a reviewer's request reach the agent", async () => {
-  const job = await scenario({
+  const job = await fetched({
     ...COPILOT,
     base: { [POLICY]: "preset: none\nvalidators: { external:checks: on, external:reviews: on }" },
   });

@@ -5,7 +5,7 @@ import { cleanEnv } from "../support/environment.js";
 import { type Edits, TestRepo } from "../support/repo.js";
 
 export const ACTION = `tools/steergate@${"a".repeat(40)}`;
-export const POLICY = ".steergate/policy.yml";
+export { POLICY } from "../support/gate.js";
 export const GATE = ".github/workflows/steergate.yml";
 export const CI = {
   ".github/workflows/ci.yml": "on: [push]\njobs: { test: { runs-on: x, steps: [{ run: make }] } }\n",

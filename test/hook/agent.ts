@@ -49,4 +49,4 @@ export function agentIn(
   };
 }
 
-export const POLICY = ".steergate/policy.yml";
+export { POLICY } from "../support/gate.js";

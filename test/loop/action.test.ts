@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Scenario } from "../support/action.js";
+import { POLICY } from "../support/gate.js";
 import { JOB_TOKEN, STEER_TOKEN, startGitHub } from "../support/github/index.js";
 
-const POLICY = ".steergate/policy.yml";
 const NO_TODO = "validators:\n  contract:patterns: { options: { forbid: [TODO] }, skill: todos }\n";
 const SKILL = {
   ".steergate/skills/todos/SKILL.md": "---\nname: todos\ndescription: TODOs\n---\nFile an issue instead.\n",
@@ -12,7 +12,7 @@ const SKILL = {
 const inputs = { "steer-token": STEER_TOKEN };
 
 async function scenario(policy: string, options: ConstructorParameters<typeof Scenario>[1] = {}) {
-  const given = { author: "Copilot", change: { "src/a.ts": "// TODO a\n" }, ...options };
+  const given = { author: "Copilot", fetchDepth: 2, change: { "src/a.ts": "// TODO a\n" }, ...options };
   return new Scenario(await startGitHub(), { ...given, base: { [POLICY]: policy, ...SKILL, ...options.base } });
 }
 

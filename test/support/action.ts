@@ -21,7 +21,7 @@ export interface JobOptions {
   event?: string;
   /** Merged over the `repository` and `sender`, and for pull request events over the `pull_request` too. */
   payload?: Record<string, unknown>;
-  /** The ref to check out, at depth 1. Default: what actions/checkout takes for the event. `false` checks out nothing. */
+  /** The ref to check out. Default: what actions/checkout takes for the event. `false` checks out nothing. */
   checkout?: string | false;
   /** A folder to use as it is, instead of a new checkout. */
   workspace?: string;
@@ -33,15 +33,19 @@ export class Scenario {
   /** What `origin` serves. `main` is the base, and `work` is checked out and is the pull request's branch. */
   readonly repo: TestRepo;
   readonly pull: Pull;
+  /** Of each checkout. At 2, the Action has a test merge's parents and need not fetch them. */
+  readonly fetchDepth: number;
 
   constructor(
     readonly hub: GitHubStandIn,
     {
       base,
       change = { "src/new.ts": "export const one = 1;\n" },
+      fetchDepth = 1,
       ...pull
-    }: { base?: Edits; change?: Edits; labelledBy?: string } & Partial<Pull> = {},
+    }: { base?: Edits; change?: Edits; labelledBy?: string; fetchDepth?: number } & Partial<Pull> = {},
   ) {
+    this.fetchDepth = fetchDepth;
     this.repo = TestRepo.create(base, change);
     hub.gitFolder = this.repo.dir;
     const [baseSha, headSha] = this.repo.git("rev-parse", "main", "work").split("\n");
@@ -86,7 +90,8 @@ export class Scenario {
     const clone = TestRepo.empty();
     const tracking = `refs/remotes/${ref.startsWith("refs/pull/") ? ref.slice(5) : `origin/${ref.replace("refs/heads/", "")}`}`;
     clone.git("remote", "add", "origin", `${this.hub.url}/${this.hub.fullName}`);
-    clone.git("fetch", "-q", "--depth=1", "--no-tags", pathToFileURL(this.repo.dir).href, `${ref}:${tracking}`);
+    const source = pathToFileURL(this.repo.dir).href;
+    clone.git("fetch", "-q", `--depth=${this.fetchDepth}`, "--no-tags", source, `${ref}:${tracking}`);
     clone.git("checkout", "-q", "--detach", "FETCH_HEAD");
     return clone;
   }
