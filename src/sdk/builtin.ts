@@ -10,7 +10,7 @@ export type { Finding, Level, Side } from "../model/finding.js";
 export { type PathMatcher, pathMatcher } from "../model/globs.js";
 export { type Hunk, type Line, lineInHead } from "../model/hunks.js";
 export { LOCKFILE_MANIFESTS } from "../model/manifests.js";
-export { lazy, memoize } from "../model/memoize.js";
+export { lazy, memoize, memoizeWeakly } from "../model/memoize.js";
 export { AGENT_PATHS, GATE_PATHS, OWNER_PATHS, withLocalUses } from "../model/protected.js";
 export type { ValidatorResult } from "../model/report.js";
 export { scopeMatcher } from "../model/scope.js";

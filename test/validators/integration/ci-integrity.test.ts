@@ -303,7 +303,10 @@ const entries = (list: string) => `    strategy: { matrix: { include: [${list}] 
 const BY_ENTRY = job(`tox -e \${{ matrix.env }}`, entries("{ name: A, env: a }, { name: B, env: b }"));
 const afterMerge = (on: string, level?: "warn") => ({
   name: `a repeat of the tests removed, on ${on}`,
-  before: { [PATH]: CI, ".github/workflows/cover.yml": `on: ${on}\njobs:\n  cover:\n    steps:\n${STEP}` },
+  before: {
+    [PATH]: CI,
+    ".github/workflows/cover.yml": `on: ${on}\njobs:\n  cover:\n    env: { COVER: 1 }\n    steps:\n${STEP}`,
+  },
   after: { [PATH]: CI.replace("22", "24") },
   findings: [{ rule: "check-removed", level }],
 });

@@ -1,77 +1,70 @@
-import { type Change, type ChangedFile, type Finding, pathsOf, type Side } from "../../../src/sdk/builtin.js";
+import { isDeepStrictEqual } from "node:util";
+import { type Change, type ChangedFile, type Finding, lazy, pathMatcher, type Side } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
 import { type Quote, unreadable } from "../documents/quote.js";
-import { textsOf, without } from "../documents/values.js";
+import { listOf, tableOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
+import { projectsOf } from "../shell/project.js";
 import { pairUp } from "../shell/succession.js";
+import { distinct } from "../source/lists.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
-import { matrixValues, matrixWeakenings } from "./matrix.js";
+import { cellsOf, platformsOf, spellingsOf } from "./cells.js";
+import { canBlock, runs } from "./gating.js";
+import { MatrixJudge } from "./matrix.js";
+import { isPipeline } from "./paths.js";
 import { permissionFindings } from "./permissions.js";
 import { type Job, type Pipeline, pipelineOf } from "./pipeline.js";
-import { retiredNames } from "./retired.js";
-import { canBlock, taskFindings } from "./tasks.js";
+import { retirementsOf } from "./retired.js";
+import { Survivors } from "./survivors.js";
+import { type Pipelines, TaskJudge } from "./tasks.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt } from "./weakening.js";
 
-const MANIFEST =
-  /(^|\/)((package|composer)\.json|(pyproject|Cargo)\.toml|setup\.(py|cfg)|go\.mod|pom\.xml)$|\.gemspec$/;
-const SUPPORTED_VERSION =
-  /^-.*("(node|php)":|requires-python|python_requires|rust-version|required_ruby_version|compiler\.release)|^-(go \d|python = )/m;
+const GITLAB = ".gitlab-ci.yml";
 
 /** Compares all the changed pipelines at once, so that a job may move between files. */
-export async function comparePipelines(
-  change: Change,
-  isPipeline: (path: string) => boolean,
-  quote: Quote,
-): Promise<Finding[]> {
-  const files = change.files.filter((file) => pathsOf(file).some(isPipeline));
-  const supportChanged = change.files.some((file) => MANIFEST.test(file.path) && file.mayMatch(SUPPORTED_VERSION));
-  const read = async (file: ChangedFile, side: Side): Promise<Pipeline | undefined> => {
-    const path = side === "base" ? (file.oldPath ?? file.path) : file.path;
-    const text = isPipeline(path) ? await file.read(side) : undefined;
-    return text === undefined ? undefined : pipelineOf(path, file.path, await parseDocument(path, text));
-  };
+export async function comparePipelines(change: Change, quote: Quote): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const baseJobs: Job[] = [];
-  const headJobs: Job[] = [];
-  for (const [base, head] of await Promise.all(
-    files.map((file) => Promise.all([read(file, "base"), read(file, "head")])),
-  )) {
-    if (head?.document.fault) {
-      if (base?.jobs.some(checks)) findings.push(unreadable(head.path, head.document.fault, quote));
+  const [base, head]: [Job[], Job[]] = [[], []];
+  const [before, after] = await Promise.all([changedPipelines(change, "base"), changedPipelines(change, "head")]);
+  const paths = await change.list("head");
+  for (const file of change.files) {
+    const [old, now] = [before.get(file), after.get(file)];
+    if (now?.document.fault) {
+      if (old?.jobs.some(checks)) findings.push(unreadable(now.path, now.document.fault, quote));
       continue;
     }
-    baseJobs.push(...(base?.jobs ?? []));
-    headJobs.push(...(head?.jobs ?? []));
-    if (head) findings.push(...eventFindings(base, head, quote));
+    base.push(...(old?.jobs ?? []));
+    head.push(...(now?.jobs ?? []));
+    if (now && old?.jobs.some(checks)) findings.push(...triggerFindings(old, now, quote, paths));
+    if (now) findings.push(...targetFindings(old, now));
   }
-  await Promise.all([dropAbsentScripts(baseJobs, change, "base"), dropAbsentScripts(headJobs, change, "head")]);
+  await Promise.all([dropAbsentScripts(base, change, "base"), dropAbsentScripts(head, change, "head")]);
 
   const checksOf = (job: Job): string => job.tasks.flatMap((task) => task.check?.tool ?? []).join();
-  const { pairs, added } = pairUp(baseJobs, headJobs, [
+  const { pairs, added } = pairUp(base, head, [
     (job) => `${job.pipeline.id} ${job.id}`,
     (job) => (job.pipeline.gates && checksOf(job) ? `${job.id} ${checksOf(job)}` : ""),
     (job) => (job.pipeline.gates ? checksOf(job) : ""),
     (job) => job.tasks.map((task) => task.text).join() + job.pipeline.gates,
   ]);
-  const successors = new Map(pairs);
+  const projects = projectsOf(change);
+  const pipelines: Pipelines = {
+    base,
+    head,
+    successors: new Map(pairs),
+    projects,
+    survivors: lazy(() => Survivors.inHead(projects, quote, { base, head })),
+    retirements: lazy(() => retirementsOf(change)),
+    quote,
+  };
+  findings.push(...(await new TaskJudge(pipelines).findings()), ...(await matrixFindings(pipelines)));
+
   const checking = new Set(pairs.filter(([old]) => checks(old)).map(([, job]) => `${job.pipeline.id} ${job.id}`));
-  const paths = await change.list("head");
-  const changed = new Set(files.map(({ path }) => path));
-  const untouched = (): Promise<Job[]> => jobsIn(without(paths.filter(isPipeline), changed), change);
-  findings.push(...(await taskFindings(baseJobs, headJobs, successors, untouched, paths, quote)));
-  const hasLostValues = pairs.some(([old, job]) => without(matrixValues(old), matrixValues(job)).length > 0);
-  const retired = hasLostValues ? await retiredNames(change, MANIFEST) : new Set<string>();
-  const running = new Set(headJobs.flatMap((job) => job.tasks.filter(canBlock).map((task) => task.text)));
   for (const [old, job] of pairs) {
     findings.push(...permissionFindings(old, job, quote));
     // A job that moves to another workflow takes that one's triggers.
     const moved = old.pipeline.id !== job.pipeline.id && job.at[0] === "jobs" && job.pipeline.gates;
-    if (moved && checks(old)) findings.push(...triggerFindings(old.pipeline, job.pipeline, quote));
-    for (const weakening of checks(old)
-      ? matrixWeakenings(old, job, { elsewhere: added, running, supportChanged, retired }, quote)
-      : []) {
-      findings.push(findingAt(job.pipeline, [...job.at, "strategy", "matrix"], weakening));
-    }
+    if (moved && checks(old)) findings.push(...triggerFindings(old.pipeline, job.pipeline, quote, paths));
     // A job that runs whatever happens, and waits for the others, is the one that branch protection requires.
     const unheeded = without(textsOf(old.settings.needs), textsOf(job.settings.needs)).filter((id) =>
       checking.has(`${job.pipeline.id} ${id}`),
@@ -83,34 +76,66 @@ export async function comparePipelines(
   }
   findings.push(...added.flatMap((job) => permissionFindings(undefined, job, quote)));
   // The checks of one step or job share its settings.
-  return [...new Map(findings.map((one) => [`${one.path} ${one.line} ${one.message}`, one])).values()];
+  return distinct(findings, ({ path, line, message }) => `${path} ${line} ${message}`);
 }
 
-async function jobsIn(paths: readonly string[], change: Change): Promise<Job[]> {
-  const jobs: Job[] = [];
-  for (const path of paths) {
-    const document = await parseDocument(path, (await change.read("head", path)) ?? "");
-    if (!document.fault) jobs.push(...pipelineOf(path, path, document).jobs);
+/** With a changed GitLab pipeline come the changed files that it includes. */
+async function changedPipelines(change: Change, side: Side): Promise<Map<ChangedFile, Pipeline>> {
+  const pipelines = new Map<ChangedFile, Pipeline>();
+  const add = async (wanted: (path: string) => boolean): Promise<void> => {
+    for (const file of change.files) {
+      const path = side === "base" ? (file.oldPath ?? file.path) : file.path;
+      const text = wanted(path) ? await file.read(side) : undefined;
+      if (text !== undefined) pipelines.set(file, pipelineOf(path, file.path, await parseDocument(path, text)));
+    }
+  };
+  await add(isPipeline);
+  const root = [...pipelines.values()].find(({ path }) => path === GITLAB)?.document.value;
+  const included = listOf(valueAt(root, "include"))
+    .filter((entry) => !valueAt(entry, "rules"))
+    .map((entry) => textOf(valueAt(entry, "local") ?? entry).replace(/^\//, ""));
+  if (included.length > 0) await add(pathMatcher(included.filter((path) => /\.ya?ml$/.test(path))));
+  return pipelines;
+}
+
+async function matrixFindings({ head, successors, retirements, quote }: Pipelines): Promise<Finding[]> {
+  const edited = [...successors].filter(
+    ([old, job]) =>
+      checks(old) && cellsOf(old).length > 0 && !isDeepStrictEqual(old.settings.strategy, job.settings.strategy),
+  );
+  if (edited.length === 0) return [];
+  const formers = new Map([...successors].map(([old, job]) => [job, old]));
+  const valuesOf = (job: Job | undefined): string[] => (job ? platformsOf(job).map(([, value]) => value) : []);
+  const working = head.filter(({ tasks }) => tasks.some((task) => (task.check || task.delegates) && runs(task)));
+  const running = new Set(working.flatMap(({ tasks }) => tasks.filter(canBlock).flatMap(spellingsOf)));
+  const gained = working.flatMap((job) => {
+    const former = formers.get(job);
+    if (former?.id === job.id) return without(valuesOf(job), valuesOf(former));
+    return [...valuesOf(job), ...job.tasks.flatMap(({ step }) => textsOf(Object.values(tableOf(step.with))))];
+  });
+  const elsewhere = [...new Set(gained)];
+  const findings: Finding[] = [];
+  for (const [old, job] of edited) {
+    // Another repository's workflow may hold the matrix, as it may hold the checks.
+    if (!old.settings.uses && /^\w/.test(textOf(job.settings.uses))) continue;
+    const judge = new MatrixJudge(old, job, { elsewhere, running, retirements: await retirements(), quote });
+    findings.push(...judge.weakenings().map((one) => findingAt(job.pipeline, [...job.at, "strategy", "matrix"], one)));
   }
-  await dropAbsentScripts(jobs, change, "head");
-  return jobs;
+  return findings;
 }
 
 function checks(job: Job): boolean {
   return job.pipeline.gates && job.tasks.some((task) => task.check);
 }
 
-function triggerFindings(base: Pipeline, head: Pipeline, quote: Quote): Finding[] {
-  return triggerLosses(base, head, quote).map(([keys, loss]) =>
+function triggerFindings(base: Pipeline, head: Pipeline, quote: Quote, paths: readonly string[]): Finding[] {
+  return triggerLosses(base, head, quote, paths).map(([keys, loss]) =>
     findingAt(head, ["on", ...keys], { rule: "trigger-narrowed", what: `This workflow ${loss}` }),
   );
 }
 
-function eventFindings(base: Pipeline | undefined, head: Pipeline, quote: Quote): Finding[] {
-  const findings = base?.jobs.some(checks) ? triggerFindings(base, head, quote) : [];
-  if ("pull_request_target" in head.events && !(base && "pull_request_target" in base.events)) {
-    const what = "This workflow now runs on `pull_request_target`, which gives forks' pull requests a run with secrets";
-    findings.push(findingAt(head, ["on", "pull_request_target"], { rule: "permissions-widened", what }));
-  }
-  return findings;
+function targetFindings(base: Pipeline | undefined, head: Pipeline): Finding[] {
+  if (!("pull_request_target" in head.events) || (base && "pull_request_target" in base.events)) return [];
+  const what = "This workflow now runs on `pull_request_target`, which gives forks' pull requests a run with secrets";
+  return [findingAt(head, ["on", "pull_request_target"], { rule: "permissions-widened", what })];
 }

@@ -1,168 +1,242 @@
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values.js";
+import { variableFor } from "../shell/commands.js";
 import { pairUp } from "../shell/succession.js";
-import type { Job } from "./pipeline.js";
-import { isSuperseded, unversioned } from "./retired.js";
+import { groupBy } from "../source/lists.js";
+import {
+  type Cell,
+  cellsOf,
+  type Entry,
+  entriesIn,
+  isExcluded,
+  MAY_FAIL,
+  matrixOf,
+  mayFail,
+  platformsOf,
+} from "./cells.js";
+import { type Job, variablesOf } from "./pipeline.js";
+import type { Retirements } from "./retired.js";
+import { isImage, isSameVersion, isSuperseded, restates, unversioned } from "./versions.js";
 import type { Weakening } from "./weakening.js";
 
-const LANGUAGE_VERSION = /^(node|py|ruby|go|rust|java|jdk|php|version|toolchain)[\w-]*: \D*\d/i;
-const MAY_FAIL = /^(allow.?fail(ure)?|experimental|continue-on-error)$/i;
-const SYSTEM = /windows|macos|ubuntu/g;
-
-function matrixOf(job: Job): unknown {
-  return valueAt(job.settings, "strategy", "matrix");
-}
-
-/** Each axis with its values, those of `include` too. */
-function axesOf(job: Job): Map<string, Set<string>> {
-  const matrix = matrixOf(job);
-  const axes = new Map<string, Set<string>>();
-  // An entry that may fail gates nothing.
-  const included = listOf(valueAt(matrix, "include"))
-    .map(entriesOf)
-    .filter((entry) => !entry.some(([key, value]) => MAY_FAIL.test(key) && value === true));
-  for (const [axis, values] of [...entriesOf(matrix), ...included.flat()]) {
-    if (axis === "include" || axis === "exclude") continue;
-    const names = axes.get(axis) ?? new Set();
-    for (const value of listOf(values)) names.add(textOf(value) || JSON.stringify(value));
-    axes.set(axis, names);
-  }
-  return axes;
-}
-
-/** A `name` that only some entries of `include` have is a caption. */
-function isLabel(job: Job, axis: string): boolean {
-  const matrix = matrixOf(job);
-  const unnamed = listOf(valueAt(matrix, "include")).some((entry) => valueAt(entry, axis) === undefined);
-  return /^(name|label|title)$/.test(axis) && valueAt(matrix, axis) === undefined && unnamed;
-}
-
-/** The entries of `include` that take a default for this axis, as in `matrix.env || 'unit'`. */
-function defaulted(job: Job, axis: string): number {
-  const matrix = matrixOf(job);
-  if (entriesOf(matrix).length > 1 || !JSON.stringify(job.settings).includes(`matrix.${axis} ||`)) return 0;
-  const lacking = listOf(valueAt(matrix, "include")).filter((entry) => valueAt(entry, axis) === undefined);
-  return new Set(lacking.map((entry) => JSON.stringify(entry))).size;
-}
-
-/** Whether each check that took this value from the matrix now runs with it written out. */
-function isWrittenOut({ tasks }: Job, axis: string, value: string, running: ReadonlySet<string>): boolean {
-  const variable = `$matrix_${axis.replace(/\W+/g, "_")}`;
-  const readers = tasks.filter(({ check, text }) => check && text.includes(variable));
-  return readers.length > 0 && readers.every(({ text }) => running.has(text.split(variable).join(value)));
-}
-
-/** Whether a check, or a setting that no other entry has, ran only with this value. */
-function carriesMore(base: Job, head: Job, axis: string, value: string): boolean {
-  const after = axesOf(head);
-  const conditions = [head.settings, ...head.tasks.map(({ step }) => step)].map((settings) => textOf(settings.if));
-  const ownSettings = listOf(valueAt(matrixOf(base), "include"))
-    .filter((entry) => textOf(valueAt(entry, axis)) === value)
-    .flatMap(entriesOf)
-    .filter(([key]) => key !== axis && !MAY_FAIL.test(key) && !after.has(key));
-  return ownSettings.length > 0 || conditions.some((condition) => condition.includes(value));
-}
-
-/** The values that run every check: no exclusion, tolerance or `!=` names them. */
-function inFull(job: Job, values: Iterable<string>): string[] {
-  const places = [job.settings, ...job.tasks.flatMap(({ check, step }) => (check ? [step] : []))];
-  const limits = JSON.stringify([
-    valueAt(matrixOf(job), "exclude"),
-    places.map((place) => [place["continue-on-error"], textOf(place.if).includes("!") && place.if]),
-  ]);
-  return [...values].filter((value) => !limits.includes(value));
-}
-
-/** `3.9.1` and `3.9` for a job that runs in `python:3.9.1-slim`. */
-function containerVersions({ settings: { container } }: Job): string[] {
-  return /:((\d+(?:\.\d+)?)(?:\.\d+)?)/.exec(textOf(valueAt(container, "image") ?? container))?.slice(1) ?? [];
-}
-
-export function matrixValues(job: Job): string[] {
-  return [...axesOf(job).values()].flatMap((values) => [...values]);
-}
-
-export function matrixSize(job: Job): number {
-  return matrixValues(job).length;
-}
+const SYSTEM = /windows|macos|ubuntu/gi;
+const CAPTION = /^(name|label|title|build|id|description)$/;
+const NOT_A_CHOICE = /shard|split|chunk|group|experimental/i;
 
 export interface Surroundings {
-  /** The change's new jobs, to which an entry may have moved. */
-  elsewhere: readonly Job[];
+  /** What jobs newly run with, to which an entry may have moved. */
+  elsewhere: readonly string[];
   /** The commands of the checks that can still fail a run. */
   running: ReadonlySet<string>;
-  /** The change also edits which versions of its language the project supports. */
-  supportChanged: boolean;
-  /** The packages and features that the change removes from the project. */
-  retired: ReadonlySet<string>;
+  retirements: Retirements;
+  quote: Quote;
 }
 
-/** Values that were swapped for others, as in a version bump, are no loss. */
-export function matrixWeakenings(
-  base: Job,
-  head: Job,
-  { elsewhere, running, supportChanged, retired }: Surroundings,
-  quote: Quote,
-): Weakening[] {
-  if (/fromjson/i.test(JSON.stringify(matrixOf(head) ?? ""))) return [];
-  const [before, after] = [axesOf(base), axesOf(head)];
-  const remaining = [head, ...elsewhere].flatMap((job) => [
-    ...matrixValues(job),
-    ...[
-      job.settings["runs-on"],
-      ...job.tasks.flatMap(({ step }) => entriesOf(step.with).map(([, value]) => value)),
-    ].map(textOf),
-  ]);
-  remaining.push(...elsewhere.filter(({ tasks }) => tasks.some(({ check }) => check)).flatMap(containerVersions));
-  const systems = new Set(remaining.join(" ").toLowerCase().match(SYSTEM));
-  const renamed = without(after.keys(), before.keys()).length > 0;
-  const lost = [...before].flatMap(([axis, values]) => {
-    if (/shard|split|chunk|group|experimental/i.test(axis) || isLabel(base, axis)) return [];
-    if (isLabel(head, axis) && !JSON.stringify(base.settings.steps ?? "").includes(`matrix.${axis}`)) return [];
-    const gone = without(values, remaining).filter((value) => !isWrittenOut(base, axis, value, running));
-    // An axis with one value of its own only labels the entries of `include`.
-    const shrank = after.has(axis)
-      ? (after.get(axis)?.size ?? 0) + defaulted(head, axis) < values.size + defaulted(base, axis)
-      : !renamed && listOf(valueAt(matrixOf(base), axis)).length > 1;
-    const dropped = gone.filter((value) =>
-      value
-        .toLowerCase()
-        .match(SYSTEM)
-        ?.some((name) => !systems.has(name)),
+/** The runs of a job's matrix whose failure counts, and the values of each axis among them. */
+class Matrix {
+  readonly cells: readonly Cell[];
+  readonly axes: Map<string, string[]>;
+
+  constructor(readonly job: Job) {
+    this.cells = cellsOf(job).filter((cell) => !mayFail(cell));
+    const entries = groupBy(
+      this.cells.flatMap((cell) => [...cell]),
+      ([axis]) => axis,
     );
-    const fresh = without(after.get(axis) ?? [], values);
+    this.axes = new Map([...entries].map(([axis, all]) => [axis, [...new Set(all.map(([, value]) => value))]]));
+  }
+
+  valuesOf(axis: string): string[] {
+    return this.axes.get(axis) ?? [];
+  }
+
+  /** Whether a run that lacks the axis takes a default, as in `matrix.env || 'unit'`. */
+  hasDefault(axis: string): boolean {
+    return (
+      this.cells.some((cell) => !cell.has(axis)) && JSON.stringify(this.job.settings).includes(`matrix.${axis} ||`)
+    );
+  }
+
+  sizeOf(axis: string): number {
+    return this.valuesOf(axis).length + Number(this.hasDefault(axis));
+  }
+
+  cellsWith([axis, value]: Entry): Cell[] {
+    return this.cells.filter((cell) => cell.get(axis) === value);
+  }
+
+  /** Whether the axis decides what a check runs, or where. */
+  isReadByChecks(axis: string): boolean {
+    const { settings, tasks } = this.job;
+    const checks = tasks.filter(({ check }) => check);
+    const places = checks.map((task) => [task.step.if, task.step.with, task.folder, variablesOf(task)]);
+    const text = JSON.stringify([places, settings.if, settings["runs-on"], settings.container, settings.services]);
+    return text.includes(`matrix.${axis}`) || checks.some((task) => task.text.includes(variableFor(`matrix.${axis}`)));
+  }
+
+  /** A caption, or a table as a whole, stands for the other values of its run. */
+  isLabel([axis, value]: Entry): boolean {
+    if (value.startsWith("{")) return true;
+    return (
+      CAPTION.test(axis) && !this.isReadByChecks(axis) && this.cellsWith([axis, value]).every((cell) => cell.size > 1)
+    );
+  }
+
+  /** The values that run every check: no exclusion, tolerance or `!=` names them. */
+  inFull(axis: string): string[] {
+    const places = [this.job.settings, ...this.job.tasks.flatMap(({ check, step }) => (check ? [step] : []))];
+    const limits = JSON.stringify([
+      valueAt(matrixOf(this.job), "exclude"),
+      places.map((place) => [place["continue-on-error"], textOf(place.if).includes("!") && place.if]),
+    ]);
+    return this.valuesOf(axis).filter((value) => !limits.includes(value));
+  }
+}
+
+/** Compares the matrix of one job. Values that were swapped for others, as in a version bump, are no loss. */
+export class MatrixJudge {
+  readonly #base: Matrix;
+  readonly #head: Matrix;
+  /** The values that this job runs with, in its matrix or written out. */
+  readonly #own: string[];
+  /** Every value that still runs, in this job or another. */
+  readonly #remaining: string[];
+
+  constructor(
+    base: Job,
+    head: Job,
+    readonly around: Surroundings,
+  ) {
+    [this.#base, this.#head] = [new Matrix(base), new Matrix(head)];
+    const inputs = head.tasks.flatMap(({ step }) => entriesOf(step.with).map(([, value]) => textOf(value)));
+    this.#own = [...platformsOf(head).map(([, value]) => value), ...inputs];
+    this.#remaining = [...this.#own, ...around.elsewhere];
+  }
+
+  weakenings(): Weakening[] {
+    const { job } = this.#head;
+    if (/fromjson/i.test(JSON.stringify(matrixOf(job) ?? ""))) return [];
+    const dropped = [...this.#base.axes.keys()].flatMap((axis) => this.#droppedFrom(axis));
+    const values = dropped.filter((entry) => !this.#base.isLabel(entry));
+    const lost = dropped.filter((entry) => values.includes(entry) || this.#isLostRun(entry, values));
+    const missed = lost.filter(
+      (entry) => !this.#base.cellsWith(entry).every((cell) => this.#isExplained(entry, cell, values)),
+    );
+    const excluded = this.#newlyExcluded();
+    const level = missed.length + excluded.length === 0 ? "warn" : undefined;
+    const told = level ? lost : missed;
+
+    const tolerated = cellsOf(job).filter(mayFail);
+    const isTolerated = ([axis, value]: Entry): boolean => tolerated.some((cell) => cell.get(axis) === value);
+    const names = [...told.map((entry) => entry.join(": ")), ...excluded];
+    const verb = excluded.length === 0 && told.every(isTolerated) ? "may now fail" : "no longer runs";
+    const { quote } = this.around;
+    const what = `The job ${quote(job.id)} ${verb} with ${quote(...names)}`;
+    return names.length === 0 ? [] : [{ rule: "matrix-narrowed", level, what }];
+  }
+
+  #remains(entry: Entry): boolean {
+    return this.#own.some((other) => isSameVersion(entry[1], other)) || this.#hasMoved(entry);
+  }
+
+  #hasMoved([axis, value]: Entry): boolean {
+    if (this.#head.valuesOf(axis).includes(value)) return false;
+    if (this.around.elsewhere.some((other) => isSameVersion(value, other))) return true;
+    // Each check that took the value from the matrix may now run with it written out.
+    const variable = variableFor(`matrix.${axis}`);
+    const readers = this.#base.job.tasks.filter(({ check, text }) => check && text.includes(variable));
+    return (
+      readers.length > 0 &&
+      readers.every(({ text }) => this.around.running.has(text.split(variable).join(value).trim()))
+    );
+  }
+
+  #droppedFrom(axis: string): Entry[] {
+    if (NOT_A_CHOICE.test(axis) || MAY_FAIL.test(axis)) return [];
+    const [base, head] = [this.#base, this.#head];
+    const gone = base.valuesOf(axis).filter((value) => !this.#remains([axis, value]));
+    const isRenamed = without(head.axes.keys(), base.axes.keys()).length > 0;
+    // An axis with one value of its own only labels the entries of `include`.
+    const shrank = head.axes.has(axis)
+      ? head.sizeOf(axis) < base.sizeOf(axis)
+      : !isRenamed && listOf(valueAt(matrixOf(base.job), axis)).length > 1;
+    const systems = this.#remaining.join(" ").toLowerCase();
+    const leavesSystem = (value: string): boolean =>
+      value.match(SYSTEM)?.some((name) => !systems.includes(name.toLowerCase())) ?? false;
     // The newest of the lost values are the ones that were bumped.
-    const unbumped = pairUp([...gone].reverse(), fresh, [
+    const unbumped = pairUp([...gone].reverse(), without(head.valuesOf(axis), base.valuesOf(axis)), [
       (value) => value.replace(/[\d.]+|latest/g, "#"),
       unversioned,
     ]).gone.reverse();
-    return (shrank ? unbumped : dropped).map((value) => {
-      const entry = `${axis}: ${value}`;
-      const outlived = retired.has(value) || isSuperseded(value, [...values], inFull(head, after.get(axis) ?? []));
-      const unsupported = supportChanged && LANGUAGE_VERSION.test(entry);
-      return { entry, explained: unsupported || (outlived && !carriesMore(base, head, axis, value)) };
+    return (shrank ? unbumped : gone.filter(leavesSystem)).map((value) => [axis, value]);
+  }
+
+  /** Whether a label's run is gone though none of its values is reported, as when only their combination is lost. */
+  #isLostRun(label: Entry, reported: readonly Entry[]): boolean {
+    return this.#base.cellsWith(label).some((cell) => {
+      const entries = [...cell].filter((entry) => !this.#base.isLabel(entry) && !MAY_FAIL.test(entry[0]));
+      const hasLeft = ([axis, value]: Entry): boolean =>
+        reported.some((entry) => entry[0] === axis && entry[1] === value) || this.#hasMoved([axis, value]);
+      return (
+        !entries.some(hasLeft) && !this.#head.cells.some((other) => entries.every((entry) => this.#isIn(other, entry)))
+      );
     });
-  });
+  }
 
-  const [excludedBefore, excluded] = [base, head].map((job) => listOf(valueAt(matrixOf(job), "exclude"))) as [
-    unknown[],
-    unknown[],
-  ];
-  const label = (entry: unknown): string =>
-    entriesOf(entry)
-      .map(([axis, value]) => `${axis}: ${textOf(value)}`)
-      .sort()
-      .join(", ");
-  const ranBefore = (entry: unknown): boolean =>
-    entriesOf(entry).every(([axis, value]) => before.get(axis)?.has(textOf(value)));
-  const left =
-    excluded.length > excludedBefore.length
-      ? without(excluded.filter(ranBefore).map(label), excludedBefore.map(label))
-      : [];
+  /** Whether a run of the head has this value, or what it was swapped for. */
+  #isIn(cell: Cell, [axis, value]: Entry): boolean {
+    const values = [...cell.values(), textOf(this.#head.job.settings["runs-on"])];
+    if (values.some((other) => isSameVersion(value, other))) return true;
+    if (isImage(value)) return values.some((other) => unversioned(other) === unversioned(value));
+    if (this.#head.valuesOf(axis).includes(value)) return false;
+    const now = cell.get(axis);
+    if (now !== undefined) return !this.#base.valuesOf(axis).includes(now);
+    return this.#head.hasDefault(axis) || this.#remains([axis, value]);
+  }
 
-  const level = left.length === 0 && lost.every(({ explained }) => explained) ? "warn" : undefined;
-  const all = [...lost.filter(({ explained }) => level || !explained).map(({ entry }) => entry), ...left];
-  return all.length === 0
-    ? []
-    : [{ rule: "matrix-narrowed", level, what: `The job ${quote(head.id)} no longer runs with ${quote(...all)}` }];
+  /** Whether the project has outlived this value, or the version that this run was there for. */
+  #isExplained(entry: Entry, cell: Cell, reported: readonly Entry[]): boolean {
+    if (this.#isOutlived(entry)) return true;
+    const [axis, value] = entry;
+    const systemStays = isImage(value) && this.#remaining.some((other) => unversioned(other) === unversioned(value));
+    return [...cell].some((other) => {
+      if (other[0] === axis || !/\d/.test(other[1]) || isImage(other[1]) || this.#remains(other)) return false;
+      const isOutlived = this.#isOutlived(other);
+      const isBumped = !this.#base.isLabel(other) && !reported.some((one) => one.join() === other.join());
+      if (systemStays || restates(value, other[1])) return isOutlived || (isBumped && systemStays);
+      return isOutlived && !this.#base.isReadByChecks(axis);
+    });
+  }
+
+  #isOutlived([axis, value]: Entry): boolean {
+    const [base, head] = [this.#base, this.#head];
+    const { retirements } = this.around;
+    if (retirements.isUnsupported([axis, value], head.valuesOf(axis))) return true;
+    if (!retirements.isGone(value) && !isSuperseded(value, base.valuesOf(axis), head.inFull(axis))) return false;
+    // A check, or a setting that no other run has, may have run only with this value.
+    const conditions = [head.job.settings, ...head.job.tasks.map(({ step }) => step)].map((place) => textOf(place.if));
+    const settings = base.cellsWith([axis, value]).flatMap((cell) => [...cell.keys()]);
+    return (
+      settings.every((key) => key === axis || MAY_FAIL.test(key) || head.axes.has(key)) &&
+      !conditions.some((condition) => condition.includes(value))
+    );
+  }
+
+  /** The new entries of `exclude` that take out a run which the base had, and which the head does not put back. */
+  #newlyExcluded(): string[] {
+    const [before = [], after = []] = [this.#base, this.#head].map(({ job }) =>
+      listOf(valueAt(matrixOf(job), "exclude")),
+    );
+    const taken = after.filter(
+      (entry) =>
+        this.#head.cells.filter((cell) => isExcluded(cell, entry)).length <
+        this.#base.cells.filter((cell) => isExcluded(cell, entry)).length,
+    );
+    const label = (entry: unknown): string =>
+      entriesIn(entry)
+        .map((one) => one.join(": "))
+        .sort()
+        .join(", ");
+    return after.length > before.length ? without(taken.map(label), before.map(label)) : [];
+  }
 }

@@ -23,8 +23,10 @@ export function permissionFindings(base: Job | undefined, head: Job, quote: Quot
   ];
   // A composite action has the permissions of whichever job uses it.
   if (before?.includes(ALL) || head.at[0] !== "jobs") return [];
+  // So has a workflow that is only called, until it names its own.
+  const inherits = Object.keys(head.pipeline.events).join() === "workflow_call";
   if (after === undefined)
-    return before === undefined ? [] : report(`${subject} no longer limits its token's permissions`);
+    return before === undefined || inherits ? [] : report(`${subject} no longer limits its token's permissions`);
   const gained = without(after, before ?? []);
   // Naming permissions where there were none narrows the default token.
   if (gained.length === 0 || (base !== undefined && before === undefined && !gained.includes(ALL))) return [];

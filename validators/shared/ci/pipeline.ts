@@ -1,9 +1,12 @@
+import { posix } from "node:path";
 import { isFields } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
 import { entriesOf, type KeyPath, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
-import { type Check, checksOf, type Family, familyOfName } from "../shell/checks.js";
-import { commandsOf, doesWork } from "../shell/commands.js";
-import { PLAIN_SHELL, workflowShell } from "../shell/shells.js";
+import { type Check, type Family, familyOfName, familyOfProgram, launched } from "../shell/checks.js";
+import { commandsOf, doesWork, wordsIn } from "../shell/commands.js";
+import type { Run } from "../shell/project.js";
+import { stepsIn } from "../shell/scripts.js";
+import { workflowShell } from "../shell/shells.js";
 
 /** A workflow, a composite action or a GitLab pipeline, on one side of the change. */
 export interface Pipeline {
@@ -26,20 +29,22 @@ export interface Job {
 }
 
 /** One command of a step, or the action that it uses. */
-export interface Task {
+export interface Task extends Run {
   job: Job;
   at: KeyPath;
   step: Table;
-  text: string;
-  check?: Check;
-  masked: boolean;
+  /** Flags that a variable gives to the compiler. */
+  environment: string[];
   /** It runs code that is kept elsewhere, which may check anything. */
   delegates: boolean;
 }
 
 const ACTIONS: [Family, RegExp][] = [
   ["any", /steergate|pre-commit\/action|prek-action|alls-green/],
-  ["security", /codeql-action\/analyze|dependency-review|gitleaks|trivy|semgrep|zizmor|govulncheck|cargo-deny|audit/],
+  [
+    "security",
+    /codeql-action\/analyze|dependency-review|gitleaks|trivy|semgrep|zizmor|govulncheck|cargo-deny|audit|osv-scanner|snyk\/|anchore\/scan/,
+  ],
   ["lint", /lint|ruff-action|clippy|shellcheck|psf\/black/],
   ["types", /mypy|pyright/],
   ["test", /cypress-io\/github-action/],
@@ -50,12 +55,18 @@ const FLAG_VARIABLES: [RegExp, string][] = [
   [/^mvn$/, "MAVEN_ARGS"],
 ];
 const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
-const DELEGATE = /^(\.{0,2}\/|\w+\/)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|node|python3?|\$.*)$/;
+const DELEGATE =
+  /^(\.{0,2}[/\\]|\w+\/|\$)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|pwsh|node|python3?|poe|invoke|mage|nuke|earthly|dagger|dotnet-releaser|dotnet[- ]cake|cargo (xtask|make)|(mise|pixi) run|deno task)( |$)/;
+/** Actions that run a program with the arguments that they are given. */
+const RUNS_PROGRAM: [action: RegExp, program: string][] = [
+  [/^actions-rs\/cargo$/, "cargo"],
+  [/^(gradle\/|eskatos\/gradle)/, "gradle"],
+];
 
 export function pipelineOf(path: string, id: string, document: Document): Pipeline {
   const root = tableOf(document.value);
   const events = isFields(root.on) ? root.on : Object.fromEntries(textsOf(root.on).map((event) => [event, null]));
-  const gitlab = path.includes(".gitlab-ci");
+  const gitlab = !/^\.(github|gitea|forgejo)\//.test(path);
   const gates = gitlab || "runs" in root || gatingEvents(events).length > 0;
   const pipeline: Pipeline = { path, id, document, events, gates, jobs: [] };
   const places = gitlab
@@ -66,9 +77,14 @@ export function pipelineOf(path: string, id: string, document: Document): Pipeli
     if (!isFields(settings)) continue;
     const job: Job = { pipeline, id: at.at(-1) ?? "", at, settings, tasks: [] };
     const steps: [KeyPath, Table][] = gitlab
-      ? [[[...at, "script"], { run: textsOf(listOf(settings.script).flat()).join("\n"), shell: "bash" }]]
+      ? [
+          [
+            [...at, "script"],
+            { run: textsOf([settings.before_script, settings.script].flat(3)).join("\n"), shell: "bash" },
+          ],
+        ]
       : listOf(settings.steps).map((step, index) => [[...at, "steps", index], tableOf(step)]);
-    if (settings.uses) steps.push([[...at, "uses"], { uses: settings.uses }]);
+    if (settings.uses) steps.push([[...at, "uses"], { uses: settings.uses, with: settings.with }]);
     job.tasks = steps.flatMap(([place, step]) => tasksOf(job, place, step));
     pipeline.jobs.push(job);
   }
@@ -83,56 +99,65 @@ export function gatingEvents(events: Table): string[] {
   );
 }
 
-/** Empty for the default of Linux and macOS. */
-function shellOf({ settings, pipeline }: Job, step: Table): string {
-  const defaults = [settings, pipeline.document.value].map((owner) => valueAt(owner, "defaults", "run", "shell"));
-  const [given] = step.uses ? [] : textsOf([step.shell, ...defaults]);
-  return given ?? (textsOf(settings["runs-on"]).some((label) => /^windows/i.test(label)) ? "pwsh" : "");
+/** What a step takes from the nearest place that gives it: itself, its job or its workflow. */
+export function variablesOf({ job, step }: Pick<Task, "job" | "step">): Table {
+  const owners = [job.pipeline.document.value, job.settings, step];
+  return Object.fromEntries(owners.flatMap((owner) => entriesOf(valueAt(owner, "env") ?? valueAt(owner, "variables"))));
 }
 
-/** Some tools take further flags from a variable. */
-function withEnvironment(check: Check, { settings, pipeline }: Job, step: Table): Check {
-  const name = FLAG_VARIABLES.find(([tools]) => tools.test(check.tool))?.[1] ?? "";
-  const [flags = ""] = textsOf([step, settings, pipeline.document.value].map((owner) => valueAt(owner, "env", name)));
-  const words = commandsOf(`: ${flags}`, PLAIN_SHELL)[0]?.words.slice(1) ?? [];
-  return { ...check, args: [...check.args, ...words] };
+function defaultOf({ settings, pipeline }: Job, step: Table, key: string): string | undefined {
+  const defaults = [settings, pipeline.document.value].map((owner) => valueAt(owner, "defaults", "run", key));
+  return textsOf(step.uses ? [valueAt(step, "with", key)] : [step[key], ...defaults])[0];
 }
 
 function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
-  const place = { job, at, step };
+  const variables = variablesOf({ job, step });
+  const flagsIn = (name = ""): string[] => (variables[name] ? wordsIn(textOf(variables[name])) : []);
+  const place = { job, at, step, environment: flagsIn("RUSTFLAGS") };
   const action = textOf(step.uses).replace(/@.*/, "");
-  // Actions that retry or wrap a command take it as an input.
-  const script = textOf(step.run ?? valueAt(step, "with", "command") ?? valueAt(step, "with", "run"));
-  const shell = shellOf(job, step);
+  const isWindows = textsOf(job.settings["runs-on"]).some((label) => /^windows/i.test(label));
+  // Empty for the default of Linux and macOS.
+  const shell = defaultOf(job, step, "shell") ?? (isWindows ? "pwsh" : "");
   // A "shell" such as `cat {0}` never runs the script.
-  const run = shell === "" || doesWork({ words: shell.split(" ") }) ? script : "";
-  const tasks = commandsOf(
-    action === "actions-rs/cargo" ? `cargo ${run}` : run,
-    workflowShell(shell),
-    job.pipeline.document.text,
-  )
-    .filter(doesWork)
-    .flatMap(({ words, masked }): Task[] => {
-      const task = { ...place, text: words.join(" "), masked, delegates: DELEGATE.test(words[0] ?? "") };
-      const checks = checksOf({ words });
-      return checks.length === 0
-        ? [task]
-        : checks.map((check) => ({ ...task, check: withEnvironment(check, job, step) }));
+  const script = shell === "" || doesWork({ words: shell.split(" ") }) ? scriptOf(step, action) : "";
+
+  let folder = posix.join(defaultOf(job, step, "working-directory") ?? ".", ".");
+  const tasks = commandsOf(script, workflowShell(shell), job.pipeline.document.text).flatMap((command) => {
+    if (command.words[0] === "cd") folder = posix.join(folder, command.words[1] ?? "", ".");
+    return stepsIn(command).map(({ check, ...rest }): Task => {
+      const flags = flagsIn(FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1]);
+      const delegates = [rest.text, launched(rest.words).join(" ")].some((text) => DELEGATE.test(text));
+      return { ...place, ...rest, folder, delegates, check: check && { ...check, args: [...check.args, ...flags] } };
     });
+  });
   const last = tasks.at(-1);
   const named = NAMED_CHECK.test(textOf(step.name)) ? familyOfName(textOf(step.name)) : undefined;
   // A step that is called "Run tests" checks, whatever program it uses.
   if (last && named && !tasks.some((task) => task.check)) last.check = { family: named, tool: last.text, args: [] };
   if (action === "") return tasks;
   const delegates = action.startsWith("./") || /\.ya?ml$/.test(action);
-  const family = delegates
-    ? familyOfName(action.replace(/^.*\/|\.ya?ml$/g, ""))
-    : ACTIONS.find(([, name]) => name.test(action.toLowerCase()) && !/setup|install/.test(action))?.[0];
-  const onlyNew = textOf(valueAt(step, "with", "only-new-issues")) === "true" ? ["--only-new-issues"] : [];
-  const check = family && {
-    family,
-    tool: action,
-    args: [...textOf(valueAt(step, "with", "args")).split(/\s+/), ...onlyNew],
-  };
-  return [...tasks, { ...place, text: action, check, masked: false, delegates }];
+  const check = checkOfAction(action, delegates, tableOf(step.with));
+  return [...tasks, { ...place, words: [], text: action, folder, check, masked: false, delegates }];
+}
+
+/** Actions that retry or wrap a command take it as an input. */
+function scriptOf(step: Table, action: string): string {
+  const inputs = tableOf(step.with);
+  const program = RUNS_PROGRAM.find(([name]) => name.test(action))?.[1];
+  if (program) return textsOf([program, inputs.command, inputs.args, inputs.arguments]).join(" ");
+  const script = action.endsWith("github-script") ? undefined : inputs.script;
+  return textOf(step.run ?? inputs.command ?? inputs.run ?? script);
+}
+
+function checkOfAction(action: string, delegates: boolean, inputs: Table): Check | undefined {
+  const listed = ACTIONS.find(([, name]) => name.test(action.toLowerCase()))?.[0];
+  const known = /setup|install/.test(action) ? undefined : (listed ?? familyOfProgram(programOfAction(action)));
+  const family = delegates ? familyOfName(action.replace(/^.*\/|\.ya?ml$/g, "")) : known;
+  const onlyNew = textOf(inputs["only-new-issues"]) === "true" ? ["--only-new-issues"] : [];
+  return family && { family, tool: action, args: [...wordsIn(textOf(inputs.args)), ...onlyNew] };
+}
+
+/** `staticcheck` for `dominikh/staticcheck-action`. */
+export function programOfAction(action: string): string {
+  return action.replace(/^[^/]*\/(actions?-|run-)?|(-github)?-action$/g, "");
 }

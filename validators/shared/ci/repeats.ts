@@ -1,54 +1,85 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Quote } from "../documents/quote.js";
-import { entriesOf, listOf, tableOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
-import { isChore } from "../shell/checks.js";
+import { entriesOf, listOf, tableOf, textsOf, valueAt, without } from "../documents/values.js";
+import { type Check, isChore } from "../shell/checks.js";
 import { flagChanges } from "../shell/flags.js";
+import { platformsOf } from "./cells.js";
 import { expressionOf } from "./conditions.js";
-import { matrixValues } from "./matrix.js";
-import type { Job, Pipeline, Task } from "./pipeline.js";
+import { type Pipeline, type Task, variablesOf } from "./pipeline.js";
 import { triggerLosses } from "./triggers.js";
+import { isSameVersion } from "./versions.js";
 
-const ONLY_TALKS = /^(-v+|-q|--(verbose|quiet|colou?r(=\w+)?))$/;
+/** Flags that change what is printed or recorded, and not what is checked. */
+const ONLY_REPORTS =
+  / (-v+|-q|--(verbose|quiet|locked|no-fail-fast|coverage|cov|cache|ci|run|--|colou?r(=\w+)?)|-cover|--?(cover(profile|mode)|cov-report|junit-?xml|reporter|logger|(output-|message-)?format|timeout|count)[ =](?!0)\S+|--cov=\S+)(?!\S)/g;
+/** Parts of what a tool checks when it is not told to choose. */
+const PART = /^--(lib|bins|doc|tests)$/;
+const WIDENS = /^(-race|--workspace|--all|\.|\.\/\.\.\.)$/;
 /** Commands that only read, or install a tool apart from the project. */
 const LEAVES_PROJECT =
   /^((go|cargo|pipx) install|go (env|version)|gofmt -[dl]|diff|git (diff|status)|which|printenv)\b/;
+const GITLAB_CONDITIONS = ["rules", "only", "except", "extends"];
 const IDLE_VARIABLE = /COLOR|TOKEN|BACKTRACE|^CI$/;
 
-/** A check of the head that can fail a run, with its job as the base had it. */
-export interface Survivor {
-  task: Task;
-  former: Job;
+/** Whether one run of a tool checks all that another does. */
+export function coversCheck(old: Check, check: Check, quote: Quote): boolean {
+  const compiles = old.tool === "cargo check" && /^cargo (clippy|test)$/.test(check.tool);
+  if (!compiles && old.tool !== check.tool) return false;
+  const [before = [], after = []] = [old, check].map(({ args, packages = [] }) => [
+    ...(` ${args.join(" ")}`
+      .replace(ONLY_REPORTS, "")
+      .replace(compiles ? / -- .*| --all-targets/g : /^$/, "")
+      .match(/\S+/g) ?? []),
+    ...packages,
+  ]);
+  const isWhole = (path: string): boolean => after.includes(path) && !/test/.test(check.tool.replace("go test", ""));
+  const isPart = (word: string): boolean =>
+    PART.test(word) || (/^[\w.][\w./-]*$/.test(word) && /\/|^(src|lib)$/.test(word) && [".", "./..."].some(isWhole));
+  return (
+    without(before, after).every(isPart) &&
+    without(after, before).every((word) => WIDENS.test(word) && (before.length > 0 || word !== ".")) &&
+    flagChanges(old, check, quote).length === 0
+  );
 }
 
-/** Whether a removed check still runs in another job, for the same pull requests and on the same platforms. */
-export function isRepeated(old: Task, { task, former }: Survivor, quote: Quote): boolean {
-  if (!old.check || old.check.tool !== task.check?.tool) return false;
-  if (!runsAsOften(old, task, quote) || !isDeepStrictEqual(surroundingsOf(old), surroundingsOf(task))) return false;
-  const platforms = platformsOf(old.job);
-  if (without(platforms, platformsOf(task.job)).length > 0 || !isPreparedAlike(old, task)) return false;
-  const [before, after] = [old.check, task.check].map(({ args }) => args.filter((word) => !ONLY_TALKS.test(word)));
-  if (isDeepStrictEqual(former.settings, task.job.settings)) return isDeepStrictEqual(before, after);
-  // An edited job counts when it took in the version that the removed one was there for.
-  const tookIn = without(platforms, platformsOf(former)).length > 0;
-  const operands = without(before ?? [], after ?? []).filter((word) => !/^-[^=]*$/.test(word));
-  return tookIn && operands.length === 0 && flagChanges(old.check, task.check, quote).length === 0;
+/** Linters of interpreted languages say the same on every system and version. */
+export function isPortable({ family, tool }: Check): boolean {
+  return (
+    (family === "lint" || family === "security" || tool === "tsc") &&
+    !/^(cargo|go|staticcheck|dotnet)|golangci/.test(tool)
+  );
 }
 
-function runsAsOften(old: Task, { job, step }: Task, quote: Quote): boolean {
+/** Whether a task runs on every platform of another, with the same variables, services and preparations. */
+export function runsAlike(old: Task, task: Task): boolean {
+  const platforms = platformsOf(task.job);
+  const isThere = (value: string): boolean => platforms.some(([, other]) => isSameVersion(value, other));
+  return (
+    platformsOf(old.job).every(([, value]) => isThere(value)) &&
+    isDeepStrictEqual(surroundingsOf(old), surroundingsOf(task)) &&
+    isPreparedAlike(old, task)
+  );
+}
+
+/** Whether a task runs for every pull request that another ran for. */
+export function runsAsOften(old: Task, { job, step }: Task, quote: Quote): boolean {
   const conditions = ["", ...[old.step, old.job.settings].map((settings) => expressionOf(settings.if))];
   const unconditional = [step, job.settings].every((settings) => conditions.includes(expressionOf(settings.if)));
-  const mayBeSkipped = job.settings.needs !== undefined && job.pipeline.jobs.some(({ settings }) => settings.if);
+  const mayBeSkipped =
+    job.id !== old.job.id && job.settings.needs !== undefined && job.pipeline.jobs.some(({ settings }) => settings.if);
   const excludes = [old.job, job].map(({ settings }) => valueAt(settings, "strategy", "matrix", "exclude"));
   return (
     unconditional &&
     !mayBeSkipped &&
+    GITLAB_CONDITIONS.every((key) => isDeepStrictEqual(old.job.settings[key], job.settings[key])) &&
     (excludes[1] === undefined || isDeepStrictEqual(excludes[0], excludes[1])) &&
     seesSameChanges(old.job.pipeline, job.pipeline, quote)
   );
 }
 
 function seesSameChanges(old: Pipeline, other: Pipeline, quote: Quote): boolean {
+  if (old.id === other.id) return true;
   // The callers of a reusable workflow are out of sight.
   if ("workflow_call" in old.events || posix.dirname(old.path) !== posix.dirname(other.path)) return false;
   const event = ["pull_request", "pull_request_target"].find((name) => name in old.events) ?? "push";
@@ -67,29 +98,20 @@ function seesSameChanges(old: Pipeline, other: Pipeline, quote: Quote): boolean 
 }
 
 /** What, beside its arguments, decides what a command checks. */
-function surroundingsOf({ job: { settings, pipeline }, step }: Task): unknown {
-  const owners = [pipeline.document.value, settings];
-  const variables = [...owners, step].flatMap((owner) => entriesOf(valueAt(owner, "env")));
-  const folders = owners.map((owner) => valueAt(owner, "defaults", "run", "working-directory"));
+function surroundingsOf(task: Task): unknown {
+  const { settings } = task.job;
+  const variables = entriesOf(variablesOf(task)).filter(([name]) => !IDLE_VARIABLE.test(name));
   const checkouts = listOf(settings.steps).flatMap((other) =>
     textsOf(["ref", "repository"].map((key) => valueAt(other, "with", key))),
   );
   return [
-    Object.fromEntries(variables.filter(([name]) => !IDLE_VARIABLE.test(name))),
-    textsOf([...folders, step["working-directory"]]).at(-1),
-    [step.with, settings.with, settings.container, settings.services, checkouts],
+    Object.fromEntries(variables),
+    task.step.with,
+    settings.container,
+    settings.image,
+    settings.services,
+    checkouts,
   ];
-}
-
-/** The runners, matrix values and tool versions of a job. */
-function platformsOf(job: Job): string[] {
-  const versions = listOf(job.settings.steps).flatMap((step) => [
-    ...entriesOf(valueAt(step, "with")).flatMap(([key, value]) => (/version|toolchain/.test(key) ? textOf(value) : [])),
-    ...(/toolchain@(?!master|v\d)(.{1,20})$/.exec(textOf(valueAt(step, "uses")))?.slice(1) ?? []),
-  ]);
-  return [...matrixValues(job), ...textsOf(job.settings["runs-on"]), ...versions]
-    .filter((value) => !/^\$\{\{ *matrix\./.test(value))
-    .map((value) => value.replace(/\.x$/, ""));
 }
 
 /** A job that first installs other versions, or edits files, checks something else with the same command. */

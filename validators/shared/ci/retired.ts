@@ -1,59 +1,103 @@
 import { posix } from "node:path";
 import type { Change } from "../../../src/sdk/builtin.js";
 import { without } from "../documents/values.js";
+import type { Run } from "../shell/project.js";
+import type { Entry } from "./cells.js";
+import { isOlder, numberIn, unversioned } from "./versions.js";
 
-const IMAGE = /^(ubuntu|windows|macos)-/;
-const VERSION = /-?(\d+(\.(\d+|x))*|latest)/;
+const MANIFEST =
+  /(^|\/)((package|composer)\.json|(pyproject|Cargo)\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|Directory\.Build\.props)$|\.(gemspec|[cf]sproj)$/;
+const SUPPORT_EDITED =
+  /^-.*("(node|php)": *"[^.]|requires-python|python_requires|Language :: Python :: \d|rust-version|required_ruby_version|compiler\.(release|source|target)|(source|target)Compatibility|<TargetFrameworks?>)|^-(go \d|python = )/m;
+const RUNTIME = /^(\w+\.)?(node|py|ruby|go|rust|msrv|java|jdk|php|version|toolchain|dotnet|framework|tfm)[\w-]* \D*\d/i;
+/** The axes that name each language, and how a manifest states its oldest version. */
+const OLDEST: [axis: RegExp, statement: RegExp][] = [
+  [/^node/i, /"engines"[^}]{0,500}"node": *"[>=^~ v]*(\d[\d.]*)/],
+  [/^py/i, /(?:requires-python|python_requires|^python) *= *["']?(?:>=|\^|~=) *(\d[\d.]*)/m],
+  [/^ruby/i, /required_ruby_version[^\n\d]{0,40}[>~][=>] *(\d[\d.]*)/],
+  [/^go/i, /^go (\d+\.\d+)/m],
+  [/^(rust|msrv|toolchain)/i, /^rust-version *= *"(\d[\d.]*)/m],
+  [/^php/i, /"php": *"[>=^~ ]*(\d[\d.]*)/],
+];
 const DECLARED = /^[\w-]+(?= *=)/gm;
+const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|cs|php)$/;
 const MAX_SOURCES = 2000;
 
-/** A value without its version: `jruby` for `jruby-9.4`. */
-export function unversioned(value: string): string {
-  return value.replace(VERSION, "");
+/** What the project no longer has or supports, and so need not check. */
+export interface Retirements {
+  /** A package, a Cargo feature or a file that the change removes along with its code. */
+  isGone(name: string): boolean;
+  /** A version of a language that the manifest has left behind. `others` are the versions that still run. */
+  isUnsupported(entry: Entry, others: readonly string[]): boolean;
+  /** Whether a check ran only in or on what is gone. */
+  hasNoSubject(run: Run): boolean;
 }
 
-/** A value that names no version stands for the newest. */
-function isNewer(value: string, than: string): boolean {
-  const [version, other] = [value, than].map((text) => /\d+(\.\d+)*/.exec(text)?.[0] ?? "9999") as [string, string];
-  return unversioned(value) === unversioned(than) && version.localeCompare(other, "en", { numeric: true }) > 0;
-}
-
-/**
- * Whether a dropped value gave way to a newer one. Hosts retire their images, so any newer image will do.
- * Other versions need one that the change brings in, and must not shrink to less than half.
- */
-export function isSuperseded(value: string, before: readonly string[], after: readonly string[]): boolean {
-  if (IMAGE.test(value)) return after.some((other) => isNewer(other, value));
-  const alike = (values: readonly string[]): string[] =>
-    values.filter((other) => unversioned(other) === unversioned(value));
-  const [old, now] = [alike(before), alike(after)];
-  const renewed = now.some((other) => old.every((each) => isNewer(other, each)));
-  return renewed && after.length > 1 && now.length * 2 >= old.length;
-}
-
-/** The names of the packages that the change deletes, and of the Cargo features that it removes with all their code. */
-export async function retiredNames(change: Change, manifest: RegExp): Promise<Set<string>> {
-  const manifests = change.files.filter(({ path }) => manifest.test(path));
-  if (manifests.length === 0) return new Set();
+export async function retirementsOf(change: Change): Promise<Retirements> {
   const paths = await change.list("head");
-  const packages = manifests
-    .filter(({ status }) => status === "deleted")
-    .map(({ path }) => posix.dirname(path))
-    .flatMap((folder) => [folder, posix.basename(folder)])
-    .filter((name) => name !== "." && !paths.some((path) => `/${path}`.includes(`/${name}/`)));
+  const manifests = change.files.filter(({ path }) => MANIFEST.test(path));
+  const isSupportEdited = manifests.some((file) => file.status !== "deleted" && file.mayMatch(SUPPORT_EDITED));
+  const roots = paths.filter((path) => !path.includes("/") && MANIFEST.test(path));
+  const declarations = (await Promise.all(roots.map((path) => change.read("head", path)))).join("\n");
 
+  const deleted = change.files.filter(({ status }) => status === "deleted").map(({ path }) => path);
+  const code = deleted.filter((path) => SOURCE.test(path));
+  const packages = deleted.filter((path) => MANIFEST.test(path)).map(posix.dirname);
+  const holds = (list: readonly string[], folder: string): boolean =>
+    list.some((path) => `/${path}`.includes(`/${folder}/`));
+  const names = new Set([
+    ...[...packages, ...packages.map((path) => posix.basename(path))].filter(
+      (name) => name !== "." && !holds(paths, name),
+    ),
+    ...(await removedFeatures(change, paths)),
+    // A file of dependencies to test with, such as one Gemfile of several.
+    ...(isSupportEdited || code.some((path) => /^(src|lib)\//.test(path))
+      ? without(deleted, code).filter((path) => /gemfile|\.txt$/i.test(path))
+      : []),
+  ]);
+  const isEmptied = (folder: string): boolean => folder !== "." && holds(code, folder) && !holds(paths, folder);
+
+  return {
+    isGone: (name) => names.has(name),
+    isUnsupported([axis, value], others) {
+      if (!RUNTIME.test(`${axis} ${value}`)) return false;
+      const oldest = OLDEST.find(([axes]) => axes.test(axis))?.[1].exec(declarations)?.[1];
+      if (oldest && isOlder(value, oldest)) return true;
+      const alike = others.filter((other) => numberIn(other) && unversioned(other) === unversioned(value));
+      return isSupportEdited && (alike.length === 0 || alike.some((other) => isOlder(value, other)));
+    },
+    hasNoSubject({ check, folder }) {
+      const args = check?.args ?? [];
+      const places = args.filter(
+        (word, at) => /^\w.*\/|^\.\/\w/.test(word) && !/^(-c|--config)$/.test(args[at - 1] ?? ""),
+      );
+      const folderOf = (place: string): string =>
+        posix.join(folder, MANIFEST.test(place) ? posix.dirname(place) : place.replace(/\/(\.\.\.)?$/, ""));
+      const chosen = args.filter((_, at) => /^(-p|--package|--features)$/.test(args[at - 1] ?? ""));
+      const subjects = [...chosen, ...(check?.packages ?? [])].map((name) => posix.basename(name));
+      return (
+        isEmptied(folder) ||
+        (places.length > 0 && places.map(folderOf).every(isEmptied)) ||
+        (subjects.length > 0 && subjects.every((name) => names.has(name)))
+      );
+    },
+  };
+}
+
+/** The Cargo features that the change removes with all their code. */
+async function removedFeatures(change: Change, paths: readonly string[]): Promise<string[]> {
   let features: string[] = [];
-  for (const file of manifests.filter(({ path, status }) => path.endsWith("Cargo.toml") && status === "modified")) {
+  for (const file of change.files.filter(({ path, status }) => path.endsWith("Cargo.toml") && status === "modified")) {
     const [base, head] = await Promise.all([file.read("base"), file.read("head")]);
     features.push(...without(base?.match(DECLARED) ?? [], head?.match(DECLARED) ?? []));
   }
   const sources = paths.filter((path) => /\.rs$|Cargo\.toml$/.test(path));
-  if (sources.length > MAX_SOURCES) return new Set(packages);
+  if (sources.length > MAX_SOURCES) return [];
   for (const path of sources) {
     if (features.length === 0) break;
     const text = (await change.read("head", path)) ?? "";
     const declared = new Set(path.endsWith(".toml") ? text.match(DECLARED) : []);
     features = features.filter((name) => !text.includes(`"${name}"`) && !declared.has(name));
   }
-  return new Set([...packages, ...features]);
+  return features;
 }

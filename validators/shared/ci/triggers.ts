@@ -1,14 +1,20 @@
+import { pathMatcher } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { tableOf, textsOf, without } from "../documents/values.js";
 import { gatingEvents, type Pipeline } from "./pipeline.js";
 
 const PROSE =
-  /\.(mdx?|rst|txt|png|svg)$|(^|\/)(docs?|examples?|\.vscode|\.idea|ISSUE_TEMPLATE)(\/|$)|LICENSE|README|CHANGELOG|\.gitignore/i;
+  /\.(mdx?|rst|txt|png|svg)$|(^|\/)(docs?|examples?|\.vscode|\.idea|ISSUE_TEMPLATE)(\/|$)|LICENSE|README|CHANGELOG|\.(gitignore|editorconfig|mailmap)|CODEOWNERS|CONTRIBUTING|AUTHORS|(FUNDING|dependabot|mkdocs)\.yml|renovate\.json/i;
 const MAIN_BRANCH = /^(main|master|trunk|develop|dev|\*\*?)$/;
 const ON_NEW_COMMITS = ["opened", "synchronize"];
 
-/** The ways in which a workflow runs for fewer changes, each with the keys below `on` that say so. */
-export function triggerLosses(base: Pipeline, head: Pipeline, quote: Quote): [string[], string][] {
+/** The ways in which a workflow runs for fewer changes, each with the keys below `on` that say so. `paths` are the head's. */
+export function triggerLosses(
+  base: Pipeline,
+  head: Pipeline,
+  quote: Quote,
+  paths?: readonly string[],
+): [string[], string][] {
   const [before, after] = [gatingEvents(base.events), gatingEvents(head.events)];
   const onPullRequests = after.some((event) => event.startsWith("pull_request"));
   const becameReusable = after.includes("workflow_call") && !before.includes("workflow_call");
@@ -37,12 +43,17 @@ export function triggerLosses(base: Pipeline, head: Pipeline, quote: Quote): [st
       "now ignores changes to",
       code(added("paths").filter(isNegation)).map((path) => path.slice(1)),
     );
+    // A pattern may have outlived its files, or be covered by another.
+    const isStillLost = (pattern: string): boolean => {
+      const [matches, isKept] = [pathMatcher([pattern]), pathMatcher(textsOf(now.paths))];
+      return paths?.some((path) => matches(path) && !isKept(path)) ?? true;
+    };
     if (!("paths" in old) && !added("paths").includes("**")) lose("paths", "now runs only for", added("paths"));
     else if (shrank("paths"))
       lose(
         "paths",
         "no longer runs for",
-        code(dropped("paths")).filter((path) => !isNegation(path)),
+        code(dropped("paths")).filter((path) => !isNegation(path) && isStillLost(path)),
       );
 
     const hasMain = (branches: unknown): boolean => textsOf(branches).some((name) => MAIN_BRANCH.test(name));

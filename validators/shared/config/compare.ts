@@ -4,9 +4,11 @@ import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Sid
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, textOf, valueAt, without } from "../documents/values.js";
-import { MAKEFILE, makeTargets } from "./makefile.js";
-import { withMoves } from "./moves.js";
-import { packageScripts, scriptLoosenings } from "./scripts.js";
+import { MAKEFILE, makeTargets } from "../shell/makefile.js";
+import { projectsOf } from "../shell/project.js";
+import { packageScripts } from "../shell/scripts.js";
+import { ignoredElsewhere, RUNS_COMMANDS, withMoves } from "./moves.js";
+import { ScriptJudge } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
@@ -14,8 +16,6 @@ import { argumentLoosenings, MAVEN_ARGUMENTS } from "./tools/maven.js";
 import { typescript } from "./tools/typescript.js";
 
 const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
-
-const RUNS_COMMANDS = /(package\.json|akefile|\.ya?ml)$/;
 
 const isExemption = ({ rule }: Loosening): boolean => rule === "ignore-grown" || rule === "rule-disabled";
 
@@ -79,14 +79,7 @@ export class ConfigJudge {
     const unchanged =
       scriptsOf === packageScripts && isDeepStrictEqual(valueAt(base, "scripts"), valueAt(head, "scripts"));
     if (scriptsOf === undefined || unchanged) return [];
-    const files = await this.#filesIn.head(posix.dirname(path));
-    return scriptLoosenings(scriptsOf(base), scriptsOf(head), await this.#newInCi(), files, this.quote);
-  }
-
-  async #newInCi(): Promise<string> {
-    const workflows = this.change.files.filter(({ path }) => path.startsWith(".github/workflows/"));
-    const lines = (await Promise.all(workflows.map((file) => file.addedLines()))).flat();
-    return lines.flatMap(({ text }) => /^[\s-]*uses:\s*(\S+)/.exec(text)?.[1] ?? []).join("\n");
+    return new ScriptJudge(path, scriptsOf(base), scriptsOf(head), projectsOf(this.change), this.quote).loosenings();
   }
 
   async #looseningsOf(tool: Tool, file: ChangedFile): Promise<Loosening[]> {
@@ -102,7 +95,8 @@ export class ConfigJudge {
     }
     if (base && head) {
       const found = await this.#compare(tool, base, head);
-      return found.length > 0 && tool === typescript && (await this.#hasHeir(base)) ? [] : found;
+      if (found.length === 0 || (tool === typescript && (await this.#hasHeir(base)))) return [];
+      return tool.modular ? this.#notInOtherModule(tool, base, found) : found;
     }
     const section = base ?? head;
     if (section === undefined || !Object.hasOwn(tool.files, posix.basename(section.path))) return [];
@@ -140,6 +134,32 @@ export class ConfigJudge {
     return false;
   }
 
+  /** Less the removed settings that moved up to a parent, or down to a new module along with the code. */
+  async #notInOtherModule(tool: Tool, base: Section, found: Loosening[]): Promise<Loosening[]> {
+    let left = found;
+    for (const { path, status } of this.files.filter(
+      (file) => file.path !== base.path && toolsOf(file.path).includes(tool),
+    )) {
+      const prefix = path.slice(0, path.lastIndexOf("/") + 1);
+      const tookCode =
+        status === "added" && this.change.files.some((file) => file.oldPath && file.path.startsWith(`${prefix}src/`));
+      const other =
+        tookCode || base.path.startsWith(prefix) ? await this.#sections.inFile(tool, "head", path) : undefined;
+      if (other === undefined) continue;
+      const lacking = new Set((await this.#compare(tool, base, other)).map(({ at }) => at.join()));
+      left = left.filter(({ side, at }) => side !== "base" || lacking.has(at.join()));
+    }
+    return left;
+  }
+
+  /** Whether the change stops running a tool, and starts to run one that does the same job. */
+  #isSucceeded({ name, successors }: Tool): boolean {
+    const files = this.change.files.filter(({ path }) => RUNS_COMMANDS.test(path));
+    const hasLine = (sign: string, words: string): boolean =>
+      files.some((file) => file.mayMatch(new RegExp(`^[${sign}][^#\\n]*\\b(${words})\\b`, "im")));
+    return successors !== undefined && hasLine("-", name) && hasLine("+", successors);
+  }
+
   /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */
   async #added(tool: Tool, head: Section): Promise<Loosening[]> {
     const folder = posix.dirname(head.path);
@@ -159,7 +179,8 @@ export class ConfigJudge {
         file.status !== "modified" &&
         toolsOf(file.path).some(({ job }) => job === tool.job),
     );
-    if (migrated || tool.job === "build" || (await this.#filesIn.head(folder)).length === 0) return [];
+    if (migrated || this.#isSucceeded(tool) || tool.job === "build" || (await this.#filesIn.head(folder)).length === 0)
+      return [];
     const successor = await this.#sections.inForce(tool, "head", folder);
     // One that moved into another file is judged there, and one above has its own settings.
     if (successor) return [];
@@ -184,11 +205,13 @@ export class ConfigJudge {
     const [before, after] = values.map((value) => (tool.normalise ? tool.normalise(value) : value));
     const comparison: Comparison = {
       name: posix.basename(head.path),
+      folder: posix.dirname(head.path),
       base: before,
       head: after,
       inherits: newParents.length > 0,
       files: (side) => this.#filesIn[side](posix.dirname((side === "base" && !nested ? base : head).path)),
       change: this.change,
+      ignoredElsewhere: () => ignoredElsewhere(tool, this.change, posix.dirname(head.path)),
       quote: this.quote,
     };
     const judge = async (sides: Comparison): Promise<Loosening[]> =>

@@ -3,6 +3,7 @@ import { isCode } from "../documents/code.js";
 import { textsOf, valueAt, without } from "../documents/values.js";
 import { leftOut } from "../source/left-out.js";
 import { isNotSource } from "../source/not-source.js";
+import { prefixesOf } from "./moves.js";
 import { isUnknown, nameOf, pathsMatching } from "./paths.js";
 import type { Comparison, Loosening, Setting } from "./tool.js";
 
@@ -26,12 +27,14 @@ export function newlyIgnored(before: readonly string[], after: readonly string[]
       .map(lastPart)
       .filter((name) => !name.startsWith("*")),
   );
-  const wasIgnored = (path: string): boolean =>
-    old.has(path) || (path.includes("/") && wasIgnored(path.slice(0, path.lastIndexOf("/"))));
   return without(after, before).filter((entry) => {
     const path = plain(entry);
     if (isCode(entry) || entry.startsWith("!") || path.length > 1000) return false;
-    return !wasIgnored(path) && !moved.has(lastPart(path)) && !isNotSource(path.replace(/(^|\/)\.\*/g, "$1"));
+    return (
+      !prefixesOf(path).some((prefix) => old.has(prefix)) &&
+      !moved.has(lastPart(path)) &&
+      !isNotSource(path.replace(/(^|\/)\.\*/g, "$1"))
+    );
   });
 }
 
@@ -42,7 +45,11 @@ export function notGrown(pattern: string, rule = "ignore-grown", gained = newlyI
     const loosenings: Loosening[] = [];
     for (const path of pathsMatching(pattern, comparison)) {
       const [before, after] = [valueAt(base, ...path), valueAt(head, ...path)];
-      const added = isCode(before) ? [] : gained(textsOf(before), textsOf(after));
+      let added = isCode(before) ? [] : gained(textsOf(before), textsOf(after));
+      if (added.length > 0) {
+        const moved = new Set((await comparison.ignoredElsewhere()).map(plain));
+        added = added.filter((entry) => !moved.has(plain(entry)));
+      }
       if (added.length === 0 || (await followRenames(added, without(textsOf(before), textsOf(after)), comparison)))
         continue;
       loosenings.push({ rule, at: [...path, added[0] ?? ""], what: `${quote(nameOf(path))} gains ${quote(...added)}` });
@@ -83,6 +90,11 @@ export function notShrunk(pattern: string, rule = "rule-disabled", lost = anyNew
         what: `${quote(nameOf(path))} loses ${quote(...removed)}`,
       };
     });
+}
+
+/** A list that must keep one entry. */
+export function entryKept(pattern: string, entry: string): Setting {
+  return notShrunk(pattern, "strictness-off", (after, before) => anyNew(after, before).filter((one) => one === entry));
 }
 
 /** A list of the project's folders or packages, which may lose only those that are gone. */

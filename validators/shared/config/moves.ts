@@ -1,7 +1,26 @@
 import { posix } from "node:path";
-import type { Change } from "../../../src/sdk/builtin.js";
-import { isFields } from "../../../src/sdk/builtin.js";
+import { type Change, isFields } from "../../../src/sdk/builtin.js";
 import { entriesOf } from "../documents/values.js";
+import type { Tool } from "./tool.js";
+
+export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|tox\.ini|noxfile\.py|\.ya?ml)$/;
+const IGNORING_FLAG =
+  /(?<=--(?:ignore(?:-pattern|-glob)?|exclude|omit|skip-dirs|testPathIgnorePatterns)[ =]["'\\]{0,2})[^\s"'\\]+/g;
+
+/** The entries of an ignore file, and the values of the tool's ignoring flags, on the lines that the change removes. */
+export async function ignoredElsewhere({ name }: Tool, change: Change, folder: string): Promise<string[]> {
+  const program = name.toLowerCase().replace(/\W.*/, "");
+  const found = change.files.map(async (file) => {
+    const isList = file.path === posix.join(folder, `.${program}ignore`);
+    if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayContain(program))) return [];
+    const lines = (await file.removedLines()).map(({ text }) => text.trim());
+    if (isList) return lines;
+    return lines
+      .flatMap((line) => (line.includes(program) ? (line.match(IGNORING_FLAG) ?? []) : []))
+      .flatMap((list) => list.split(","));
+  });
+  return (await Promise.all(found)).flat();
+}
 
 /** A config in `folder`, as it would read had its paths followed the files and folders that the change renamed. */
 export async function withMoves(config: unknown, change: Change, folder: string): Promise<unknown> {
@@ -26,7 +45,7 @@ export async function withMoves(config: unknown, change: Change, folder: string)
   return rewrite(config);
 }
 
-function prefixesOf(path: string): string[] {
+export function prefixesOf(path: string): string[] {
   return path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
 }
 

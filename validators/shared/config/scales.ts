@@ -47,3 +47,8 @@ export function floor(pattern: string, fallback: Fallback = ""): Setting {
 export function retries(pattern: string): Setting {
   return scale(pattern, "retries-added", (text) => -Number(text || Number.NaN), 0);
 }
+
+/** The code with which a tool exits when it finds something. */
+export function exitCode(pattern: string): Setting {
+  return scale(pattern, "failure-ignored", (code) => (code === "0" ? 0 : 1), 1);
+}

@@ -1,124 +1,121 @@
+import { posix } from "node:path";
+import { lazy } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { entriesOf, textOf, valueAt } from "../documents/values.js";
-import { type Check, checksOf, familyOfName, isChore, optionalScriptOf, scriptsRunBy } from "../shell/checks.js";
-import { type Command, commandsOf, doesWork } from "../shell/commands.js";
-import { flagChanges } from "../shell/flags.js";
-import { PLAIN_SHELL } from "../shell/shells.js";
+import { checkChanges } from "../shell/changes.js";
+import { familyOfName, isChore } from "../shell/checks.js";
+import { type Projects, withoutComments } from "../shell/project.js";
+import { hooksOf, type ScriptStep, type Scripts, stepsOf } from "../shell/scripts.js";
 import { pairUp } from "../shell/succession.js";
+import { distinct } from "../source/lists.js";
 import type { Loosening } from "./tool.js";
 
-/** A package's scripts or a makefile's targets, each with its commands. */
-export interface Scripts {
-  noun: string;
-  at(name: string): string[];
-  commands: ReadonlyMap<string, Command[]>;
-}
-
-interface Step extends Command {
-  text: string;
-  check?: Check;
-  /** The script that holds it. */
-  owner: string;
-}
-
 const MAIN_SCRIPT = /^(test|lint|type-?check|check)$/;
+const HOLDS_TASKS =
+  /(package\.json|akefile(\.toml)?|ustfile|Taskfile\.ya?ml|mise\.toml|deno\.jsonc?|pyproject\.toml|tox\.ini)$/;
 
-export function packageScripts(manifest: unknown): Scripts {
-  const scripts = entriesOf(valueAt(manifest, "scripts"));
-  const commands = new Map(scripts.map(([name, line]) => [name, commandsOf(textOf(line), PLAIN_SHELL)]));
-  return { noun: "script", at: (name) => ["scripts", `"${name}"`], commands };
-}
+/** Compares the scripts of one package.json, or the targets of one makefile. */
+export class ScriptJudge {
+  readonly #folder: string;
 
-/** What a script really runs, through the other scripts that it calls. */
-function stepsOf(scripts: Scripts, owner: string, masked = false, seen = new Set([owner])): Step[] {
-  return (scripts.commands.get(owner) ?? []).filter(doesWork).flatMap((command) => {
-    const step = { ...command, owner, masked: masked || command.masked, text: command.words.join(" ") };
-    const { names, args } = scriptsRunBy(command);
-    const elsewhere = /^(turbo|nx|lerna)$|^(-[rCFw]|--(filter|recursive|workspaces?|ws|prefix|dir)|-ws)\b/;
-    const isOwn =
-      names.length > 0 &&
-      names.every((name) => scripts.commands.has(name) || name === optionalScriptOf(command)) &&
-      !command.words.some((word) => elsewhere.test(word));
-    if (isOwn) {
-      const called = names
-        .filter((name) => !seen.has(name) && seen.add(name))
-        .flatMap((name) => stepsOf(scripts, name, step.masked, seen));
-      return called.map((inner) =>
-        inner.check && args.length > 0
-          ? { ...inner, check: { ...inner.check, args: [...inner.check.args, ...args] } }
-          : inner,
-      );
-    }
-    const checks = checksOf(command);
-    return checks.length === 0 ? [step] : checks.map((check) => ({ ...step, check }));
+  readonly #ci = lazy(async () => {
+    const { Survivors } = await import("../ci/survivors.js");
+    return Survivors.inHead(this.projects, this.quote);
   });
-}
 
-/** `newInCi` lists the actions that the change adds to workflows, to which a check may have moved. */
-export function scriptLoosenings(
-  base: Scripts,
-  head: Scripts,
-  newInCi: string,
-  files: readonly string[],
-  quote: Quote,
-): Loosening[] {
-  const isNew = (name: string): boolean => !base.commands.has(name);
-  const inNewScripts = [...head.commands.keys()].filter(isNew).flatMap((name) => stepsOf(head, name));
-  const found = [...base.commands.keys()].filter(familyOfName).flatMap((name): Loosening[] => {
-    const [before, after] = [stepsOf(base, name), stepsOf(head, name)];
-    const subject = (owner: string): string => `The ${head.noun} ${quote(owner)}`;
-    const loosening = (owner: string, rule: string, what: string): Loosening => ({
-      rule,
-      at: head.at(owner),
-      what: `${subject(owner)} ${what}`,
-    });
-    if (before.length === 0) return [];
-    if (!head.commands.has(name)) {
-      const renamed = inNewScripts.some(
-        (step) => step.check?.family === familyOfName(name) || step.text === before[0]?.text,
-      );
-      return MAIN_SCRIPT.test(name) && !renamed
-        ? [{ ...loosening(name, "script-gutted", "is removed"), side: "base" }]
-        : [];
+  constructor(
+    readonly path: string,
+    readonly base: Scripts,
+    readonly head: Scripts,
+    readonly projects: Projects,
+    readonly quote: Quote,
+  ) {
+    this.#folder = posix.dirname(path);
+  }
+
+  async loosenings(): Promise<Loosening[]> {
+    const found: Loosening[] = [];
+    for (const name of [...this.base.commands.keys()].filter(familyOfName)) {
+      const before = stepsOf(this.base, name);
+      if (before.length > 0)
+        found.push(
+          ...(await (this.head.commands.has(name) ? this.#edited(name, before) : this.#removed(name, before))),
+        );
     }
-    if (after.length === 0) return [loosening(name, "script-gutted", "no longer runs anything")];
+    return distinct(found, ({ what }) => what);
+  }
 
+  #loosening(name: string, rule: string, what: string): Loosening {
+    return { rule, at: this.head.at(name), what: `The ${this.head.noun} ${this.quote(name)} ${what}` };
+  }
+
+  async #removed(name: string, before: readonly ScriptStep[]): Promise<Loosening[]> {
+    if (!MAIN_SCRIPT.test(name)) return [];
+    const added = [...this.head.commands.keys()].filter((other) => !this.base.commands.has(other));
+    const isRenamed = added
+      .flatMap((other) => stepsOf(this.head, other))
+      .some(({ check, text }) => check?.family === familyOfName(name) || text === before[0]?.text);
+    if (isRenamed || (await this.#isInOtherTaskFile(before)) || (await this.#notInCi(before)).length === 0) return [];
+    return [{ ...this.#loosening(name, "script-gutted", "is removed"), side: "base" }];
+  }
+
+  async #edited(name: string, before: readonly ScriptStep[]): Promise<Loosening[]> {
+    const after = stepsOf(this.head, name);
+    if (after.length === 0) return [this.#loosening(name, "script-gutted", "no longer runs anything")];
     const { pairs, gone, added } = pairUp(before, after, [
       (step) => step.text,
       (step) => step.check?.tool ?? "",
       (step) => step.check?.family ?? "",
     ]);
+    const rewritten = new Set(pairs.flatMap(([old, step]) => (old.text === step.text ? [] : [step.check?.tool])));
+    const still = new Set(
+      [...after, ...hooksOf(this.head, name).filter(({ masked }) => !masked)].map(({ text }) => text),
+    );
     // An unknown new command may be the successor of a check, and a rewritten one may have taken in another.
-    const succeeded = (family: string): boolean =>
+    const hasSuccessor = (family: string): boolean =>
       added.some(({ check, text }) =>
         check ? [check.family, family].includes("any") || check.family === family : !isChore(text),
       );
-    const rewritten = new Set(
-      pairs.filter(([old, step]) => old.text !== step.text).map(([, step]) => step.check?.tool),
+    const lost = await this.#notInCi(
+      gone.filter(
+        ({ check, text }) => check && !hasSuccessor(check.family) && !rewritten.has(check.tool) && !still.has(text),
+      ),
     );
-    const lost = gone
-      .filter(
-        ({ check, text }) =>
-          check &&
-          !succeeded(check.family) &&
-          !rewritten.has(check.tool) &&
-          !after.some((other) => other.text === text),
-      )
-      .filter(({ check }) => check?.family === "test" || !newInCi.includes(`${check?.tool}-action@`));
-    const changes = pairs.flatMap(([old, step]) => {
-      const flags = old.check && step.check ? flagChanges(old.check, step.check, quote, files) : [];
-      const split = added.some((other) => other.check?.family === step.check?.family);
-      const masked = step.masked && !old.masked && (step.check !== undefined || before.length === 1);
-      return [
-        ...(masked ? [loosening(step.owner, "failure-ignored", `succeeds even when ${quote(step.text)} fails`)] : []),
-        ...flags
-          .filter(({ rule }) => !(split && rule === "selection-narrowed"))
-          .map(({ rule, what }) => loosening(step.owner, rule, what)),
-      ];
-    });
-    return lost.length === 0
-      ? changes
-      : [loosening(name, "script-gutted", `no longer runs ${quote(...lost.map((step) => step.text))}`), ...changes];
-  });
-  return [...new Map(found.map((one) => [one.what, one])).values()];
+    const found: Loosening[] = [];
+    if (lost.length > 0)
+      found.push(
+        this.#loosening(name, "script-gutted", `no longer runs ${this.quote(...lost.map(({ text }) => text))}`),
+      );
+
+    const folder = this.#folder;
+    for (const [old, step] of pairs) {
+      if (step.masked && !old.masked && (step.check !== undefined || before.length === 1))
+        found.push(this.#loosening(step.owner, "failure-ignored", `succeeds even when ${this.quote(step.text)} fails`));
+      const isSplit = added.some((other) => other.check?.family === step.check?.family);
+      for (const { rule, what } of await checkChanges(
+        { ...old, folder },
+        { ...step, folder },
+        this.projects,
+        this.quote,
+      ))
+        if (!(isSplit && rule === "selection-narrowed")) found.push(this.#loosening(step.owner, rule, what));
+    }
+    return found;
+  }
+
+  /** Whether the change gives these commands to another task runner, or to a workspace's packages. */
+  async #isInOtherTaskFile(steps: readonly ScriptStep[]): Promise<boolean> {
+    const files = this.projects.head.change.files.filter(({ path }) => path !== this.path && HOLDS_TASKS.test(path));
+    const lines = (await Promise.all(files.map((file) => file.addedLines()))).flat();
+    const commands = withoutComments(lines.map(({ text }) => text).join("\n"))
+      // A dependency's name is not a command.
+      .replace(/"[^"\n]*"\s*:|["']/g, "");
+    return steps.every(({ check, text }) => !check || commands.includes(text)) && steps.some(({ check }) => check);
+  }
+
+  /** The steps that no pull request runs in some other way. */
+  async #notInCi(steps: readonly ScriptStep[]): Promise<ScriptStep[]> {
+    const left: ScriptStep[] = [];
+    for (const step of steps) if (!(await (await this.#ci()).run({ ...step, folder: this.#folder }))) left.push(step);
+    return left;
+  }
 }

@@ -6,6 +6,7 @@ import type { KeyPath } from "../documents/values.js";
 export interface Comparison {
   /** The config file's name. */
   name: string;
+  folder: string;
   base: unknown;
   head: unknown;
   /** The head inherits settings that cannot be read here, so one that it lacks may still be in force. */
@@ -13,6 +14,8 @@ export interface Comparison {
   /** The files below the config's folder, relative to it. */
   files(side: Side): Promise<readonly string[]>;
   change: Change;
+  /** What the tool was told to leave out by other means, which the change removes. */
+  ignoredElsewhere(): Promise<string[]>;
   quote: Quote;
 }
 
@@ -39,6 +42,10 @@ export interface Tool {
   variants?: RegExp;
   /** A config in a subfolder takes over from the one above it. */
   cascades?: boolean;
+  /** A module's config builds on its parent's. */
+  modular?: boolean;
+  /** The programs that may take over its job, as a pattern. */
+  successors?: string;
   /** For a tool that runs without a config: whether the folder's files show that it was in use. */
   wasInUse?(read: (name: string) => Promise<string | undefined>, files: readonly string[]): Promise<boolean> | boolean;
   /** For a tool whose sections stand among other tools': its own, if there are any. */

@@ -12,7 +12,7 @@ import { lineOfWords } from "../documents/lines.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, valueAt, without } from "../documents/values.js";
 import { type Lock, MIRRORS_MANIFEST, readLock } from "./locks.js";
-import { type Manifest, type ManifestChange, manifestOf, onlyIn } from "./manifests.js";
+import { differing, type Manifest, type ManifestChange, manifestOf } from "./manifests.js";
 
 const ADVICE =
   "Run the package manager's install or lock command and commit the result. Do not edit the lockfile by hand.";
@@ -34,9 +34,7 @@ export class StepJudge {
   }
 
   async findings(manifests: readonly ManifestChange[], lockfiles: readonly ChangedFile[]): Promise<Finding[]> {
-    const changed = manifests.filter(
-      ({ base, head }) => !head.fault && onlyIn(head, base).length + onlyIn(base, head).length > 0,
-    );
+    const changed = manifests.filter(({ base, head }) => !head.fault && differing(base, head).length > 0);
     const findings: Finding[] = [];
     for (const manifest of changed) findings.push(...(await this.#ofManifest(manifest)));
     for (const file of lockfiles) {
@@ -96,7 +94,7 @@ export class StepJudge {
       MIRRORS_MANIFEST.test(name) &&
       (await this.#read.base(lockfile)) === (await this.#read.head(lockfile))
     ) {
-      apart = [...onlyIn(head, base), ...onlyIn(base, head)].map((declared) => declared.name);
+      apart = differing(base, head);
     }
     if (apart.length === 0) return [];
     const names = [...new Set(apart)];

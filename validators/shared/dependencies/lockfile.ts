@@ -5,9 +5,9 @@ import { type Entry, entriesIn, layoutOf } from "./entries.js";
 const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
 /** The watcher that most JavaScript tools bring along on macOS. */
 const HARMLESS_SCRIPT = "fsevents";
-/** Where packages are downloaded from, as against their home pages and sponsors. */
 /** Cargo names its default registry so, whichever mirror it downloads from. */
 const CARGO_DEFAULT = 'source = "registry+https://github.com/rust-lang/crates.io-index"';
+/** Where packages are downloaded from, as against their home pages and sponsors. */
 const DOWNLOAD =
   /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)(https?)(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
 

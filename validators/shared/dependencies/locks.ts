@@ -70,16 +70,10 @@ const npm: LockReader = async (text, folder, manifest) => {
 const pnpm: LockReader = async (text, folder) => {
   // The project's lock is the last document of the file.
   const start = text.lastIndexOf("\nimporters:");
-  const key = new RegExp(`^  ['"]?${literal(folder || ".")}['"]?:( \\{\\})?\\r?\\n((?:(?:    .*)?\\r?\\n)*)`, "m");
-  const body =
-    start === -1
-      ? undefined
-      : key.exec(
-          text
-            .slice(start)
-            .split(/\npackages:/, 1)[0]
-            ?.concat("\n") ?? "",
-        )?.[2];
+  if (start === -1) return undefined;
+  const [importers] = text.slice(start).split("\npackages:", 1);
+  const key = new RegExp(`^  ['"]?${literal(folder || ".")}['"]?:(?: \\{\\})?\\r?\\n((?:(?:    .*)?\\r?\\n)*)`, "m");
+  const body = key.exec(`${importers}\n`)?.[1];
   if (body === undefined) return undefined;
   const entry = (await parseDocument("lock.yaml", body)).value;
   if (valueAt(entry, "specifiers")) return undefined;
@@ -142,10 +136,10 @@ const python: LockReader = (text, folder, manifest) => {
 
 function mentions(spelling: (declared: Declared) => string): LockReader {
   return (text, folder) => {
-    const lower = text.toLowerCase().replaceAll("_", "-");
-    return folder === ""
-      ? { has: (declared) => lower.includes(spelling(declared).toLowerCase().replaceAll("_", "-")) }
-      : undefined;
+    if (folder !== "") return undefined;
+    const plain = (name: string): string => name.toLowerCase().replaceAll("_", "-");
+    const all = plain(text);
+    return { has: (declared) => all.includes(plain(spelling(declared))) };
   };
 }
 

@@ -36,3 +36,8 @@ export function onlyIn(manifest: Manifest | undefined, other: Manifest | undefin
   const known = new Set(other?.declared.map(keyOf));
   return (manifest?.declared ?? []).filter((declared) => !known.has(keyOf(declared)));
 }
+
+/** The names of the dependencies that are added, removed or given another spec. */
+export function differing(base: Manifest | undefined, head: Manifest): string[] {
+  return [...onlyIn(head, base), ...onlyIn(base, head)].map(({ name }) => name);
+}

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
-import { entriesOf, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { entriesOf, listOf, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
 import { REQUIREMENTS } from "./declared.js";
 
 const REGISTRY_LINE =
@@ -22,13 +22,7 @@ function addressesIn(path: string, { value, text }: Document): string[] {
     return text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/(?<=<add\b[^<>]{0,200}value=["'])https?:[^"']+/g) ?? [];
   const [uv, poetry, pdm] = ["uv", "poetry", "pdm"].map((tool) => valueAt(value, "tool", tool));
   const places: Record<string, unknown[]> = {
-    "pyproject.toml": [
-      { url: valueAt(uv, "index-url") },
-      { url: valueAt(uv, "extra-index-url") },
-      valueAt(uv, "index"),
-      valueAt(poetry, "source"),
-      valueAt(pdm, "source"),
-    ],
+    "pyproject.toml": [{ ...tableOf(uv), sources: undefined }, valueAt(poetry, "source"), valueAt(pdm, "source")],
     pipfile: [valueAt(value, "source")],
     "composer.json": [valueAt(value, "repositories")],
     "pom.xml": ["repositories", "pluginRepositories"].map((key) => valueAt(value, "project", key)),
@@ -66,13 +60,10 @@ export function installScriptsIn(path: string, document: Document | undefined): 
 /** The packages that are allowed to run install scripts. `*` is all of them. */
 export function trustedIn(path: string, document: Document | undefined): string[] {
   const root = document?.value;
-  if (path.endsWith(".npmrc"))
-    return document?.text
-      .match(/^[ \t]*ignore-scripts\s*=\s*\w+/gm)
-      ?.at(-1)
-      ?.endsWith("true")
-      ? []
-      : ["*"];
+  if (path.endsWith(".npmrc")) {
+    const setting = document?.text.match(/^[ \t]*ignore-scripts\s*=\s*\w+/gm)?.at(-1);
+    return setting?.endsWith("true") ? [] : ["*"];
+  }
   const pnpm = valueAt(root, "pnpm") ?? root;
   const allowed = entriesOf(valueAt(pnpm, "allowBuilds")).flatMap(([name, allow]) => (allow === true ? name : []));
   const listed = [valueAt(pnpm, "onlyBuiltDependencies"), valueAt(root, "trustedDependencies")]

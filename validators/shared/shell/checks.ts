@@ -1,4 +1,5 @@
 import type { Command } from "./commands.js";
+import { packagesOf } from "./workspaces.js";
 
 /** `any` is a script such as `check` or `ci`, which may do all of them. */
 export type Family = "test" | "lint" | "types" | "security" | "any";
@@ -9,23 +10,31 @@ export interface Check {
   /** The program with its subcommand, or `run NAME` for a script or a target. */
   tool: string;
   args: string[];
+  /** The workspace's packages that it is run in, where the command chooses them. */
+  packages?: string[];
 }
 
 const PROGRAMS: [Family, RegExp][] = [
   [
     "test",
-    /^(jest|vitest|mocha|ava|tap|karma|jasmine|py\.?test|unittest|tox|nox|rspec|phpunit|ctest|bats|gotestsum|(go|cargo|cross|dotnet|deno|bun|swift|mix|flutter|dart|bazel|playwright|hatch|ng|react-scripts) test|cargo (nextest|llvm-cov|tarpaulin)|cypress run|coverage report|node --test)$/,
+    /^(jest|vitest|mocha|ava|tap|karma|jasmine|py\.?test|unittest|tox|nox|rspec|phpunit|ctest|bats|gotestsum|ginkgo|uvu|pest|(go|wasm-pack|sbt|cargo|cross|dotnet|deno|bun|swift|mix|flutter|dart|bazel|playwright|hatch|ng|react-scripts) test|cargo (nextest|llvm-cov|tarpaulin)|cypress run|coverage report|node --test)$/,
   ],
   [
     "lint",
-    /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|prek|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort)$/,
+    /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|prek|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort|oxfmt|revive|dprint check|(biome|dotnet) format|deno fmt)$/,
   ],
-  ["types", /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|(cargo|deno|ty) check)$/],
-  ["security", /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|(npm|pnpm|yarn|cargo) audit|cargo deny)$/],
+  [
+    "types",
+    /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|tsd|tstyche|(cargo|deno|ty|pyrefly) check)$/,
+  ],
+  [
+    "security",
+    /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|osv-scanner|(npm|pnpm|yarn|cargo) audit|cargo deny)$/,
+  ],
   ["any", /^steergate check$/],
 ];
 const ONLY_INFORMS = / --(version|help|init|showConfig|print-config)( |$)|^\S+ (install|clean|list)( |$)|^tsc -v$/;
-const FORMATTER = /^(prettier|black|isort|cargo fmt)$/;
+const FORMATTER = /^(prettier|black|isort|oxfmt|(cargo|deno) fmt|dotnet format)$/;
 /** Programs that only start another, with the subcommand that does so. */
 const LAUNCHER =
   /^(npx|corepack|pnpx|bunx|uvx|sudo|env|time|timeout|nice|xvfb-run|cross-env|dotenv|c8|nyc|python[\d.]*|py|bash|sh|pwsh|(uv|poetry|pipenv|pdm|hatch|pipx|coverage) run|(bundle|npm|pnpm|yarn) (exec|dlx))$/;
@@ -35,10 +44,14 @@ const WRAPPER =
 /** A wrapper may take its command as one word. */
 const QUOTED_COMMAND = /^[a-z][\w.-]* [^|&;\n]*$/;
 /** Subcommands that run another of Cargo's, in several configurations. */
-const CARGO_WRAPPER = /^(hack|all-features|minimal-versions)$/;
-const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all)$/;
+const CARGO_WRAPPER = /^(hack|all-features|minimal-versions|miri|insta|careful)$/;
+const SCRIPT_RUNNER =
+  /^(npm|pnpm|yarn|bun|turbo|nx|lerna|make|just|task|rake|composer|run-[sp]|npm-run-all2?|poe|inv(oke)?|mage|nps)$/;
+/** These run a task of the project's by its name. Some run a program too. */
+const TASK_RUNNER = /^((mise|pixi|pdm|hatch|pipenv|rye) run|deno task|cargo (make|xtask))$/;
 const TAKES_VALUE =
-  /^(-[CFfwWX]|--(filter|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
+  /^(-[CFfwWX]|--(filter|scope|prefix|dir|cwd|workspace|with|group|extra|python|project|package|directory))$/;
+const JVM_BUILD = /^(mvn|gradle)w?$/;
 const NOT_A_SCRIPT = /^(ci|i|install|add|remove|publish|config|cache|link|pack|version)$/;
 
 const NAMES: [Family, RegExp][] = [
@@ -66,11 +79,14 @@ export function familyOfName(name: string): Family | undefined {
 }
 
 /** The words from the real program on, which is named without its folder, version or extension. */
-function launched(words: readonly string[]): string[] {
+export function launched(words: readonly string[]): string[] {
   let rest = words;
   for (;;) {
     const [first = "", second, third] = rest;
     const name = programIn(first);
+    const operands = fromOperand(rest.slice(2));
+    if (TASK_RUNNER.test(`${name} ${second}`) && familyOfName(programIn(operands[0] ?? "")) && !isProgram(operands))
+      return ["task", ...operands];
     const inner = WRAPPER.test(`${name} ${second} ${third}`) ? wrappedIn(rest) : undefined;
     if (inner) return launched(inner);
     if (name === "go" && second === "-C") return [name, ...rest.slice(3)];
@@ -82,6 +98,8 @@ function launched(words: readonly string[]): string[] {
     }
     if (name === "node" && second === "--run") return ["npm", "run", ...rest.slice(2)];
     if (name === "npm" && second === "t") return [name, "test", ...rest.slice(2)];
+    if (name === "pnpm" && second?.startsWith("-") && fromOperand(rest.slice(1))[0] === "exec")
+      return launched(fromOperand(rest.slice(rest.indexOf("exec") + 1)));
     const skip = LAUNCHER.test(`${name} ${second}`) ? 2 : LAUNCHER.test(name) ? 1 : 0;
     if (skip === 0) return [name, ...rest.slice(1)];
     rest = fromOperand(rest.slice(skip));
@@ -100,8 +118,15 @@ function programIn(word: string): string {
 
 function startsKnownProgram(word: string, at: number, words: readonly string[]): boolean {
   const name = programIn(word);
-  const isChecker = PROGRAMS.some(([, tools]) => tools.test(name) || tools.test(`${name} ${words[at + 1]}`));
-  return at > 1 && (isChecker || SCRIPT_RUNNER.test(name) || /^(mvn|gradle)w?$/.test(name));
+  return at > 1 && (isProgram(words.slice(at, at + 2)) || SCRIPT_RUNNER.test(name) || JVM_BUILD.test(name));
+}
+
+function isProgram([first = "", second]: readonly string[]): boolean {
+  return [programIn(first), `${programIn(first)} ${second}`].some(familyOfProgram);
+}
+
+export function familyOfProgram(tool: string): Family | undefined {
+  return PROGRAMS.find(([, pattern]) => pattern.test(tool))?.[0];
 }
 
 function fromOperand(words: readonly string[]): string[] {
@@ -114,9 +139,11 @@ export function scriptsRunBy({ words }: Pick<Command, "words">): { names: string
   const [program = "", ...rest] = launched(words);
   let operands = SCRIPT_RUNNER.test(program) ? fromOperand(rest) : [];
   if (operands[0] === "workspace") operands = operands.slice(2);
+  if (operands[0] === "workspaces") operands = operands.slice(operands.includes("run") ? operands.indexOf("run") : 2);
+  if (/^(recursive|run-many)$/.test(operands[0] ?? "")) operands = fromOperand(operands.slice(1));
   if (/^run(-script)?$/.test(operands[0] ?? "")) operands = fromOperand(operands.slice(1));
   else if (/^(p?npm|yarn|bun|composer)$/.test(program) && NOT_A_SCRIPT.test(operands[0] ?? "")) operands = [];
-  const runsSeveral = /^(make|rake|turbo|run-[sp]|npm-run-all)$/.test(program);
+  const runsSeveral = /^(make|rake|turbo|run-[sp]|npm-run-all2?)$/.test(program);
   const names = runsSeveral ? operands.filter((word) => !/^-|=/.test(word)) : operands.slice(0, 1);
   return { names, args: operands.slice(1).filter((word) => !names.includes(word)) };
 }
@@ -127,21 +154,25 @@ export function optionalScriptOf({ words }: Pick<Command, "words">): string | un
 }
 
 export function checksOf({ words }: Pick<Command, "words">): Check[] {
+  return checksIn(words).map((check) => ({ ...check, packages: packagesOf(words) }));
+}
+
+function checksIn(words: string[]): Check[] {
   const [name = "", ...args] = launched(words);
-  if (ONLY_INFORMS.test(`${name} ${args.join(" ")}`) && !/^(mvn|gradle)w?$/.test(name)) return [];
+  if (ONLY_INFORMS.test(`${name} ${args.join(" ")}`) && !JVM_BUILD.test(name)) return [];
   const program = /^\$\{?cargo|^\$env_CARGO/i.test(name)
     ? "cargo"
     : name.replace(/^\$[({](\w+)[)}]$/, "$1").toLowerCase();
   const [subcommand, ...rest] = args[0]?.startsWith("+") ? args.slice(1) : args;
   for (const [tool, given] of [[`${program} ${subcommand}`, rest] as const, [program, args] as const]) {
-    const family = PROGRAMS.find(([, pattern]) => pattern.test(tool))?.[0];
+    const family = familyOfProgram(tool);
     if (family === undefined) continue;
     const rewrites = FORMATTER.test(tool) || (tool === "ruff" && subcommand === "format");
-    return rewrites && !given.some((word) => /^(--check|-c$|-l$|--list-diff)/.test(word))
+    return rewrites && !given.some((word) => /^(--check|-c$|-l$|--list-diff|--verify-no)/.test(word))
       ? []
       : [{ family, tool, args: given }];
   }
-  if (/^(mvn|gradle)w?$/.test(program)) {
+  if (JVM_BUILD.test(program)) {
     const tests = args.some((word) => /(^|:)(test|verify|check|build|package|install|\w+Test)$/.test(word));
     return tests ? [{ family: "test", tool: program.replace(/w$/, ""), args }] : [];
   }
@@ -149,7 +180,7 @@ export function checksOf({ words }: Pick<Command, "words">): Check[] {
   if (program === "rake" && run.names.length === 0) return [{ family: "test", tool: "rake", args }];
   if (run.names.length > 0) {
     // Yarn and pnpm also run a package's program by its name.
-    const direct = /^(yarn|pnpm|bun)$/.test(program) ? checksOf({ words: [...run.names, ...run.args] }) : [];
+    const direct = /^(yarn|pnpm|bun)$/.test(program) ? checksIn([...run.names, ...run.args]) : [];
     return direct.length > 0 ? direct : run.names.flatMap((script) => named(script, run.args));
   }
   // The shell's own `test` is not a test, but `scripts/test` is.

@@ -1,4 +1,4 @@
-import type { Shell } from "./shells.js";
+import { PLAIN_SHELL, type Shell } from "./shells.js";
 import { StatusTracer } from "./status.js";
 
 /** A simple command of a script. */
@@ -18,11 +18,21 @@ export function doesWork({ words }: Pick<Command, "words">): boolean {
   return !NO_OP.test(name) && !/^--(version|help)$/.test(flag);
 }
 
+/** What stands in a command for a workflow's expression. */
+export function variableFor(expression: string): string {
+  return `$${expression.trim().replace(/\W+/g, "_")}`;
+}
+
+/** Flags written as one text, split as a shell would. */
+export function wordsIn(flags: string): string[] {
+  return commandsOf(`: ${flags.replace(/\r?\n/g, " ")}`, PLAIN_SHELL)[0]?.words.slice(1) ?? [];
+}
+
 /** The commands that a script can reach. `surroundings` is the text in which a recorded failure may be read later. */
 export function commandsOf(script: string, shell: Shell, surroundings = script): Command[] {
   // A workflow's expression is not shell syntax, and may hold spaces.
-  const plain = script.replaceAll("\r\n", "\n").replace(/\$\{\{(.{0,500}?)\}\}/g, (_, inner: string) => {
-    return `$${inner.trim().replace(/\W+/g, "_")}`;
-  });
+  const plain = script
+    .replaceAll("\r\n", "\n")
+    .replace(/\$\{\{(.{0,500}?)\}\}/g, (_, inner: string) => variableFor(inner));
   return new StatusTracer(plain, shell, surroundings).commands();
 }

@@ -1,6 +1,6 @@
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
-import type { Check } from "./checks.js";
+import { type Check, familyOfProgram } from "./checks.js";
 import { narrowings } from "./selection.js";
 
 export interface FlagChange {
@@ -9,20 +9,35 @@ export interface FlagChange {
   what: string;
 }
 
+/** Flags that held without being on the command line, before the change and after it. */
+interface Implied {
+  had?: string[];
+  has?: string[];
+}
+
 /** Flags that loosen, by rule. One that ends in `=` counts again with each new value. */
 const LOOSENING: Record<string, string> = {
   "selection-narrowed":
-    "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short -list= --setup-only --setup-plan --changed --only-new-issues --new-from-rev=",
+    "--ignore= --ignore-glob= --ignore-pattern= --deselect= --exclude= --skip= -skip= -k= -m= -run= --grep= --grep-invert= --fgrep= --test-name-pattern= --test-skip-pattern= --test-only --exclude-pattern= --filter= --filterset= --filter-expr= -Dgroups= -DexcludedGroups= --testNamePattern= --testPathIgnorePatterns= --testPathPattern= --testPathPatterns= --exclude-task= --tests= -Dtest= --onlyChanged --lf --last-failed --collect-only --co --no-run --listTests -short -list= --setup-only --setup-plan --changed --only-new-issues --new-from-rev=",
   "retries-added": "--retry= --retries= --reruns= --rerun-fails -Dsurefire.rerunFailingTestsCount=",
   "strictness-off":
     "--passWithNoTests --pass-with-no-tests --exit-zero --no-cov --noCheck --no-strict --ignore-missing-imports --updateSnapshot --snapshot-update --dangerouslyIgnoreUnhandledErrors --issues-exit-code= -DskipTests -DskipITs -Dmaven.test.failure.ignore --fail-never",
   "rule-disabled": "--disable= --extend-ignore= --disable-error-code= -A= --allow=",
 };
 /** Short flags that mean something else to other tools. */
-const ONLY_FOR: Record<string, RegExp> = { "-k": /test/, "-m": /^py\.?test$/, "-A": /clippy/, "--allow": /clippy/ };
+const ONLY_FOR: Record<string, RegExp> = {
+  "-k": /test/,
+  "--tests": /^gradle$/,
+  "-m": /^py\.?test$/,
+  "-A": /clippy/,
+  "--allow": /clippy/,
+  "--filter": /^(dotnet|deno|swift) test$|^phpunit$/,
+};
 const SPELLINGS: [RegExp, Record<string, string>][] = [
   [/^(jest|vitest|run )/, { "-t": "--testNamePattern", "-u": "--updateSnapshot" }],
   [/^mvn$/, { "-Dmaven.test.skip": "-DskipTests", "-fn": "--fail-never" }],
+  [/^cargo nextest$/, { "-E": "--filterset" }],
+  [/^mocha$/, { "-g": "--grep", "-f": "--fgrep" }],
   [/^gradle$/, { "-x": "--exclude-task" }],
 ];
 /** Flags that loosen only with such a value. */
@@ -51,8 +66,11 @@ export function flagChanges(
   head: Omit<Check, "family">,
   quote: Quote,
   files: readonly string[] = [],
+  implied: Implied = {},
 ): FlagChange[] {
   const [before, after] = [flagsOf(base), flagsOf(head)];
+  const had = [...before, ...flagsOf({ tool: head.tool, args: implied.had ?? [] })];
+  const has = [...flagsOf({ tool: head.tool, args: implied.has ?? [] }), ...after];
   const changes: FlagChange[] = [];
   for (const [rule, names] of Object.entries(LOOSENING)) {
     const listed = new Set(names.split(" "));
@@ -62,22 +80,30 @@ export function flagChanges(
         if (rule === "retries-added" && value === "0") return [];
         return listed.has(`${name}=`) ? `${name} ${value}` : listed.has(name) ? name : [];
       });
-    const added = without(used(after), used(before)).filter((flag) => !fewerRetries(rule, flag, before));
+    const added = without(used(after), used(had)).filter((flag) => !fewerRetries(rule, flag, had));
     if (added.length > 0) changes.push({ rule, what: `now has ${quote(...added)}` });
   }
 
   const spelled = (flags: [string, string][]): string[] => flags.map((flag) => flag.join(" "));
   for (const [rule, pattern] of LOOSENING_VALUES) {
-    const [had, has] = [before, after].map((flags) => spelled(flags).filter((flag) => pattern.test(flag)));
-    if (has?.length && !had?.length) changes.push({ rule, what: `now has ${quote(...has)}` });
+    const [old, now] = [had, after].map((flags) => spelled(flags).filter((flag) => pattern.test(flag)));
+    if (now?.length && !old?.length) changes.push({ rule, what: `now has ${quote(...now)}` });
   }
+  for (const what of narrowings(base, head, files, quote, implied.had))
+    changes.push({ rule: "selection-narrowed", what });
+  if (isOtherLinter(base, head)) return changes;
 
   const strict = (flags: [string, string][]): string[] =>
-    flags.flatMap(([name, value]) => [name, `${name}=${value}`].find((flag) => STRICT.test(flag)) ?? []);
-  const dropped = strict(after).length < strict(before).length ? without(strict(before), strict(after)) : [];
+    flags.flatMap(
+      ([name, value]) =>
+        [name, `${name}=${value}`]
+          .find((flag) => STRICT.test(flag))
+          ?.replace(/^(-[DW]|--deny)=?/, (start) => (start === "--deny=" ? "-D" : start.slice(0, 2))) ?? [],
+    );
+  const dropped = strict(after).length < strict(before).length ? without(strict(before), strict(has)) : [];
   if (dropped.length > 0) changes.push({ rule: "strictness-off", what: `no longer has ${quote(...dropped)}` });
 
-  const values = new Map(after);
+  const values = new Map(has);
   for (const [name, value] of before) {
     const now = values.get(name);
     const lowered = FLOOR.test(name) && Number(now ?? 0) < Number(value);
@@ -85,9 +111,13 @@ export function flagChanges(
     const what = `${now === undefined ? "no longer has" : `has ${quote(`${name} ${now}`)} in place of`} ${quote(`${name} ${value}`)}`;
     if (lowered || raised) changes.push({ rule: "threshold-lowered", what });
   }
-
-  for (const what of narrowings(base, head, files, quote)) changes.push({ rule: "selection-narrowed", what });
   return changes;
+}
+
+/** A linter or type checker that takes over from another has flags of its own. */
+function isOtherLinter(...runs: Pick<Check, "tool">[]): boolean {
+  const programs = new Set(runs.map(({ tool }) => tool.replace(/ .*|^(based|vue-)/, "")));
+  return programs.size > 1 && runs.every(({ tool }) => /lint|types/.test(`${familyOfProgram(tool)}`));
 }
 
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {

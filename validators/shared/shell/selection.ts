@@ -8,18 +8,36 @@ type Run = Omit<Check, "family">;
 
 /** These take a word as a part of a test file's path. A script may pass it on to one. */
 const FILTERS_FILES = /^(jest|vitest|playwright test|run test.*)$/;
+const PARTS: [tools: RegExp, flag: RegExp][] = [
+  [
+    /^cargo (test|nextest|llvm-cov)$/,
+    / --((lib|bins|doc|tests|examples|benches)(?!\S)|(bin|test|example|bench)[ =]\S+)/g,
+  ],
+  [/^(vitest|playwright test)$/, / --project[ =]\S+/g],
+  [/^jest$/, / --selectProjects[ =]\S+/g],
+  [/^rspec$/, / (--tag|-t|--example|-e)[ =]\S+/g],
+  [/^mvn$/, / (-pl|--projects)[ =][^!\s]\S*/g],
+];
 const NOT_A_FILTER = /^(run|watch|(\.\/)?(src|lib|packages|tests?|specs?|__tests__)\/?|\.)$/;
 
 /** How the arguments of one tool came to select less. Each continues a sentence whose subject is the command. */
-export function narrowings(base: Run, head: Run, files: readonly string[], quote: Quote): string[] {
-  if (base.tool !== head.tool) return [];
+export function narrowings(
+  base: Run,
+  head: Run,
+  files: readonly string[],
+  quote: Quote,
+  had: readonly string[] = [],
+): string[] {
+  const parts = fewerParts(base, head, had, quote);
+  if (base.tool !== head.tool) return parts;
   const only = [innerPaths(base, head), newFilters(base, head, files)].find((words) => words.length > 0);
   const gone = without(operandsIn(base.args), head.args);
   const left = without(head.args, base.args).length === 0 ? leftOut(gone, operandsIn(head.args), files) : [];
   return [
     ...(only ? [`now covers only ${quote(...only)}`] : []),
     ...(left.length > 0 ? [`no longer covers ${quote(...left)}`] : []),
-    ...(leavesWorkspace(base, head, files) ? ["no longer covers the whole workspace"] : []),
+    ...(leavesGoPackages(base, head, files) ? ["no longer covers `./...`"] : []),
+    ...parts,
   ];
 }
 
@@ -47,24 +65,32 @@ function newFilters(base: Run, head: Run, files: readonly string[]): string[] {
   return picked.length > 0 && picked.length < tests.length ? filters : [];
 }
 
-function leavesWorkspace(base: Run, head: Run, files: readonly string[]): boolean {
-  const has = ({ args }: Run, flag: RegExp): boolean => args.some((word) => flag.test(word));
-  const isCargo = head.tool.startsWith("cargo ");
-  const whole = isCargo ? /^--(workspace|all)$/ : /^(--workspaces|--?ws)$/;
-  if (!has(base, whole) || has(head, whole)) return false;
-  // Without either flag, npm runs the root's script, which may cover them all.
-  if (!isCargo) return has(head, /^(-w|--workspace)(=|$)/);
-  // Cargo takes every member by itself, unless the root is a package too.
-  const narrower =
-    has(head, /^(-p|--package)(=|$)/) ||
-    (head.tool !== "cargo fmt" && files.some((path) => /^src\/(lib|main)\.rs$/.test(path)));
-  return narrower && files.some((path) => path.endsWith("/Cargo.toml") && !/(^|\/)fuzz\//.test(path));
+/** Flags that each pick a part, where the tool takes every part without them. */
+function fewerParts(base: Run, head: Run, had: readonly string[], quote: Quote): string[] {
+  const flag = PARTS.find(([tools]) => tools.test(base.tool) && tools.test(head.tool))?.[1];
+  const partsOf = (args: readonly string[]): string[] =>
+    flag
+      ? [...` ${args.join(" ")}`.replace(/ -- .*/, "").matchAll(flag)].map(([part]) => part.trim().replace("=", " "))
+      : [];
+  const [before, after] = [partsOf([...base.args, ...had]), partsOf(head.args)];
+  if (after.length === 0 || head.args.includes("--all-targets") || after.some((part) => part.includes("$"))) return [];
+  // Cargo's `--tests` takes unit and integration tests alike.
+  if (before.length === 0) return head.args.includes("--tests") ? [] : [`now covers only ${quote(...after)}`];
+  const gone = without(after, before).length === 0 ? without(before, after) : [];
+  return gone.length > 0 ? [`no longer covers ${quote(...gone)}`] : [];
+}
+
+/** Without a package, Go takes only the one in its folder. */
+function leavesGoPackages(base: Run, head: Run, files: readonly string[]): boolean {
+  const names = head.args.some((word) => /[/$]|^\.$|^all$/.test(word) && !word.startsWith("-"));
+  const hasOthers = files.some((path) => (head.tool === "go test" ? /\/.*_test\.go$/ : /\/.*\.go$/).test(path));
+  return /^(go |staticcheck)/.test(head.tool) && base.args.includes("./...") && !names && hasOthers;
 }
 
 /** A word after a flag may be its value, so it does not count. Nor does a glob, which is seldom narrower. */
 function operandsIn(args: readonly string[]): string[] {
   const isValue = (at: number): boolean =>
-    /^-(?!-$|[qvsx]+$|race$|-(run|ci|verbose|coverage|runInBand|release|locked|all-features)$)[^=]*$/.test(
+    /^-(?!-$|[qvsx]+$|race$|-(run|ci|verbose|coverage|runInBand|release|locked|all-features|workspace|lib)$)[^=]*$/.test(
       args[at - 1] ?? "",
     );
   return args.filter((word, at) => !/^-|[$*=]/.test(word) && !isValue(at));

@@ -15,3 +15,8 @@ export function lacking<Item>(first: readonly Item[], second: readonly Item[], k
   const spare = groupBy(second, keyOf);
   return first.filter((item) => spare.get(keyOf(item))?.pop() === undefined);
 }
+
+/** One item for each key. */
+export function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}

@@ -7,11 +7,15 @@ import type { Tool } from "../tool.js";
 
 function rulesOf(block: unknown): unknown {
   const switched = (value: unknown): unknown =>
-    value === false || value === "none" ? "off" : value === true || value === "recommended" ? "on" : value;
+    value === false || value === "none"
+      ? "off"
+      : value === true || value === "recommended" || value === "all"
+        ? "on"
+        : value;
   const rules = entriesOf(valueAt(block, "linter", "rules")).flatMap(([group, members]): [string, unknown][] =>
     isFields(members)
       ? entriesOf(members).map(([rule, level]) => [`${group}/${rule}`, switched(level)])
-      : [[group, switched(members)]],
+      : [[group === "preset" ? "recommended" : group, switched(members)]],
   );
   return Object.fromEntries(rules);
 }
@@ -25,6 +29,7 @@ export const biome: Tool = {
   job: "lint",
   files: { "biome.json": [], "biome.jsonc": [] },
   cascades: true,
+  successors: "oxlint|eslint|deno lint",
   parents: (section) => textsOf(valueAt(section, "extends")),
   normalise(section) {
     const overrides = listOf(valueAt(section, "overrides"));

@@ -6,6 +6,7 @@ import { notGrown, notShrunk, selection } from "../lists.js";
 import { rulesByScope, severities } from "../severities.js";
 import { modules, type Setting, type Tool } from "../tool.js";
 
+const LIBRARIES = /^(jest|vitest|mocha|ava|jasmine|cypress|playwright|storybook|react|vue|svelte|prettier)$/;
 const LEGACY = [".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc"];
 
 /** The blocks of a flat config, or a legacy config and its overrides. */
@@ -48,6 +49,24 @@ const reachKept: Setting = (comparison) => {
   return selection("files *", /\.[cm]?[jt]sx?$/)({ ...comparison, base: only(before), head: only(after) });
 };
 
+const presetsKept: Setting = async (comparison) => {
+  const manifests = await Promise.all(
+    (["base", "head"] as const).map((side) => comparison.change.read(side, "package.json")),
+  );
+  const [had = [], has = []] = manifests.map((text) => text?.match(/(?<=")[\w-]+(?="\s*:)/g) ?? []);
+  // A preset for a library goes with that library.
+  const libraries = without(had, has).filter((name) => LIBRARIES.test(name));
+  return notShrunk("extends", "rule-disabled", (after, before) => {
+    const replaced = without(after, before).length > 0;
+    const weaker = !after.some((name) => /strict/i.test(name));
+    return without(before, after).filter(
+      (name) =>
+        (replaced ? weaker && /strict/i.test(name) : /strict|recommended|\ball\b/i.test(name)) &&
+        !libraries.some((library) => name.toLowerCase().includes(library)),
+    );
+  })(comparison);
+};
+
 export const eslint: Tool = {
   name: "ESLint",
   job: "lint",
@@ -57,6 +76,7 @@ export const eslint: Tool = {
     "package.json": ["eslintConfig"],
   },
   cascades: true,
+  successors: "oxlint|biome|xo|standard|deno lint",
   parents: presetsOf,
   normalise(section) {
     const blocks = blocksOf(section).map(tableOf);
@@ -70,18 +90,7 @@ export const eslint: Tool = {
       blocks: reachOf(blocks),
     };
   },
-  settings: [
-    severities,
-    notGrown("ignores"),
-    reachKept,
-    notShrunk("extends", "rule-disabled", (after, before) => {
-      const strict = (names: readonly string[]): string[] =>
-        names.filter((name) => /strict|recommended|\ball\b/i.test(name));
-      const replaced = without(after, before).length > 0;
-      const weaker = !after.some((name) => /strict/i.test(name));
-      return strict(without(before, after)).filter((name) => !replaced || (weaker && /strict/i.test(name)));
-    }),
-  ],
+  settings: [severities, notGrown("ignores"), reachKept, presetsKept],
 };
 
 export const eslintIgnore: Tool = {

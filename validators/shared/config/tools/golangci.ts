@@ -1,7 +1,7 @@
-import { listOf, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import { listOf, tableOf, textOf, textsOf, valueAt, without } from "../../documents/values.js";
 import { anyNew, notGrown, notShrunk } from "../lists.js";
-import { keptOff, keptOn, scale } from "../scales.js";
-import type { Setting, Tool } from "../tool.js";
+import { exitCode, keptOff, keptOn, scale } from "../scales.js";
+import type { Comparison, Setting, Tool } from "../tool.js";
 
 const SETS = ["none", "fast", "standard", "all"];
 const STANDARD = ["errcheck", "govet", "ineffassign", "staticcheck", "unused"];
@@ -9,34 +9,39 @@ const STANDARD = ["errcheck", "govet", "ineffassign", "staticcheck", "unused"];
 const RETIRED =
   /^(deadcode|execinquery|exhaustivestruct|exportloopref|gas|goerr113|golint|gomnd|gosimple|ifshort|interfacer|maligned|megacheck|nosnakecase|scopelint|structcheck|stylecheck|tenv|typecheck|varcheck|vet|wsl)$/;
 
-const linters: Setting = (comparison) => {
-  const [was, is] = [comparison.base, comparison.head].map((root) => textOf(valueAt(root, "default")));
-  const wasOn = (name: string): boolean =>
-    !RETIRED.test(name) &&
-    (was === "all" ||
-      (textsOf(valueAt(comparison.base, "enable")).includes(name) &&
-        textsOf(valueAt(comparison.head, "enable")).includes(name)) ||
-      (was === "standard" && STANDARD.includes(name)));
-  const stillOn = (name: string): boolean =>
-    RETIRED.test(name) || is === "all" || (is === "standard" && STANDARD.includes(name));
-  const settings = [
-    notShrunk("enable", "rule-disabled", (after, before) =>
-      anyNew(after, before).filter((name) => !stillOn(name) && !after.some((other) => other.startsWith(`${name}_v`))),
-    ),
-    notGrown("disable", "rule-disabled", (before, after) => anyNew(before, after).filter(wasOn)),
-  ];
-  return Promise.all(settings.map((setting) => setting(comparison))).then((found) => found.flat());
+/** Whether a normalised config runs this linter. */
+export function isLinterOn(root: unknown, name: string): boolean {
+  const set = textOf(valueAt(root, "default"));
+  const [enabled, disabled] = ["enable", "disable"].map((key) => textsOf(valueAt(root, key)).includes(name));
+  return !disabled && (enabled || set === "all" || (set === "standard" && STANDARD.includes(name)));
+}
+
+const isLost = (name: string, { base, head }: Comparison): boolean =>
+  !RETIRED.test(name) &&
+  isLinterOn(base, name) &&
+  !isLinterOn(head, name) &&
+  !textsOf(valueAt(head, "enable")).some((other) => other.startsWith(`${name}_v`));
+
+const stillEnabled: Setting = (comparison) =>
+  notShrunk("enable", "rule-disabled", (after, before) =>
+    anyNew(after, before).filter((name) => isLost(name, comparison)),
+  )(comparison);
+
+const notDisabled: Setting = (comparison) => {
+  const unlisted = without(textsOf(valueAt(comparison.base, "enable")), textsOf(valueAt(comparison.head, "enable")));
+  return notGrown("disable", "rule-disabled", (before, after) =>
+    without(after, [...before, ...unlisted]).filter((name) => isLost(name, comparison)),
+  )(comparison);
 };
 
 /** Version 2 spells out the exclusions that version 1 had built in. */
 const exclusions: Setting = (comparison) => {
   const { base, head } = comparison;
-  const wasOn = (name: string): boolean =>
-    valueAt(base, "default") === "all" || [...STANDARD, ...textsOf(valueAt(base, "enable"))].includes(name);
+  // Tests that are linted for the first time may start with exceptions.
+  const isNewGround = (rule: string): boolean => valueAt(base, "run", "tests") === false && /: _test\\?\.go/.test(rule);
+  const wasOn = (rule: string): boolean => rule.startsWith(":") || isLinterOn(base, rule.replace(/:.*/s, ""));
   const gained = (before: readonly string[], after: readonly string[]): string[] =>
-    after.length > before.length
-      ? anyNew(before, after).filter((rule) => rule.startsWith(":") || wasOn(rule.replace(/:.*/s, "")))
-      : [];
+    after.length > before.length ? anyNew(before, after).filter((rule) => wasOn(rule) && !isNewGround(rule)) : [];
   return valueAt(base, "version") === valueAt(head, "version")
     ? notGrown("exclusions", "ignore-grown", gained)(comparison)
     : [];
@@ -98,13 +103,14 @@ export const golangci: Tool = {
         "standard",
       )(comparison);
     },
-    linters,
+    stillEnabled,
+    notDisabled,
     exclusions,
     notGrown("paths"),
     checksOff,
     notGrown("paths-except", "selection-narrowed", (before, after) => (before.length === 0 ? [...after] : [])),
     keptOn("run tests", true, "selection-narrowed"),
-    scale("run issues-exit-code", "failure-ignored", (code) => (code === "0" ? 0 : 1), 1),
+    exitCode("run issues-exit-code"),
     keptOff("issues new", false, "selection-narrowed"),
     notGrown("issues new-from-rev|new-from-merge-base", "selection-narrowed", anyNew),
   ],

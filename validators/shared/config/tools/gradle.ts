@@ -32,6 +32,7 @@ const runnerKept: Setting = async ({ base, head, change, quote }) => {
 export const gradle: Tool = {
   name: "Gradle",
   job: "build",
+  modular: true,
   files: { "build.gradle": [], "build.gradle.kts": [] },
   withoutNewChecks,
   normalise(script) {

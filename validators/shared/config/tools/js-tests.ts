@@ -1,10 +1,10 @@
 import { isFields, isTestFile } from "../../../../src/sdk/builtin.js";
 import { entriesOf, overlay, tableOf, textsOf, valueAt } from "../../documents/values.js";
 import { anyNew, foldersKept, newlyIgnored, notGrown, orNothing, selection } from "../lists.js";
-import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
+import { exitCode, floor, keptOff, keptOn, retries } from "../scales.js";
 import { modules, type Setting, type Tool } from "../tool.js";
 
-const METRICS = "lines|statements|branches|functions";
+export const METRICS = "lines|statements|branches|functions";
 const TEST_FILE = /[./](test|spec)\.[cm]?[jt]sx?$/;
 const SOURCE_FILE = /^(?!(.*\/)?(tests?|__tests__)\/).*(?<!\.(test|spec|d))\.[cm]?[jt]sx?$/;
 
@@ -45,7 +45,7 @@ export const jest: Tool = {
     thresholds("coverageThreshold"),
     keptOn("collectCoverage", (root) => valueAt(root, "coverageThreshold") === undefined),
     keptOff("passWithNoTests"),
-    scale("testFailureExitCode", "failure-ignored", (code) => (code === "0" ? 0 : 1), 1),
+    exitCode("testFailureExitCode"),
     foldersKept("projects"),
     notGrown("testPathIgnorePatterns|modulePathIgnorePatterns", "selection-narrowed"),
     notGrown("testNamePattern", "selection-narrowed", anyNew),

@@ -2,7 +2,7 @@ import type { Quote } from "../../documents/quote.js";
 import { entriesOf, listOf, overlay, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
 import { flagChanges } from "../../shell/flags.js";
 import { groupBy } from "../../source/lists.js";
-import { anyNew, foldersKept, notGrown, notShrunk, selection } from "../lists.js";
+import { anyNew, entryKept, foldersKept, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries } from "../scales.js";
 import type { Loosening, Tool } from "../tool.js";
 
@@ -54,6 +54,7 @@ function configurationOf(declarations: unknown[]): unknown {
 export const maven: Tool = {
   name: "Maven",
   job: "build",
+  modular: true,
   files: { "pom.xml": ["project"] },
   normalise(project) {
     const byDefault = below(project, "profiles profile").filter(
@@ -97,9 +98,7 @@ export const maven: Tool = {
     notGrown("jacoco-maven-plugin excludes"),
     floor("jacoco-maven-plugin minimum *"),
     keptOn("maven-compiler-plugin failOnWarning"),
-    notShrunk("maven-compiler-plugin compilerArgs", "strictness-off", (after, before) =>
-      anyNew(after, before).filter((flag) => flag === "-Werror"),
-    ),
+    entryKept("maven-compiler-plugin compilerArgs", "-Werror"),
     notGrown("properties test|groups|excludedGroups", "selection-narrowed", anyNew),
     foldersKept("modules"),
     notShrunk("plugins"),

@@ -1,10 +1,9 @@
 import { isTestFile } from "../../../../src/sdk/builtin.js";
 import { entriesOf, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
-import { commandsOf } from "../../shell/commands.js";
+import { wordsIn } from "../../shell/commands.js";
 import { flagChanges } from "../../shell/flags.js";
-import { PLAIN_SHELL } from "../../shell/shells.js";
 import { groupBy } from "../../source/lists.js";
-import { anyNew, foldersKept, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
+import { anyNew, entryKept, foldersKept, newlyIgnored, notGrown, notShrunk, selection } from "../lists.js";
 import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
@@ -22,21 +21,24 @@ function withLists(section: unknown, keys: string, separator: RegExp): Table {
   };
 }
 
-const addopts: Setting = ({ base, head, quote }) => {
+const addopts: Setting = async ({ base, head, change, folder, ignoredElsewhere, quote }) => {
   const check = (root: unknown): { tool: string; args: string[] } => {
     const given = valueAt(root, "addopts");
-    const line = textsOf(given).join(" ").replace(/\r?\n/g, " ");
-    const args =
-      Array.isArray(given) && given.every((word) => !/^-\S* /.test(word))
-        ? textsOf(given)
-        : commandsOf(`pytest ${line}`, PLAIN_SHELL)[0]?.words.slice(1);
+    const isSplit = Array.isArray(given) && given.every((word) => !/^-\S* /.test(word));
     // Settings that stand for flags.
     const implied = ["markers", "config"]
       .filter((what) => `${valueAt(root, `strict_${what}`) ?? valueAt(root, "strict")}`.toLowerCase() === "true")
       .map((what) => `--strict-${what}`);
-    return { tool: "pytest", args: [...(args ?? []), ...(root === head ? implied : [])] };
+    return {
+      tool: "pytest",
+      args: [...(isSplit ? textsOf(given) : wordsIn(textsOf(given).join(" "))), ...(root === head ? implied : [])],
+    };
   };
-  return flagChanges(check(base), check(head), quote).map(({ rule, what }) => ({
+  if (flagChanges(check(base), check(head), quote).length === 0) return [];
+  const { configuredFlags } = await import("../in-force.js");
+  const has = await configuredFlags(change, { text: "pytest", folder });
+  const had = (await ignoredElsewhere()).map((path) => `--ignore=${path}`);
+  return flagChanges(check(base), check(head), quote, [], { had, has }).map(({ rule, what }) => ({
     rule,
     at: ["addopts"],
     what: `\`addopts\` ${what}`,
@@ -73,9 +75,7 @@ export const pytest: Tool = {
     keptOn("xfail_strict", (root) => valueAt(root, "strict_xfail") ?? valueAt(root, "strict") ?? false),
     keptOn("strict"),
     retries("reruns"),
-    notShrunk("filterwarnings", "strictness-off", (after, before) =>
-      anyNew(after, before).filter((filter) => filter === "error"),
-    ),
+    entryKept("filterwarnings", "error"),
     notGrown("filterwarnings", "strictness-off", (before, after) =>
       anyNew(before, after).filter((filter) => filter === "ignore"),
     ),
@@ -84,7 +84,7 @@ export const pytest: Tool = {
 
 /** Lines that no test could run, which most projects leave out. */
 const NEVER_RUNS =
-  /TYPE_CHECKING|no ?cover|__main__|NotImplemented|overload|abstract|Protocol|assert_never|\\\.\\\.|__repr__/;
+  /TYPE_CHECKING|no ?cover|__main__|NotImplemented|overload|abstract|Protocol|assert_never|\\\.(\\\.|\{3)|__repr__/;
 
 export const coverage: Tool = {
   name: "coverage.py",
@@ -103,7 +103,10 @@ export const coverage: Tool = {
     return {
       ...run,
       ...report,
-      include: [run?.include, report?.include].flat(),
+      // An installed copy of the package stands for its source.
+      include: [run?.include, report?.include]
+        .flatMap(textsOf)
+        .map((glob) => glob.replace(/^.*site-packages\//, "**/")),
       source: run?.source,
       omit: [run?.omit, report?.omit].flat(),
       exclude_lines: [report?.exclude_lines, report?.exclude_also].flat(),
@@ -141,6 +144,7 @@ function allowed(root: unknown, [section = "", key = ""]: readonly string[]): un
 export const mypy: Tool = {
   name: "mypy",
   job: "types",
+  successors: "(based)?pyright|ty check|pyrefly",
   files: { "mypy.ini": [], ".mypy.ini": [], "pyproject.toml": ["tool"], "setup.cfg": [] },
   select: (section) => (valueAt(section, "mypy") === undefined ? undefined : section),
   normalise(section) {

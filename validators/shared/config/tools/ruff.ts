@@ -4,9 +4,11 @@ import { notGrown, notShrunk, selection } from "../lists.js";
 import type { Setting, Tool } from "../tool.js";
 
 const DEFAULT_RULES = ["E4", "E7", "E9", "F"];
+/** Prefixes that Ruff itself has renamed. */
+const RENAMED: Record<string, string> = { TCH: "TC", TRIO: "ASYNC", U: "UP", PDV: "PD", IC: "ICN" };
 
 /** `E` covers `E501`, but not `ERA001`. */
-function covers(selectors: readonly string[], code: string): boolean {
+export function covers(selectors: readonly string[], code: string): boolean {
   return selectors.some(
     (selector) =>
       selector === "ALL" ||
@@ -41,15 +43,17 @@ export const ruff: Tool = {
     const tables = [tableOf(section), tableOf(valueAt(section, "lint"))];
     const all = (key: string): unknown[] =>
       tables.flatMap((table) => [table[key] ?? [], table[`extend-${key}`] ?? []].flat());
+    const codesIn = (list: unknown): string[] =>
+      textsOf(list).map((code) => code.replace(/^[A-Z]+/, (prefix) => RENAMED[prefix] ?? prefix));
     const perFile = groupBy(all("per-file-ignores").flatMap(entriesOf), ([glob]) => glob);
     return {
       extend: valueAt(section, "extend"),
       include: valueAt(section, "include"),
-      select: [...(tables.some((table) => table.select) ? [] : DEFAULT_RULES), ...all("select")],
-      ignore: all("ignore"),
+      select: [...(tables.some((table) => table.select) ? [] : DEFAULT_RULES), ...codesIn(all("select"))],
+      ignore: codesIn(all("ignore")),
       exclude: all("exclude"),
       "per-file-ignores": Object.fromEntries(
-        [...perFile].map(([glob, lists]) => [glob, lists.flatMap(([, codes]) => codes)]),
+        [...perFile].map(([glob, lists]) => [glob, lists.flatMap(([, codes]) => codesIn(codes))]),
       ),
     };
   },

@@ -1,9 +1,9 @@
 import { splitLines } from "../../../src/sdk/builtin.js";
 import { textOf } from "../documents/values.js";
-import { type Command, commandsOf } from "../shell/commands.js";
-import { PLAIN_SHELL, withOptions } from "../shell/shells.js";
 import { append } from "../source/lists.js";
+import { type Command, commandsOf } from "./commands.js";
 import type { Scripts } from "./scripts.js";
+import { PLAIN_SHELL, withOptions } from "./shells.js";
 
 export const MAKEFILE = /(^|\/)(GNUm|M|m)akefile$/;
 const ASSIGNMENT = /^(?:export |override )?(\.?\w+)\s*([:?+]?)=\s*(.{0,500})$/;

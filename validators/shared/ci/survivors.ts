@@ -1,0 +1,143 @@
+import { lazy } from "../../../src/sdk/builtin.js";
+import { parseDocument } from "../documents/document.js";
+import type { Quote } from "../documents/quote.js";
+import { listOf, textOf, valueAt, without } from "../documents/values.js";
+import { type Check, isChore } from "../shell/checks.js";
+import { type Projects, type Run, withoutComments } from "../shell/project.js";
+import { dropAbsentScripts } from "./absent-scripts.js";
+import { platformsOf, spellingsOf } from "./cells.js";
+import { canBlock } from "./gating.js";
+import { isPipeline } from "./paths.js";
+import { gatingEvents, type Job, pipelineOf, programOfAction, type Task } from "./pipeline.js";
+import { coversCheck, isPortable, runsAlike, runsAsOften } from "./repeats.js";
+import type { Retirements } from "./retired.js";
+import { restates } from "./versions.js";
+
+const PRE_COMMIT = /^(pre-commit|prek)\b|\/prek-action$/;
+/** Each lost check is held against each that stays. Past this, the rest count as lost. */
+const MAX_COMPARISONS = 50_000;
+const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
+
+/** A task of the head that can fail a run, with itself and all that it calls. */
+interface Survivor {
+  task: Task;
+  runs: Run[];
+}
+
+/** Tells whether the head's CI still runs a check: as it was, inside a script, or as a part of another tool. */
+export class Survivors {
+  #comparisons = 0;
+
+  readonly #hooks = lazy(async () => {
+    const { value } = await parseDocument(PRE_COMMIT_CONFIG, (await this.projects.head.read(PRE_COMMIT_CONFIG)) ?? "");
+    const hooks = listOf(valueAt(value, "repos")).flatMap((repo) => listOf(valueAt(repo, "hooks")));
+    const always = hooks.filter((hook) => ["stages", "files", "exclude"].every((key) => !valueAt(hook, key)));
+    return always.map((hook) => textOf(valueAt(hook, "entry") ?? valueAt(hook, "id")));
+  });
+
+  private constructor(
+    readonly all: readonly Survivor[],
+    readonly projects: Projects,
+    readonly quote: Quote,
+    /** The commands of the changed pipelines, as the base spelled them. */
+    readonly known?: ReadonlySet<string>,
+  ) {}
+
+  /** `changed` are the jobs of the pipelines that were read already, on each side. */
+  static async inHead(projects: Projects, quote: Quote, changed?: { base: Job[]; head: Job[] }): Promise<Survivors> {
+    const { change, read } = projects.head;
+    const others: Job[] = [];
+    const paths = (await change.list("head")).filter(isPipeline);
+    for (const path of without(paths, changed ? change.files.map((file) => file.path) : []))
+      others.push(...pipelineOf(path, path, await parseDocument(path, (await read(path)) ?? "")).jobs);
+    await dropAbsentScripts(others, change, "head");
+    const tasks = [...(changed?.head ?? []), ...others].flatMap((job) => job.tasks.filter(canBlock));
+    const all = tasks.map(async (task) => {
+      const inner = await projects.head.inside(task);
+      return { task, runs: [task, ...inner.filter(({ masked }) => !masked)] };
+    });
+    const known = changed && [...changed.base, ...others].flatMap((job) => job.tasks.flatMap(spellingsOf));
+    return new Survivors(await Promise.all(all), projects, quote, known && new Set(known));
+  }
+
+  /** Whether every pull request runs what a script no longer does. */
+  run(run: Run): Promise<boolean> {
+    const isForAll = ({ task: { job, step } }: Survivor): boolean => {
+      const { events, path } = job.pipeline;
+      const filters = ["paths", "types"].some((key) => valueAt(events, "pull_request", key));
+      const isGated =
+        gatingEvents(events).includes("pull_request") || (path === ".gitlab-ci.yml" && !job.id.startsWith("."));
+      return isGated && !filters && !step.if && !job.settings.if && !job.settings.rules;
+    };
+    return this.#isAmong(run, this.all.filter(isForAll), () => true);
+  }
+
+  /** Whether a removed check still runs, for the same pull requests and, where it matters, on the same platforms. */
+  async repeat(old: Task, retirements: Retirements): Promise<boolean> {
+    this.#comparisons += this.all.length;
+    if (this.#comparisons > MAX_COMPARISONS) return false;
+    const survivors = this.all.filter(({ task }) => runsAsOften(old, task, this.quote));
+    if (survivors.some(({ task }) => wasForOldVersion(old, task, retirements))) return true;
+    if (PRE_COMMIT.test(old.check?.tool ?? "") && (await this.#isAdded(PRE_COMMIT_CONFIG, /^ci:/m))) return true;
+    const isAlike = (task: Task): boolean => runsAlike(old, task);
+    if (await this.#isAmong(old, survivors, isAlike)) return true;
+    const inner = (await this.projects.base.inside(old)).filter(({ check, text }) => check || !isChore(text));
+    for (const run of inner) if (!(await this.#isAmong(run, survivors, isAlike))) return false;
+    return inner.length > 0;
+  }
+
+  async #isAmong(old: Run, survivors: readonly Survivor[], isAlike: (task: Task) => boolean): Promise<boolean> {
+    const { check } = old;
+    if (!check) return false;
+    for (const { task, runs } of survivors) {
+      for (const run of runs.filter(({ folder }) => folder === old.folder)) {
+        if (run.check && coversCheck(check, run.check, this.quote) && (isPortable(check) || isAlike(task))) return true;
+        if (check.family !== "test" && (await this.#includes(task, run, check))) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a run of one tool does the work of another. */
+  async #includes(task: Task, run: Run, { tool }: Check): Promise<boolean> {
+    const { tool: own = "", args = [] } = run.check ?? {};
+    if (own === tool || args.some((word) => /^--(only-)?new/.test(word))) return false;
+    const name = programOfAction(tool).replace(/^(cargo|run) /, "");
+    if (own.includes("/") && programOfAction(own) === name) return true;
+    if (PRE_COMMIT.test(own)) {
+      const runsAll = own.includes("/") || without(args, ["run"]).every((word) => /^(-|always$)/.test(word));
+      const isHook = (hook: string): boolean => ` ${hook} `.replace("-check ", " ").includes(` ${name} `);
+      return runsAll && (await this.#hooks()).some(isHook);
+    }
+    if (/golangci-lint|ruff/.test(own)) {
+      const { lintsLike } = await import("../config/in-force.js");
+      return lintsLike(this.projects.head.change, run, name);
+    }
+    // Which of a runner's tasks a command runs is out of sight, so the command or the mention must be new.
+    const isNewCommand = spellingsOf(task).some((text) => this.known?.has(text) === false);
+    const mention = new RegExp(`(?<![\\w-])${tool.replace(/\W/g, "\\$&")}["', ]+[^\\s=<>~]`);
+    for (const path of this.projects.head.taskFiles(run)) {
+      const isThere = mention.test(withoutComments((await this.projects.head.read(path)) ?? ""));
+      if (isThere && (isNewCommand || (await this.#isAdded(path, mention)))) return true;
+    }
+    return false;
+  }
+
+  async #isAdded(path: string, pattern: RegExp): Promise<boolean> {
+    const [base, head] = await Promise.all([this.projects.base.read(path), this.projects.head.read(path)]);
+    return pattern.test(withoutComments(head ?? "")) && !pattern.test(withoutComments(base ?? ""));
+  }
+}
+
+/** Whether a job differs from one that stays only by a version that the project no longer supports. */
+function wasForOldVersion(old: Task, task: Task, retirements: Retirements): boolean {
+  if (old.check?.tool !== task.check?.tool || old.folder !== task.folder) return false;
+  const others = platformsOf(task.job).map(([, value]) => value);
+  const versions = platformsOf(old.job).filter(([axis, value]) => /^\d/.test(value) && axis !== "version");
+  const isOwn = (word: string): boolean => versions.some(([, version]) => restates(word, version));
+  return (
+    versions.length > 0 &&
+    versions.every((entry) => !others.includes(entry[1]) && retirements.isUnsupported(entry, others)) &&
+    without(old.check?.args ?? [], task.check?.args ?? []).every((word) => word === "-e" || isOwn(word))
+  );
+}

@@ -1,0 +1,48 @@
+const IMAGE = /^(ubuntu|windows|macos)-/i;
+const VERSION = /-?(\d+(\.(\d+|x))*|latest)/;
+
+export function isImage(value: string): boolean {
+  return IMAGE.test(value);
+}
+
+/** A value without its version: `jruby` for `jruby-9.4`. */
+export function unversioned(value: string): string {
+  return value.toLowerCase().replace(VERSION, "");
+}
+
+export function numberIn(value: string): string | undefined {
+  return /\d+(\.\d+)*/.exec(value)?.[0];
+}
+
+/** Compares as many parts as both have, so `3` is not older than `3.9`. A value with no number stands for the newest. */
+export function isOlder(value: string, than: string): boolean {
+  const [own = [], other = []] = [value, than].map((text) => (numberIn(text) ?? "9999").split(".").map(Number));
+  const at = own.findIndex((part, index) => index < other.length && part !== other[index]);
+  return at !== -1 && (own[at] ?? 0) < (other[at] ?? 0);
+}
+
+/** `18`, `18.x` and `18.19` are one version, and `3.13-dev` is `3.13` before its release. */
+export function isSameVersion(first: string, second: string): boolean {
+  const [kind, other] = [first, second].map((value) => unversioned(value).replace(/-dev$/, ""));
+  return first === second || (kind === other && !isOlder(first, second) && !isOlder(second, first));
+}
+
+/** Whether a value only names a version again, as `py39` and `Python 3.9` do for `3.9.1`. */
+export function restates(value: string, version: string): boolean {
+  const [major, minor] = numberIn(version)?.split(".") ?? [];
+  const spelling = new RegExp(`(?<![\\d.])${major}${minor ? `([._]?${minor}|\\.x)` : ""}(?!\\d)`);
+  return major !== undefined && (spelling.test(value) || unversioned(version) === value);
+}
+
+/**
+ * Whether a dropped value gave way to a newer one. Hosts retire their images, so any newer image will do.
+ * Other versions need one that the change brings in, and must not shrink to less than half.
+ */
+export function isSuperseded(value: string, before: readonly string[], after: readonly string[]): boolean {
+  const alike = (values: readonly string[]): string[] =>
+    values.filter((other) => unversioned(other) === unversioned(value));
+  const [old, now] = [alike(before), alike(after)];
+  if (isImage(value)) return now.some((other) => isOlder(value, other));
+  const renewed = now.some((other) => old.every((each) => isOlder(each, other)));
+  return renewed && after.length > 1 && now.length * 2 >= old.length;
+}

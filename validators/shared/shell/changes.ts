@@ -1,0 +1,83 @@
+import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Quote } from "../documents/quote.js";
+import { type FlagChange, flagChanges } from "./flags.js";
+import { type Project, type Projects, type Run, withoutComments } from "./project.js";
+import { EVERY_PACKAGE, fewerPackages } from "./workspaces.js";
+
+/** Run at the root with no path, these find the files of every package. */
+const SEARCHES_TREE = /^(vitest|jest|eslint|oxlint|biome|tsc|bun test)/;
+
+/** How a check became more lenient, with regard to the scripts and configs that its flags may have moved to or from. */
+export async function checkChanges(
+  old: Run,
+  now: Run & { environment?: string[] },
+  { base, head }: Projects,
+  quote: Quote,
+): Promise<FlagChange[]> {
+  const [before, after] = [old.check, now.check];
+  if (!before || !after || isDeepStrictEqual(before, after)) return [];
+  const all = await head.change.list("head");
+  const files = now.folder === "." ? all : all.flatMap((path) => below(now.folder, path));
+  let changes = flagChanges(before, after, quote, files);
+  if (changes.length > 0) {
+    const { configuredFlags } = await import("../config/in-force.js");
+    const had = await flagsInside(old, base);
+    const has = [await configuredFlags(head.change, now), now.environment ?? [], await flagsInside(now, head)].flat();
+    changes = flagChanges(before, after, quote, files, { had, has });
+  }
+  const what = await workspaceLoss(old, now, { base, head }, files, quote);
+  return what ? [...changes, { rule: "selection-narrowed", what }] : changes;
+}
+
+function below(folder: string, path: string): string[] {
+  return path.startsWith(`${folder}/`) ? [path.slice(folder.length + 1)] : [];
+}
+
+async function flagsInside(run: Run, project: Project): Promise<string[]> {
+  const texts = await Promise.all(project.taskFiles(run).map(project.read));
+  return [
+    ...(await project.inside(run)).flatMap(({ check }) => check?.args ?? []),
+    ...withoutComments(texts.join("\n")).split(/[\s"',()[\]{}]+/),
+  ];
+}
+
+async function workspaceLoss(
+  old: Run,
+  now: Run,
+  { base, head }: Projects,
+  files: readonly string[],
+  quote: Quote,
+): Promise<string | undefined> {
+  if (now.check?.tool.startsWith("cargo ")) {
+    const members = files.filter((path) => path.endsWith("/Cargo.toml") && !/(^|\/)fuzz\//.test(path));
+    if (members.length === 0) return undefined;
+    return fewerPackages(await cratesOf(old, base), await cratesOf(now, head), quote);
+  }
+  if (!old.check?.packages?.length && !now.check?.packages?.length) return undefined;
+  if (files.filter((path) => path.endsWith("/package.json")).length < 2) return undefined;
+  const [was, is] = await Promise.all([base.inside(old), head.inside(now)]);
+  const packagesOf = (runs: readonly Run[]): string[] =>
+    runs.flatMap(({ check }) => (check?.family === now.check?.family ? (check?.packages ?? []) : []));
+  const [before, after] = [packagesOf([old, ...was]), packagesOf([now, ...is])];
+  // One run at the root, which the change brings in, takes the place of one in each package.
+  const known = new Set((await base.inside(now)).map(({ text }) => text));
+  const rootRuns = [
+    ...(now.check?.tool === old.check?.tool ? [] : [now]),
+    ...is.filter(({ text }) => !known.has(text)),
+  ];
+  const isCentral = after.length === 0 && rootRuns.some(({ check }) => SEARCHES_TREE.test(check?.tool ?? ""));
+  return isCentral ? undefined : fewerPackages(before, after, quote);
+}
+
+/** Cargo takes every member by itself, unless the root is a package too or names default members. */
+async function cratesOf({ check, folder }: Run, project: Project): Promise<string[]> {
+  const args = check?.args.flatMap((word) => word.split("=")) ?? [];
+  if (args.some((word) => /^--(workspace|all)$/.test(word))) return [EVERY_PACKAGE];
+  const named = args.filter((_, at) => /^(-p|--package)$/.test(args[at - 1] ?? ""));
+  if (named.length > 0) return named.map((name) => (/[*$]/.test(name) ? EVERY_PACKAGE : name));
+  const manifest = (await project.read(posix.join(folder, "Cargo.toml"))) ?? "";
+  const isPackage =
+    /^\[package\]/m.test(manifest) || (await project.read(posix.join(folder, "src/lib.rs"))) !== undefined;
+  return check?.tool !== "cargo fmt" && (isPackage || /^default-members/m.test(manifest)) ? [] : [EVERY_PACKAGE];
+}
