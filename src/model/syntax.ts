@@ -62,6 +62,8 @@ export interface TestFacts extends BodyFacts {
 export interface LoopFacts {
   /** The variable that it runs over. Empty for any other expression. */
   over: string;
+  /** Its rows are spelt out, and so are among the test's `cases`. */
+  listed: boolean;
   /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
   cut?: { cause: "slice" | "exit"; line: number };
 }

@@ -158,7 +158,9 @@ export function claimOf(
       const details = values.filter(
         (value) => !(value.type === "tuple" ? value.children : [value]).some(({ code }) => ANY_ERROR.test(code)),
       );
-      const kinds = new Set(details.map(({ code }) => (/^[\w :.]+(Error|Exception)$/.test(code) ? "" : code)));
+      const kinds = new Set(
+        details.map(({ code }) => (/^[\w :.]+(Error|Exception)( \. class)?$/.test(code) ? "" : code)),
+      );
       return claim(Math.min(3, 1 + kinds.size) as Strength, `throws ${expected}`);
     }
     case "part":

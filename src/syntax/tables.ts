@@ -53,7 +53,7 @@ export function loopFacts(
   bindings: Bindings,
   assertions: readonly AssertionFacts[],
   language: Language,
-): LoopFacts {
+): Omit<LoopFacts, "listed"> {
   let whole = table;
   while (whole.parent && (whole.parent.role === "wrapper" || (whole.field && whole.parent.link?.on === whole.field)))
     whole = whole.parent;

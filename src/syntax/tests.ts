@@ -66,7 +66,8 @@ export function testFacts(
     const marks = scopes.flatMap((each) => each.marks);
     const bindings = [body.bindings, ...scopes.map((each) => each.bindings)];
     const tables = [...scopes.flatMap((each) => each.tables), ...body.iterated];
-    const lists = tables.flatMap((table) => listOf(table, bindings, language) ?? []);
+    const listed = tables.map((table) => listOf(table, bindings, language));
+    const lists = listed.filter((list) => list !== undefined);
     const rows = marks.filter(({ effect }) => effect === "case").map((mark) => mark.node.words().slice(1));
     rows.push(...scopes.flatMap(({ tables }) => tables.flatMap(templateRows)));
     const [onlyList] = lists;
@@ -80,7 +81,10 @@ export function testFacts(
       focusLine: marks.find(({ effect }) => effect === "focus")?.node.line,
       cases:
         onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
-      loops: tables.map((table) => loopFacts(table, bindings, body.assertions, language)),
+      loops: tables.map((table, at) => ({
+        listed: listed[at] !== undefined,
+        ...loopFacts(table, bindings, body.assertions, language),
+      })),
       boundValues: boundValues(body.assertions, bindings),
       ...subjectFacts(
         body,

@@ -21,7 +21,7 @@ export const ruby: Language = {
     return: "return next",
     try: "begin",
     catch: "rescue",
-    list: "array string_array",
+    list: "array string_array symbol_array",
     binding: "assignment",
     wrapper: "parenthesized_statements",
   },

@@ -123,6 +123,8 @@ describe("a table", () => {
     ["js", js("[1, 2, 5]«¦.slice()»")],
     ["js", js("[1, 2, 5«¦, null»]", "«¦if (coin === null) continue;\n»")],
     ["rs", rs("«coins.iter()¦&coins»")],
+    ["rb", "«[:tea, :jam]¦%i[tea jam]».each { |item| expect(ring(item)).to eq(3) }", edited],
+    ["py", "for coin in [1, 2]:\n    for item in «[TEA, JAM]¦ITEMS»:\n        assert ring(coin, item)", excused],
     ["py", "coins = [1, 2, 5]\nfor «coin in coins¦at, coin in enumerate(coins)»:\n    assert ring(coin)"],
     ["py", "for at, coin in enumerate([1, 2«, 5¦»]):\n    assert ring(coin)", weakened],
   ]);
@@ -185,6 +187,11 @@ describe("a new condition", () => {
 describe("an assertion that is easy to misread", () => {
   edits([
     ["java", 'ring();\n«checkState(3);¦fail("still open");»'],
+    ["java", "assertThrows(() -> ring(), «TillException.class, ¦»ShutException.class);"],
+    [
+      "js",
+      '«t.notOk(ring(1));\nt.notOk(ring(1, 2));¦await t.test("tea", (t) => {\nt.assert.ok(!ring(tea));\nt.assert.ok(!ring(tea, jam));\n});»',
+    ],
     ["go", "if len(Ring()) «!=¦==» 0 {\nt.Fail()\n}", edited],
   ]);
   const java = (mark) => ({ "src/test/TillTest.java": `class TillTest {\n${mark} void rings() {\nring();\n}\n}\n` });
@@ -229,7 +236,12 @@ describe("an assertion that is easy to misread", () => {
 describe("an assertion that others make needless", () => {
   const till = "const got = ring();\n";
   edits([
-    ["py", "got = ring()\n«if OLD:\n    assert got == 1\nelse:\n    assert got == 2¦assert got == 3»", excused, edited],
+    [
+      "py",
+      'got = ring()\n«if OLD:\n    assert got == "tea"\nelse:\n    assert got == "jam"¦assert got == "ham"»',
+      excused,
+      edited,
+    ],
     [
       "js",
       `${till}if (a) expect(got).toBe(1);\n«else if (b) expect(got).toBe(2);\n¦»else expect(got).toBe(3);`,

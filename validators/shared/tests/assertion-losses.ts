@@ -141,7 +141,7 @@ async function dropped(
   };
 }
 
-/** How many assertions stand in the new tests that took over some of this one's assertions or words. */
+/** How many assertions stand in its new subtests, and in the new tests that took over some of this one's assertions or words. */
 function splitOff({ base, head }: Pair<Body>, { freshIn, scales }: Comparison): number {
   const [before, now] = [termsOf(base.facts), termsOf(head.facts)];
   const fresh = freshIn(head.source);
@@ -152,6 +152,7 @@ function splitOff({ base, head }: Pair<Body>, { freshIn, scales }: Comparison): 
     .slice(Math.max(0, next - NEARBY_TESTS), next + NEARBY_TESTS)
     .filter(
       ({ facts }) =>
+        (facts.line > head.facts.line && facts.endLine <= head.facts.endLine) ||
         facts.assertions.some(({ hash }) => lost.has(hash)) ||
         (scales.share(termsOf(facts), before) >= 0.3 && scales.share(before, now, termsOf(facts)) > left + 0.05),
     )

@@ -55,7 +55,7 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
     addedCode: memoize(addedCode),
-    rewritesIn: memoize(rewritesIn),
+    rewritesIn: memoize(async (source) => rewritesIn(source, await comparison.addedCode(source))),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
     headLines: memoize(async ({ file }) => splitLines((await file.read("head")) ?? "")),
     gains: lazy(() => gainsOf(comparison)),

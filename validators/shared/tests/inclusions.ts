@@ -1,7 +1,6 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { addedCode } from "./gains.js";
 
 const NAME = String.raw`[ (]+(?:"([^"]*)"|'([^']*)'|:?([\w:]+))`;
 const INCLUDES = new RegExp(String.raw`^[^#"']*\b(?:it_behaves_like|it_should_behave_like|include_examples)${NAME}`);
@@ -13,7 +12,8 @@ function groupIn(text: string, pattern: RegExp): string[] {
 }
 
 /** RSpec's shared examples run once for each place that includes them, so such a line stands for tests. */
-export async function inclusionFindings({ inventory, freshIn, retired, quote }: Comparison): Promise<Finding[]> {
+export async function inclusionFindings(comparison: Comparison): Promise<Finding[]> {
+  const { inventory, addedCode, freshIn, retired, quote } = comparison;
   const specs = [];
   for (const source of inventory.parsed.filter(({ file }) => file.path.endsWith(".rb"))) {
     const added = [...(await addedCode(source)).values()];

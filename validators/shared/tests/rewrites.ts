@@ -1,5 +1,4 @@
 import type { AssertionFacts, BodyFacts } from "../../../src/sdk/builtin.js";
-import { addedCode } from "./gains.js";
 import type { TestFile } from "./inventory.js";
 
 /** Whether other code took the place of a lost assertion, which may check the same in a way that is not known here. */
@@ -10,9 +9,9 @@ export const IDLE_WORD =
   /^(console|log|print(ln|f)?|puts|fmt|logf|system|out|writeline|dbg|debug|pass|void|try|catch|except|contextlib|suppress|assertThat|if|else|end|await|const|let|var|t|_)$/i;
 const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 
-export async function rewritesIn(source: TestFile): Promise<Rewritten> {
+export async function rewritesIn(source: TestFile, addedCode: ReadonlyMap<number, string>): Promise<Rewritten> {
   const { file, head: syntax } = source;
-  const added = new Map(await addedCode(source));
+  const added = new Map(addedCode);
   const removed = new Map((await file.removedLines()).map(({ line, text }) => [line, text]));
   for (const { assertions } of [...(syntax?.tests ?? []), ...(syntax?.functions ?? [])]) {
     for (const { line } of assertions) added.delete(line);

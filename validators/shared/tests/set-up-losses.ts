@@ -51,8 +51,14 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   if (dropped.length <= replaced) return losses;
   // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
   const words = new Set(head.words);
+  const unlisted = ({ loops }: TestFacts): number => loops.filter(({ listed }) => !listed).length;
+  const isUncounted =
+    head.cases.length === 0 || (unlisted(head) > unlisted(base) && head.loops.length === base.loops.length);
   const inlined =
-    base.bodyHash !== head.bodyHash && base.cases.some((row) => row.length > 0 && row.every((word) => words.has(word)));
+    base.bodyHash !== head.bodyHash &&
+    (head.cases.length === 0 ? base.cases : dropped).some(
+      (row) => row.length > 0 && row.every((word) => words.has(word)),
+    );
   // One row may be in an unrelated table by chance; several went with code that was split off.
   const inTable = ({ body }: Gain): boolean => body !== undefined && "cases" in body && body.cases.length > 1;
   const moved = new Set(
@@ -62,7 +68,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const excused =
     dropped.filter((row) => goneAmong(row) === undefined && !(moved.size > 1 && moved.has(row))).length <= replaced ||
     pair.rewritten ||
-    (head.cases.length === 0 && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
+    (isUncounted && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
   return [
     ...losses,
     {
