@@ -118,3 +118,26 @@ testValidator(test, validator, [
     findings: [{ rule: "test-skipped" }],
   },
 ]);
+
+describe("a test deleted beside a new one in its own file", () => {
+  const upload = (title, field, check) =>
+    js(title, `const form = newForm();\n  form.attach("${field}", sample);\n  expect(submit(form).${check});`);
+  const old = upload("rejects a large file", "large", 'error).toBe("LIMIT")');
+  const alike = upload("keeps the order", "photo", "count).toBe(1)");
+  const loosely = js("caps uploads", 'expect(limitOf(newForm(), "large")).toBe(sample.size);');
+  const unlike = js("greets", 'expect(greeting()).toBe("hello");');
+  const row = (name, after, findings) => ({
+    name,
+    before: { "limits.test.js": old + sums },
+    after: { "limits.test.js": after },
+    findings,
+  });
+  testValidator(test, validator, [
+    row("a like one further down", sums + alike, removed("review")),
+    row("a like one in its place", alike + sums, []),
+    row("a loosely like one further down", sums + loosely, removed("review")),
+    row("a loosely like one in its place", loosely + sums, removed("warn")),
+    row("an unlike one in its place", unlike + sums, removed("review")),
+    row("itself, renamed and edited further down", sums + upload("caps size", "large", 'error).toEqual("LIMIT")'), []),
+  ]);
+});

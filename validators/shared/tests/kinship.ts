@@ -1,5 +1,6 @@
 import type { BodyFacts } from "../../../src/sdk/builtin.js";
 import type { Located } from "./inventory.js";
+import type { Places } from "./places.js";
 import { stemOf } from "./stems.js";
 import { EVEN, nameTerms } from "./terms.js";
 
@@ -11,15 +12,22 @@ const FEW_LOST = 2;
 
 /**
  * The tests of a project share most of their words, so some new test resembles almost any lost one.
- * Unless the change reorganises tests, a successor in another file must have a like name, or its file must.
+ * Unless the change reorganises tests, a new successor in the same file must stand in the lost one's place, and one in
+ * another file must have a like name, or its file must.
  */
-export function kinshipIn(pairs: readonly Record<"base" | "head", Located<BodyFacts>>[], lost: number): Kinship {
+export function kinshipIn(
+  pairs: readonly Record<"base" | "head", Located<BodyFacts>>[],
+  lost: number,
+  places: Places,
+): Kinship {
   if (lost > FEW_LOST || pairs.some(({ base, head }) => base.source !== head.source)) return () => true;
   return ({ source, facts }, other) => {
+    // Helpers are shared, so they move anywhere.
+    if (!("cases" in facts)) return true;
+    if (source === other.source)
+      return !places.has(other.facts) || places.get(other.facts)?.gap === places.get(facts)?.gap;
     const [from, to] = [stemOf(source.file.path), stemOf(other.source.file.path)];
     return (
-      // Helpers are shared, so they move anywhere.
-      !("cases" in facts) ||
       source.head === undefined ||
       from.includes(to) ||
       to.includes(from) ||

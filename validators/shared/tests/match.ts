@@ -1,7 +1,8 @@
 import type { BodyFacts, SkipFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
-import type { Located, TestFile } from "./inventory.js";
+import type { Located } from "./inventory.js";
 import { type Kinship, kinshipIn } from "./kinship.js";
+import { type Places, placesOf } from "./places.js";
 import { EVEN, nameTerms, type Scales, TermIndex, termsOf } from "./terms.js";
 
 export interface Pair<Facts extends BodyFacts = TestFacts> {
@@ -15,6 +16,7 @@ export interface Matching<Facts extends BodyFacts = TestFacts> {
   pairs: Pair<Facts>[];
   gone: Located<Facts>[];
   fresh: Located<Facts>[];
+  places: Places;
   areKin: Kinship;
 }
 
@@ -59,46 +61,25 @@ export function matchTests<Facts extends BodyFacts>(
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.fullName}`);
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.name}`, 0.1);
   joinBy(({ facts }) => [...nameTerms(facts.name)].join(" ") || undefined, 0.25);
-  const areKin = kinshipIn(pairs, gone.size);
-  if (gone.size > 0 && fresh.size > 0) {
-    const places = new Map([...placesOf(base, gone, (test) => test), ...placesOf(head, fresh, baseOf(pairs))]);
+  const places: Places = gone.size > 0 && fresh.size > 0 ? placesOf([base, head], pairs) : new Map();
+  const areKin = kinshipIn(pairs, gone.size, places);
+  if (places.size > 0) {
     for (const pair of likelyPairs([...gone], [...fresh], places, likeness)) {
       if (!gone.has(pair.base) || !fresh.has(pair.head)) continue;
       if (areKin(pair.base, pair.head) || likeness(pair.base, pair.head) >= NEARLY_THE_SAME) join(pair);
     }
   }
-  return { pairs, gone: [...gone], fresh: [...fresh], areKin };
+  return { pairs, gone: [...gone], fresh: [...fresh], places, areKin };
 }
 
 const skipOf = ({ facts }: Located<BodyFacts | TestFacts>): SkipFacts | undefined =>
   "cases" in facts ? facts.skip : undefined;
 
-function baseOf<Facts extends BodyFacts>(pairs: Pair<Facts>[]): (head: Located<Facts>) => Located<Facts> | undefined {
-  const bases = new Map(pairs.map(({ base, head }) => [head, base]));
-  return (head) => bases.get(head);
-}
-
-/** Names each unmatched test's place: after which matched test it stands, and how far after. */
-function placesOf<Test extends Located<BodyFacts>>(
-  tests: Test[],
-  unmatched: Set<Test>,
-  inBase: (test: Test) => Test | undefined,
-): [Test, string][] {
-  let source: TestFile | undefined;
-  let [anchor, distance] = [0, 0];
-  return tests.flatMap((test): [Test, string][] => {
-    if (test.source !== source) [source, anchor, distance] = [test.source, 0, 0];
-    if (unmatched.has(test)) return [[test, `${source.file.path}\0${anchor}\0${distance++}`]];
-    [anchor, distance] = [inBase(test)?.facts.line ?? 0, 0];
-    return [];
-  });
-}
-
 /** Likeliest first. A like name, or standing in the same place, makes up for a less alike body. */
 function likelyPairs<Facts extends BodyFacts>(
   gone: Located<Facts>[],
   fresh: Located<Facts>[],
-  places: Map<Located<Facts>, string>,
+  places: Places,
   likeness: (first: Located<Facts>, second: Located<Facts>) => number,
 ): Pair<Facts>[] {
   const [byBody, byName] = [new TermIndex<Located<Facts>>(), new TermIndex<Located<Facts>>()];
@@ -108,9 +89,10 @@ function likelyPairs<Facts extends BodyFacts>(
     byBody.add(test, termsOf(test.facts));
     byName.add(test, nameOf(test));
   }
-  const byPlace = groupBy(fresh, (test) => places.get(test));
+  const placeOf = ({ facts }: Located<Facts>): string => `${places.get(facts)?.gap}\0${places.get(facts)?.rank}`;
+  const byPlace = groupBy(fresh, placeOf);
   const scored = gone.flatMap((base) => {
-    const inPlace = byPlace.get(places.get(base)) ?? [];
+    const inPlace = byPlace.get(placeOf(base)) ?? [];
     const candidates = new Set([
       ...inPlace,
       ...byBody.near(termsOf(base.facts)).slice(0, 6),

@@ -37,9 +37,14 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
   });
 
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
+  const gapOf = (test: TestFacts): string | undefined => tests.places.get(test)?.gap;
+  const [written, lost] = [groupBy(fresh, gapOf), groupBy(removed, ({ facts }) => gapOf(facts))];
+  const isRewrittenInPlace = (test: TestFacts): boolean =>
+    (written.get(gapOf(test))?.length ?? 0) >= (lost.get(gapOf(test))?.length ?? 1);
   const isReplaced = (test: Located): boolean => {
     if (!comparison.hasNewNames()) return false;
     if (splitShare(test.facts) >= 0.6) return true;
+    if (isRewrittenInPlace(test.facts) && share(test, 2) >= 0.25) return true;
     const suite = suiteOf(test.facts);
     const isSuiteNew =
       suite !== "" && fresh.length > 1 && freshBySuite.get(suite)?.length === (headBySuite.get(suite)?.length ?? 0);
