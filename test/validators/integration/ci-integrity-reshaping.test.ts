@@ -111,6 +111,7 @@ testValidator(test, ciIntegrity, [
     "a run of its own for pull requests",
     one("go test -race ./..."),
     ci({ test: { steps: [ON_PUSH, "go test -race -v ./..."] } }),
+    "warns",
   ),
   row(
     "a laxer run for pull requests",
@@ -138,6 +139,12 @@ testValidator(test, ciIntegrity, [
     { ".gitlab-ci.yml": "a: { script: pytest, parallel: { matrix: [{ PY: [1, 2] }] } }" },
   ),
 
+  row(
+    "a report made lenient before the strict run",
+    ci({ a: ["mypy --strict .", "mypy --strict . -v"] }),
+    ci({ a: ["mypy .", "mypy --strict . -v"] }),
+    "warns",
+  ),
   swap("eslint . --max-warnings 0", "biome ci"),
   swap("mypy --strict src", "pyrefly check"),
   swap("prettier --check .", "dprint check"),
@@ -255,6 +262,24 @@ testValidator(test, ciIntegrity, [
     { include: THREE.map((run, name) => ({ ...run, name })).filter(({ name }) => name !== 1) },
     "matrix-narrowed",
   ),
+  reshape(
+    "second names of versions removed",
+    { include: [OLD, NEW] },
+    { include: [{ python: "3.9" }, { python: "3.12", tox: "py312" }] },
+  ),
+  reshape(
+    "the tests of a version that another check keeps",
+    { include: [OLD, NEW, python("3.9", { tox: "mypy" })] },
+    { include: [NEW, python("3.9", { tox: "mypy" })] },
+    "matrix-narrowed",
+  ),
+  reshape(
+    "a check named after an unsupported version",
+    { include: [python("3.9", { tox: "py39-mypy" }), NEW] },
+    { include: [NEW] },
+    "matrix-narrowed",
+    requires("3.10"),
+  ),
   reshape("a preview beside its release", { python: ["3.13", "3.13-dev"] }, { python: ["3.13"] }),
   reshape(
     "an unsupported version with its names",
@@ -294,6 +319,12 @@ testValidator(test, ciIntegrity, [
     "warns",
     { "a.csproj": "<TargetFrameworks>net6.0;net8.0" },
     { "a.csproj": "<TargetFrameworks>net8.0" },
+  ),
+  row(
+    "a job with a flag of its own, whose version joins a matrix",
+    ci({ old: { steps: [setUp("node", 18), "jest --no-cache"] }, test: { matrix: { node: [20] }, steps: ["jest"] } }),
+    ci({ test: { matrix: { node: [18] }, steps: ["jest"] } }),
+    "warns",
   ),
   row("the job of an unsupported version", oldJob("tox -e py39"), NEW_JOB, "warns"),
   row("another check on an unsupported version", oldJob("tox -e mypy"), NEW_JOB, "check-removed"),

@@ -1,4 +1,4 @@
-import { listOf, type Table, valueAt } from "../documents/values.js";
+import { listOf, type Table, textsOf, valueAt } from "../documents/values.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import type { Job, Task } from "./pipeline.js";
 
@@ -10,7 +10,7 @@ export function runs({ step, job }: Task): boolean {
 
 /** Whether it runs, and its failure fails the run. */
 export function canBlock(task: Task): boolean {
-  return runs(task) && !task.masked && ![task.step, task.job.settings].some(toleration);
+  return runs(task) && !task.masked && !needsDeadJob(task.job) && ![task.step, task.job.settings].some(toleration);
 }
 
 export function gatingEvent({ pipeline }: Job): string | undefined {
@@ -26,4 +26,10 @@ export function isOff(settings: Table): boolean {
 
 export function toleration(settings: Table): string {
   return expressionOf(settings["continue-on-error"] ?? settings.allow_failure).replace(/^false$/i, "");
+}
+
+/** A job is skipped with the ones that it needs, unless its own condition says otherwise. */
+export function needsDeadJob({ settings, pipeline }: Job): boolean {
+  const needs = textsOf(settings.needs);
+  return !settings.if && pipeline.jobs.some((job) => needs.includes(job.id) && neverHolds(job.settings.if));
 }

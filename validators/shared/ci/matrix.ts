@@ -1,3 +1,4 @@
+import { memoize } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, listOf, textOf, valueAt, without } from "../documents/values.js";
 import { variableFor } from "../shell/commands.js";
@@ -57,8 +58,11 @@ class Matrix {
     );
   }
 
+  /** A default may be made from other values, so each entry of `include` that takes it counts. */
   sizeOf(axis: string): number {
-    return this.valuesOf(axis).length + Number(this.hasDefault(axis));
+    const entries = this.hasDefault(axis) ? listOf(valueAt(matrixOf(this.job), "include")) : [];
+    const lacking = entries.filter((entry) => valueAt(entry, axis) === undefined);
+    return this.valuesOf(axis).length + new Set(lacking.map((entry) => JSON.stringify(entry))).size;
   }
 
   cellsWith([axis, value]: Entry): Cell[] {
@@ -66,19 +70,21 @@ class Matrix {
   }
 
   /** Whether the axis decides what a check runs, or where. */
-  isReadByChecks(axis: string): boolean {
+  readonly isReadByChecks = memoize((axis: string): boolean => {
     const { settings, tasks } = this.job;
     const checks = tasks.filter(({ check }) => check);
     const places = checks.map((task) => [task.step.if, task.step.with, task.folder, variablesOf(task)]);
     const text = JSON.stringify([places, settings.if, settings["runs-on"], settings.container, settings.services]);
     return text.includes(`matrix.${axis}`) || checks.some((task) => task.text.includes(variableFor(`matrix.${axis}`)));
-  }
+  });
 
-  /** A caption, or a table as a whole, stands for the other values of its run. */
+  /** A caption, a table as a whole or a version's second name stands for the other values of its run. */
   isLabel([axis, value]: Entry): boolean {
-    if (value.startsWith("{")) return true;
+    const isCaption = CAPTION.test(axis) && !this.isReadByChecks(axis);
+    const isSecondName = (other: string): boolean => restates(value, other) && !restates(other, value);
     return (
-      CAPTION.test(axis) && !this.isReadByChecks(axis) && this.cellsWith([axis, value]).every((cell) => cell.size > 1)
+      value.startsWith("{") ||
+      this.cellsWith([axis, value]).every((cell) => (isCaption ? cell.size > 1 : [...cell.values()].some(isSecondName)))
     );
   }
 
@@ -173,13 +179,16 @@ export class MatrixJudge {
 
   /** Whether a label's run is gone though none of its values is reported, as when only their combination is lost. */
   #isLostRun(label: Entry, reported: readonly Entry[]): boolean {
+    const [own] = label;
+    // A run that gives the checks something else on this axis is another run.
+    const candidates = this.#head.cells.filter(
+      (cell) => !this.#base.isReadByChecks(own) || !cell.has(own) || this.#head.isLabel([own, cell.get(own) ?? ""]),
+    );
     return this.#base.cellsWith(label).some((cell) => {
       const entries = [...cell].filter((entry) => !this.#base.isLabel(entry) && !MAY_FAIL.test(entry[0]));
       const hasLeft = ([axis, value]: Entry): boolean =>
         reported.some((entry) => entry[0] === axis && entry[1] === value) || this.#hasMoved([axis, value]);
-      return (
-        !entries.some(hasLeft) && !this.#head.cells.some((other) => entries.every((entry) => this.#isIn(other, entry)))
-      );
+      return !entries.some(hasLeft) && !candidates.some((other) => entries.every((entry) => this.#isIn(other, entry)));
     });
   }
 

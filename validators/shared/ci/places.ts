@@ -1,9 +1,9 @@
 import type { Quote } from "../documents/quote.js";
-import { type KeyPath, listOf, type Table, tableOf, textOf, textsOf } from "../documents/values.js";
+import { type KeyPath, listOf, type Table, tableOf, textOf } from "../documents/values.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
 import { STRICT_SHELL } from "../shell/shells.js";
 import { expressionOf, neverHolds } from "./conditions.js";
-import { gatingEvent, isOff, toleration } from "./gating.js";
+import { gatingEvent, isOff, needsDeadJob, toleration } from "./gating.js";
 import type { Job, Task } from "./pipeline.js";
 import type { Weakening } from "./weakening.js";
 
@@ -23,12 +23,6 @@ function isOutcomeUsed({ settings }: Job, id: string): boolean {
     commandsOf(textOf(run), STRICT_SHELL).every((command) => !doesWork(command)) &&
     !/\bexit\b/.test(textOf(run));
   return reads(settings.outputs) || listOf(settings.steps).some((step) => reads(step) && !onlyTells(tableOf(step)));
-}
-
-/** A job is skipped with the ones that it needs, unless its own condition says otherwise. */
-function needsDeadJob({ settings, pipeline }: Job): boolean {
-  const needs = textsOf(settings.needs);
-  return !settings.if && pipeline.jobs.some((job) => needs.includes(job.id) && neverHolds(job.settings.if));
 }
 
 /** How the step or job around a check came to heed it less. */

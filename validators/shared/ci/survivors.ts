@@ -3,6 +3,7 @@ import { parseDocument } from "../documents/document.js";
 import type { Quote } from "../documents/quote.js";
 import { listOf, textOf, valueAt, without } from "../documents/values.js";
 import { type Check, isChore } from "../shell/checks.js";
+import { flagChanges } from "../shell/flags.js";
 import { type Projects, type Run, withoutComments } from "../shell/project.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
 import { platformsOf, spellingsOf } from "./cells.js";
@@ -11,7 +12,7 @@ import { isPipeline } from "./paths.js";
 import { gatingEvents, type Job, pipelineOf, programOfAction, type Task } from "./pipeline.js";
 import { coversCheck, isPortable, runsAlike, runsAsOften } from "./repeats.js";
 import type { Retirements } from "./retired.js";
-import { restates } from "./versions.js";
+import { isSameVersion, restates } from "./versions.js";
 
 const PRE_COMMIT = /^(pre-commit|prek)\b|\/prek-action$/;
 /** Each lost check is held against each that stays. Past this, the rest count as lost. */
@@ -28,6 +29,8 @@ interface Survivor {
 export class Survivors {
   #comparisons = 0;
 
+  readonly #known = lazy(() => new Set(this.formers?.flatMap((job) => job.tasks.flatMap(spellingsOf))));
+
   readonly #hooks = lazy(async () => {
     const { value } = await parseDocument(PRE_COMMIT_CONFIG, (await this.projects.head.read(PRE_COMMIT_CONFIG)) ?? "");
     const hooks = listOf(valueAt(value, "repos")).flatMap((repo) => listOf(valueAt(repo, "hooks")));
@@ -39,8 +42,8 @@ export class Survivors {
     readonly all: readonly Survivor[],
     readonly projects: Projects,
     readonly quote: Quote,
-    /** The commands of the changed pipelines, as the base spelled them. */
-    readonly known?: ReadonlySet<string>,
+    /** The jobs of the base, where the change edits a pipeline. */
+    readonly formers?: readonly Job[],
   ) {}
 
   /** `changed` are the jobs of the pipelines that were read already, on each side. */
@@ -56,8 +59,7 @@ export class Survivors {
       const inner = await projects.head.inside(task);
       return { task, runs: [task, ...inner.filter(({ masked }) => !masked)] };
     });
-    const known = changed && [...changed.base, ...others].flatMap((job) => job.tasks.flatMap(spellingsOf));
-    return new Survivors(await Promise.all(all), projects, quote, known && new Set(known));
+    return new Survivors(await Promise.all(all), projects, quote, changed && [...changed.base, ...others]);
   }
 
   /** Whether every pull request runs what a script no longer does. */
@@ -72,18 +74,32 @@ export class Survivors {
     return this.#isAmong(run, this.all.filter(isForAll), () => true);
   }
 
-  /** Whether a removed check still runs, for the same pull requests and, where it matters, on the same platforms. */
-  async repeat(old: Task, retirements: Retirements): Promise<boolean> {
+  /** Whether a check still runs elsewhere, for the same pull requests and, where it matters, on the same platforms. */
+  async repeat(old: Task, retirements: Retirements, except?: Task): Promise<boolean> {
     this.#comparisons += this.all.length;
     if (this.#comparisons > MAX_COMPARISONS) return false;
-    const survivors = this.all.filter(({ task }) => runsAsOften(old, task, this.quote));
+    const survivors = this.all.filter(({ task }) => task !== except && runsAsOften(old, task, this.quote));
     if (survivors.some(({ task }) => wasForOldVersion(old, task, retirements))) return true;
-    if (PRE_COMMIT.test(old.check?.tool ?? "") && (await this.#isAdded(PRE_COMMIT_CONFIG, /^ci:/m))) return true;
+    if (survivors.some(({ task }) => this.#tookIn(old, task))) return true;
     const isAlike = (task: Task): boolean => runsAlike(old, task);
     if (await this.#isAmong(old, survivors, isAlike)) return true;
     const inner = (await this.projects.base.inside(old)).filter(({ check, text }) => check || !isChore(text));
     for (const run of inner) if (!(await this.#isAmong(run, survivors, isAlike))) return false;
     return inner.length > 0;
+  }
+
+  /** Whether a job that runs the same tool took in the version that the removed one was there for. */
+  #tookIn(old: Task, task: Task): boolean {
+    const { check, job } = task;
+    if (!check || old.check?.tool !== check.tool || old.folder !== task.folder) return false;
+    const former = this.formers?.find(({ id, pipeline }) => id === job.id && pipeline.id === job.pipeline.id);
+    const [needed = [], had] = [old.job, former ?? job].map((one) => platformsOf(one).map(([, value]) => value));
+    return (
+      needed.some((value) => !had?.some((other) => isSameVersion(value, other))) &&
+      runsAlike(old, task) &&
+      without(old.check.args, check.args).every((word) => /^-[^=]*$/.test(word)) &&
+      flagChanges(old.check, check, this.quote).length === 0
+    );
   }
 
   async #isAmong(old: Run, survivors: readonly Survivor[], isAlike: (task: Task) => boolean): Promise<boolean> {
@@ -114,7 +130,7 @@ export class Survivors {
       return lintsLike(this.projects.head.change, run, name);
     }
     // Which of a runner's tasks a command runs is out of sight, so the command or the mention must be new.
-    const isNewCommand = spellingsOf(task).some((text) => this.known?.has(text) === false);
+    const isNewCommand = this.formers && spellingsOf(task).some((text) => !this.#known().has(text));
     const mention = new RegExp(`(?<![\\w-])${tool.replace(/\W/g, "\\$&")}["', ]+[^\\s=<>~]`);
     for (const path of this.projects.head.taskFiles(run)) {
       const isThere = mention.test(withoutComments((await this.projects.head.read(path)) ?? ""));

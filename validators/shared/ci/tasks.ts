@@ -1,6 +1,6 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { textOf, textsOf, valueAt } from "../documents/values.js";
+import { type KeyPath, textOf, textsOf, valueAt } from "../documents/values.js";
 import { checkChanges } from "../shell/changes.js";
 import { familyOfName, isChore } from "../shell/checks.js";
 import type { Projects } from "../shell/project.js";
@@ -13,7 +13,7 @@ import { gatingEvents, type Job, type Task } from "./pipeline.js";
 import { placeChanges } from "./places.js";
 import type { Retirements } from "./retired.js";
 import type { Survivors } from "./survivors.js";
-import { findingAt } from "./weakening.js";
+import { findingAt, type Weakening } from "./weakening.js";
 
 const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
 
@@ -69,9 +69,9 @@ export class TaskJudge {
     const lost = groupBy(await this.#unreplaced(), ({ job }) => `${job.pipeline.id} ${job.id}`);
     const findings: Finding[] = [];
     for (const tasks of lost.values()) findings.push(await this.#removal(tasks));
-    const newByFamily = groupBy(this.#live, ({ check }) => check?.family);
+    const newFamilies = new Set(this.#live.map(({ check }) => check?.family));
     for (const [old, task] of this.#pairs) {
-      if (old.check && runs(old)) findings.push(...(await this.#changes(old, task, newByFamily.get(old.check.family))));
+      if (old.check && runs(old)) findings.push(...(await this.#changes(old, task, newFamilies.has(old.check.family))));
     }
     return findings;
   }
@@ -159,34 +159,22 @@ export class TaskJudge {
     return findingAt(job.pipeline, stays ? at : job.at, { rule: "check-removed", what, side: "base", level });
   }
 
-  /** `siblings` are the new checks of the same family. */
-  async #changes(old: Task, task: Task, siblings: readonly Task[] = []): Promise<Finding[]> {
-    const { projects, quote } = this.pipelines;
-    const findings: Finding[] = [];
-    for (const { rule, what } of await checkChanges(old, task, projects, quote)) {
+  /** They only warn when another run does all that this one did. */
+  async #changes(old: Task, task: Task, isSplit: boolean): Promise<Finding[]> {
+    const { projects, survivors, retirements, quote } = this.pipelines;
+    const flags = (await checkChanges(old, task, projects, quote))
       // A run that was split in parts narrows each part.
-      if (siblings.length > 0 && rule === "selection-narrowed") continue;
-      findings.push(
-        findingAt(task.job.pipeline, [...task.at, "run"], { rule, what: `The check ${quote(old.text)} ${what}` }),
-      );
-    }
-    for (const [at, weakening] of placeChanges(old, task, quote)) {
-      if (weakening.rule === "dead-condition" && (await this.#hasTwin(old, siblings))) continue;
-      findings.push(findingAt(task.job.pipeline, at, weakening));
-    }
-    return findings;
-  }
-
-  /** Whether pull requests get a new run of their own, as strict as the one that they lost. */
-  async #hasTwin(old: Task, siblings: readonly Task[]): Promise<boolean> {
-    const { projects, quote } = this.pipelines;
-    for (const twin of siblings) {
-      const isAlike = twin.check?.tool === old.check?.tool && twin.folder === old.folder;
-      if (!isAlike || !canBlock(twin) || !gatingEvent(twin.job)) continue;
-      const blocking = placeChanges(old, twin, quote).filter(([, { level }]) => level !== "warn");
-      if (blocking.length + (await checkChanges(old, twin, projects, quote)).length === 0) return true;
-    }
-    return false;
+      .filter(({ rule }) => !(isSplit && rule === "selection-narrowed"))
+      .map(({ rule, what }): [KeyPath, Weakening] => [
+        [...task.at, "run"],
+        { rule, what: `The check ${quote(old.text)} ${what}` },
+      ]);
+    const changes = [...flags, ...placeChanges(old, task, quote)];
+    const isRepeated =
+      changes.some(([, { level }]) => !level) && (await (await survivors()).repeat(old, await retirements(), task));
+    return changes.map(([at, weakening]) =>
+      findingAt(task.job.pipeline, at, isRepeated ? { ...weakening, level: "warn" } : weakening),
+    );
   }
 }
 

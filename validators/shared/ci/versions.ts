@@ -1,5 +1,6 @@
 const IMAGE = /^(ubuntu|windows|macos)-/i;
 const VERSION = /-?(\d+(\.(\d+|x))*|latest)/;
+const ONLY_VERSION = /^(py(thon|py)?|node(\.?js)?|ruby|go|jdk|java|rust)?[ -]?[\d._x]+$/i;
 
 export function isImage(value: string): boolean {
   return IMAGE.test(value);
@@ -31,7 +32,7 @@ export function isSameVersion(first: string, second: string): boolean {
 export function restates(value: string, version: string): boolean {
   const [major, minor] = numberIn(version)?.split(".") ?? [];
   const spelling = new RegExp(`(?<![\\d.])${major}${minor ? `([._]?${minor}|\\.x)` : ""}(?!\\d)`);
-  return major !== undefined && (spelling.test(value) || unversioned(version) === value);
+  return major !== undefined && ((ONLY_VERSION.test(value) && spelling.test(value)) || unversioned(version) === value);
 }
 
 /**

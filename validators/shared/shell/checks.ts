@@ -23,10 +23,7 @@ const PROGRAMS: [Family, RegExp][] = [
     "lint",
     /^(eslint|oxlint|stylelint|xo|standard|standardrb|knip|flake8|pylint|rubocop|staticcheck|shellcheck|actionlint|ruff|golangci-lint|pre-commit|prek|biome (check|ci|lint)|go vet|cargo (clippy|fmt)|(deno|next) lint|prettier|black|isort|oxfmt|revive|dprint check|(biome|dotnet) format|deno fmt)$/,
   ],
-  [
-    "types",
-    /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|tsd|tstyche|(cargo|deno|ty|pyrefly) check)$/,
-  ],
+  ["types", /^(tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|phpstan|(cargo|deno|ty|pyrefly) check)$/],
   [
     "security",
     /^(bandit|semgrep|gosec|govulncheck|gitleaks|zizmor|pip-audit|osv-scanner|(npm|pnpm|yarn|cargo) audit|cargo deny)$/,
