@@ -141,3 +141,20 @@ describe("a test deleted beside a new one in its own file", () => {
     row("itself, renamed and edited further down", sums + upload("caps size", "large", 'error).toEqual("LIMIT")'), []),
   ]);
 });
+
+describe("a test deleted beside one that went with its subject", () => {
+  const code = (...names) => names.map((name) => `export function ${name}(cart) {\n  return cart;\n}\n`).join("");
+  const wraps = js("wraps", "expect(giftWrap(cart).paper).toBe(1);");
+  const [ribbon, card] = ["ribbon", "card"].map((part) => js(part, `expect(order({ ${part}: 1 }).extra).toBe(2);`));
+  const row = (name, tests, findings) => ({
+    name,
+    before: { "cart.js": code("sum", "giftWrap"), "cart.test.js": tests },
+    after: { "cart.js": code("sum"), "cart.test.js": sums },
+    findings,
+  });
+  testValidator(test, validator, [
+    row("in one piece with it", wraps + ribbon + sums, removed("warn", "warn")),
+    row("apart from it", wraps + sums + ribbon, removed("warn", "review")),
+    row("as most of the piece", wraps + ribbon + card + sums, removed("warn", "review", "review")),
+  ]);
+});

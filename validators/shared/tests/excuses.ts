@@ -8,6 +8,8 @@ import { isPlaceholder } from "./placeholders.js";
 import { type Successors, suiteOf } from "./successors.js";
 import { copiedElsewhere } from "./twins.js";
 
+const WITH_SUBJECT = /^(along with|as is the code)/;
+
 /** One line between its first and last, so that it has no set-up of its own. */
 const onlyAsserts = ({ line, endLine, assertions, cases }: TestFacts): boolean =>
   endLine - line === 2 &&
@@ -86,11 +88,14 @@ export async function byExcuse(
   const unexcused = [...excuses.keys()].filter((test) => excuses.get(test) === "");
   for (const test of await copiedElsewhere(source, unexcused, change))
     excuses.set(test, "but another file has the same test");
-  const groups = groupBy(removed, ({ facts }) => excuses.get(facts) ?? "");
-  // A deleted file, most of whose tests went with their subject, was about that subject.
-  const excuse = [...groups.keys()].find((key) => key.startsWith("along"));
-  const mostly = (groups.get("")?.length ?? 0) * 2 <= removed.length;
-  return !source.head && excuse && mostly ? new Map([[excuse, removed]]) : groups;
+  // Tests that were cut out in one piece, most of them with their subject, were about that subject.
+  for (const run of groupBy([...excuses.keys()], (test) => comparison.tests.places.get(test)?.gap).values()) {
+    const reasons = run.map((test) => excuses.get(test) ?? "").filter((excuse) => WITH_SUBJECT.test(excuse));
+    const others = run.filter((test) => excuses.get(test) === "");
+    const [reason] = reasons;
+    if (reason && others.length <= reasons.length) for (const test of others) excuses.set(test, reason);
+  }
+  return groupBy(removed, ({ facts }) => excuses.get(facts) ?? "");
 }
 
 /** The folder around a deleted test file, if it held other code and none of that is left. */

@@ -61,9 +61,9 @@ export function matchTests<Facts extends BodyFacts>(
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.fullName}`);
   joinBy(({ source, facts }) => `${source.file.path}\0${facts.name}`, 0.1);
   joinBy(({ facts }) => [...nameTerms(facts.name)].join(" ") || undefined, 0.25);
-  const places: Places = gone.size > 0 && fresh.size > 0 ? placesOf([base, head], pairs) : new Map();
+  const places: Places = gone.size > 0 ? placesOf([base, head], pairs) : new Map();
   const areKin = kinshipIn(pairs, gone.size, places);
-  if (places.size > 0) {
+  if (gone.size > 0 && fresh.size > 0) {
     for (const pair of likelyPairs([...gone], [...fresh], places, likeness)) {
       if (!gone.has(pair.base) || !fresh.has(pair.head)) continue;
       if (areKin(pair.base, pair.head) || likeness(pair.base, pair.head) >= NEARLY_THE_SAME) join(pair);
