@@ -142,9 +142,9 @@ describe("a test deleted beside a new one in its own file", () => {
   ]);
 });
 
-describe("a test deleted beside one that went with its subject", () => {
+describe("a test deleted beside two that went with their subject", () => {
   const code = (...names) => names.map((name) => `export function ${name}(cart) {\n  return cart;\n}\n`).join("");
-  const wraps = js("wraps", "expect(giftWrap(cart).paper).toBe(1);");
+  const wraps = ["paper", "box"].map((part) => js(part, `expect(giftWrap(cart).${part}).toBe(1);`)).join("");
   const [ribbon, card] = ["ribbon", "card"].map((part) => js(part, `expect(order({ ${part}: 1 }).extra).toBe(2);`));
   const row = (name, tests, findings) => ({
     name,
@@ -153,8 +153,8 @@ describe("a test deleted beside one that went with its subject", () => {
     findings,
   });
   testValidator(test, validator, [
-    row("in one piece with it", wraps + ribbon + sums, removed("warn", "warn")),
-    row("apart from it", wraps + sums + ribbon, removed("warn", "review")),
-    row("as most of the piece", wraps + ribbon + card + sums, removed("warn", "review", "review")),
+    row("in one piece with them", wraps + ribbon + sums, removed("warn", "warn", "warn")),
+    row("apart from them", wraps + sums + ribbon, removed("warn", "warn", "review")),
+    row("as half of the piece", wraps + ribbon + card + sums, removed("warn", "warn", "review", "review")),
   ]);
 });

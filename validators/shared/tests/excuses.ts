@@ -93,7 +93,8 @@ export async function byExcuse(
     const reasons = run.map((test) => excuses.get(test) ?? "").filter((excuse) => WITH_SUBJECT.test(excuse));
     const others = run.filter((test) => excuses.get(test) === "");
     const [reason] = reasons;
-    if (reason && others.length <= reasons.length) for (const test of others) excuses.set(test, reason);
+    const isMost = source.head ? reasons.length > others.length : others.length * 2 <= run.length;
+    if (reason && isMost) for (const test of others) excuses.set(test, reason);
   }
   return groupBy(removed, ({ facts }) => excuses.get(facts) ?? "");
 }
