@@ -1,8 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fastGlob from "fast-glob";
+import { git } from "./git.js";
+import { blob, commit, importHistory } from "./history.js";
 
 export interface Size {
   files: number;
@@ -18,26 +19,19 @@ export const CLEAN = ["head", "ok-legacy"];
 
 const pathOf = (index: number): string =>
   index % 5 === 0 ? `test/m${index % 97}/f${index}.test.ts` : `src/m${index % 97}/f${index}.ts`;
-const blob = (path: string, text: string): string =>
-  `M ${path.endsWith(".sh") ? "100755" : "100644"} inline ${path}\ndata ${Buffer.byteLength(text)}\n${text}\n`;
-const commit = (branch: string, from: string | undefined, body: string): string =>
-  `commit refs/heads/${branch}\ncommitter Bench <bench@example.invalid> 1700000000 +0000\ndata ${branch.length}\n${branch}\n${from ? `from refs/heads/${from}\n` : ""}${body}\n`;
 
 /** The same repository every time, with each contestant's configuration committed and `head` checked out. */
 export async function generateRepository(folder: string, size: Size): Promise<void> {
-  mkdirSync(folder, { recursive: true });
-  const git = (args: string[], input?: string): unknown => execFileSync("git", args, { cwd: folder, input });
-  git(["init", "-q", "-b", "unborn"]);
-  git(["fast-import", "--quiet"], history(size));
-  git(["repack", "-adfq"]);
+  importHistory(folder, "unborn", history(size));
+  git(folder, "repack", "-adfq");
   await checkOut(folder, "head");
 }
 
 export async function checkOut(folder: string, branch: string): Promise<void> {
-  execFileSync("git", ["checkout", "-q", branch], { cwd: folder });
+  git(folder, "checkout", "-q", branch);
   // Git re-reads every file that is as new as its index, which would slow each contestant that looks at the worktree.
   await setTimeout(1100);
-  execFileSync("git", ["update-index", "-q", "--really-refresh", "--force-write-index"], { cwd: folder });
+  git(folder, "update-index", "-q", "--really-refresh", "--force-write-index");
 }
 
 function history({ files: total, changed }: Size): string {

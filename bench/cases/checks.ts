@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { BenchCase, Contestant } from "../case.js";
 import { commitFiles } from "../git.js";
+import { repeated } from "../repeated.js";
 
 type Files = Record<string, string>;
 
@@ -11,10 +12,6 @@ const IDS = [
   "regression:config-integrity",
   "contract:dependencies",
 ];
-
-function repeated(amount: number, part: (index: number) => string): string {
-  return Array.from({ length: amount }, (_, index) => part(index)).join("");
-}
 
 /** About 250 bytes a package. In the head, one in a hundred is updated and the last has lost its hash. */
 function lockfile(packages: number, head: boolean): Files {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { bareNode } from "../bare-node.js";
 import type { BenchCase, Contestant, Target } from "../case.js";
 import { CLEAN, checkOut, generateRepository, type Size, VIOLATIONS } from "../five-rules-repos.js";
 import { runOnce } from "../measure.js";
@@ -67,7 +68,7 @@ export const cases: BenchCase[] = Object.entries(SIZES).map(([name, size]) => ({
     await proveAll(gates, cwd);
     const floors = [
       { name: "steergate, worktree", command: [...steergate, "check", "--base", "base"], cwd },
-      { name: "node -e 0", command: [process.execPath, "-e", "0"], cwd },
+      bareNode(cwd),
       { name: "git diff", command: ["git", "diff", "base...head"], cwd },
     ];
     return { contestants: [...gates, ...floors] };

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { bareNode } from "../bare-node.js";
 import type { BenchCase, Contestant } from "../case.js";
 import { generateRepository } from "../five-rules-repos.js";
 import { git } from "../git.js";
@@ -27,8 +28,6 @@ async function hookCalls(
     prints: "{}",
   });
 }
-
-const bareNode = (cwd: string): Contestant => ({ name: "node -e 0", command: [process.execPath, "-e", "0"], cwd });
 
 export const cases: BenchCase[] = [
   {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { runGit } from "../../src/git/command.js";
 import type { BenchCase, Contestant } from "../case.js";
 import { AUTHOR } from "../git.js";
+import { repeated } from "../repeated.js";
 
 /** Files with the same Buffer share one object. */
 type Files = Record<string, string | Buffer>;
@@ -46,7 +47,7 @@ function lockfile(packages: number): string {
 
 function bundle(): string {
   const part = (index: number): string => `function f${index}(a){return a?"é€${index}":b.c(a,${index})}`;
-  return Array.from({ length: 390_000 }, (_, index) => part(index)).join("");
+  return repeated(390_000, part);
 }
 
 function noise(megabytes: number, seed = 0): Buffer {

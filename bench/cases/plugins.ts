@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scaffoldPlugin } from "../../src/plugins/scaffold.js";
+import { bareNode } from "../bare-node.js";
 import type { BenchCase, Contestant } from "../case.js";
 import { checkOut, generateRepository } from "../five-rules-repos.js";
 import { commitFiles, git } from "../git.js";
@@ -52,6 +53,7 @@ export const cases: BenchCase[] = [
     targets: [
       { contestant: "JavaScript plugin", against: "no plugin", maxMs: 40 },
       { contestant: "JavaScript plugin with zod", against: "no plugin", maxMs: 40 },
+      { contestant: "JavaScript plugin in two files", against: "no plugin", maxMs: 40 },
       { contestant: "TypeScript plugin", against: "no plugin", maxMs: 150 },
       { contestant: "an empty worker", against: "node -e 0", maxMs: 40 },
     ],
@@ -60,16 +62,16 @@ export const cases: BenchCase[] = [
         "no plugin": undefined,
         "JavaScript plugin": (into) => scaffoldPlugin("acme", into, "mjs"),
         "JavaScript plugin with zod": (into) => writeFileSync(join(into, "acme.mjs"), WITH_OPTIONS),
+        "JavaScript plugin in two files": (into) => {
+          scaffoldPlugin("acme", join(into, "acme"), "mjs");
+          writeFileSync(join(into, "acme.mjs"), 'export { default } from "./acme/acme.mjs";\n');
+        },
         "TypeScript plugin": (into) => scaffoldPlugin("acme", into, "ts"),
       };
       const prepared = Object.entries(plugins).map(([name, add]) =>
         withPlugin(name, join(folder, name), steergate, add),
       );
-      const floors = Object.entries({ "node -e 0": "0", "an empty worker": EMPTY_WORKER }).map(([name, code]) => ({
-        name,
-        command: [process.execPath, "-e", code],
-        cwd: folder,
-      }));
+      const floors = [bareNode(folder), bareNode(folder, "an empty worker", EMPTY_WORKER)];
       return { contestants: [...(await Promise.all(prepared)), ...floors] };
     },
   },

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { writeBelow } from "../../src/git/trees.js";
 import type { BenchCase, Contestant } from "../case.js";
 import { commitFiles, git } from "../git.js";
+import { repeated } from "../repeated.js";
 
-const lines = (amount: number, line: (index: number) => string): string =>
-  Array.from({ length: amount }, (_, index) => line(index)).join("\n");
+const lines = (amount: number, line: (index: number) => string): string => repeated(amount, line, "\n");
 
 const ORGS = {
   "a small org policy": "validators: { boundary:secrets: on }",

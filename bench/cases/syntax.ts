@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { delimiter, resolve } from "node:path";
 import type { BenchCase, Contestant } from "../case.js";
+import { blob, commit, importHistory } from "../history.js";
 import { runOnce } from "../measure.js";
+import { repeated } from "../repeated.js";
 
 type Files = Record<string, string>;
 
@@ -11,20 +13,13 @@ const SAMPLED = 51;
 const CLONES = process.env.BENCH_REPOSITORIES?.split(delimiter) ?? [];
 const GENERATED = "a generated history";
 
-function repeated(amount: number, part: (index: number) => string): string {
-  return Array.from({ length: amount }, (_, index) => part(index)).join("");
-}
-
 /** A repository with one commit on `main` for each table of written files. */
 function commitAll(cwd: string, commits: Files[]): string {
-  const blobs = (files: Files): string[] =>
-    Object.entries(files).map(([path, text]) => `M 100644 inline ${path}\ndata ${Buffer.byteLength(text)}\n${text}\n`);
-  const header = "commit refs/heads/main\ncommitter Bench <bench@example.invalid> 1700000000 +0000\ndata 4\nWork\n";
-  execFileSync("git", ["init", "-q", "-b", "main"], { cwd });
-  execFileSync("git", ["fast-import", "--quiet"], {
-    cwd,
-    input: commits.map((files) => header + blobs(files).join("")).join("\n"),
-  });
+  const blobs = (files: Files): string =>
+    Object.entries(files)
+      .map(([path, text]) => blob(path, text))
+      .join("");
+  importHistory(cwd, "main", commits.map((files) => commit("main", undefined, blobs(files))).join(""));
   return cwd;
 }
 
@@ -57,8 +52,8 @@ function generatedHistory(folder: string): string {
 async function byTime(steergate: string[], cwd: string): Promise<(Contestant & { ms: number })[]> {
   const log = execFileSync("git", ["rev-list", "--no-merges", "--min-parents=1", `-${SAMPLED}`, "HEAD"], { cwd });
   const timed = [];
-  for (const commit of log.toString().trim().split("\n")) {
-    const contestant = check(commit, steergate, cwd, commit);
+  for (const id of log.toString().trim().split("\n")) {
+    const contestant = check(id, steergate, cwd, id);
     const { ms, exitCode } = await runOnce(contestant);
     // A commit may be blocked, but an error fails the benchmark if it is chosen.
     timed.push({ ...contestant, ms, exitCode: exitCode === 1 ? 1 : 0 });
