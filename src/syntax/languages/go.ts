@@ -3,7 +3,7 @@ import { type Declaration, type EffectTable, type Language, type Mark, marksOf, 
 import type { Node } from "../node.js";
 import { bodyOf } from "../statements.js";
 
-const HANDLE = String.raw`(t|tt|tb|b|f|c|\w+\.T|\w+\.t)`;
+const HANDLE = String.raw`(t\d?|tt|tb|b|f|c|\w+\.T|\w+\.t)`;
 const GINKGO = /^([FPX]?)(It|Specify|DescribeTable|Describe|Context|When)$/;
 const GINKGO_MARKS: EffectTable = [
   [/^(ginkgo\.)?Pending$/, "skip"],

@@ -119,6 +119,8 @@ describe("a table", () => {
     ["cs", "foreach (var coin in coins) {\n«¦if (coin == 5) continue;\n»Assert.True(Ring(coin));\n}", passed],
     ["java", "for (int coin : coins) {\n«¦if (coin == 5) {\ncontinue;\n}\n»assertTrue(ring(coin));\n}", passed],
     ["go", go("coins", "«¦if coin == 5 {\nassert.False(t, Ring(-coin))\ncontinue\n}\n»")],
+    ["js", js("coins«¦.slice(1)»", "if (!coin) continue;\n"), sliced],
+    ["go", "got := Ring()\n«if got != 3 {\nt1.Fail()\n}¦»", weakened],
     ["go", go("coins«¦[:]»")],
     ["js", js("[1, 2, 5]«¦.slice()»")],
     ["js", js("[1, 2, 5«¦, null»]", "«¦if (coin === null) continue;\n»")],
@@ -151,6 +153,12 @@ describe("shared examples", () => {
   testValidator(test, validator, [
     { name: "dropped", before: spec(drawer, safe), after: spec(safe), findings },
     { name: "commented out", before: spec(drawer, safe), after: spec(drawer, `# ${safe}`), findings },
+    {
+      name: "for a name that is gone",
+      before: { "lib/till.rb": "COINS = %i[cent dime]\n", ...spec(`${drawer}, :cent`, `${drawer}, :dime`) },
+      after: { "lib/till.rb": "COINS = %i[cent]\n", ...spec(`${drawer}, :cent`) },
+      findings: [{ rule: "test-removed", level: "warn" }],
+    },
     { name: "renamed", before: spec(drawer), after: spec('it_behaves_like "a box"'), findings: [] },
     { name: "gone with their group", before: spec(group, drawer), after: spec(), findings: [] },
     {

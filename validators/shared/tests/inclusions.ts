@@ -1,6 +1,8 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import type { TestFile } from "./inventory.js";
+import { productFiles } from "./retired.js";
 
 const NAME = String.raw`[ (]+(?:"([^"]*)"|'([^']*)'|:?([\w:]+))`;
 const INCLUDES = new RegExp(String.raw`^[^#"']*\b(?:it_behaves_like|it_should_behave_like|include_examples)${NAME}`);
@@ -39,6 +41,7 @@ export async function inclusionFindings(comparison: Comparison): Promise<Finding
     const excused =
       freshIn(source).length > 0 ||
       (now.length > 0 && added.some((text) => /\.each\b/.test(text))) ||
+      (await isForRetiredName(lost.line, source, comparison)) ||
       goneAmong(removed.flatMap(({ text }) => text.match(/\w+[?!]?/g) ?? [])) !== undefined;
     const advice = excused
       ? "Check that this is meant."
@@ -53,4 +56,18 @@ export async function inclusionFindings(comparison: Comparison): Promise<Finding
     });
   }
   return findings;
+}
+
+/** The examples were run for a symbol, as in `it_behaves_like "a verb", :trace`, that a source file no longer has. */
+async function isForRetiredName(line: number, source: TestFile, comparison: Comparison): Promise<boolean> {
+  const name = /, :(\w+)/.exec((await comparison.baseLines(source))[line - 1] ?? "")?.[1];
+  if (name === undefined) return false;
+  const has = (text = ""): boolean => new RegExp(String.raw`\b${name}\b`).test(text);
+  const sources = productFiles(comparison.change);
+  let isGone = false;
+  for (const file of sources) {
+    if ((await file.addedLines()).some(({ text }) => has(text))) return false;
+    isGone ||= (await file.removedLines()).some(({ text }) => has(text)) && !has(await file.read("head"));
+  }
+  return isGone;
 }

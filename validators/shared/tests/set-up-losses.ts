@@ -79,16 +79,16 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   ];
 }
 
-/** What now leaves rows out of a table that ran whole, unless another loop or new rows account for it. */
+/** What now leaves rows out of a table, unless another loop or new rows account for it. */
 function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
   if (head.loops.length > base.loops.length || head.cases.length > base.cases.length) return undefined;
   // An `if` around the checks may have become a `continue` before them.
   const guarded = ({ assertions }: TestFacts): number => assertions.filter(({ arm }) => arm).length;
   if (guarded(head) < guarded(base) && head.assertions.length >= base.assertions.length) return undefined;
-  const whole = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut === undefined);
-  const partial = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ cut }) => cut !== undefined);
-  const ended = new Set(lacking(whole(base), whole(head), ({ over }) => over).map(({ over }) => over));
-  return lacking(partial(head), partial(base), ({ over }) => over).find(({ over }) => ended.has(over))?.cut;
+  const keyOf = ({ over, cut }: LoopFacts): string => `${over} ${cut?.cause}`;
+  const ended = lacking(base.loops, head.loops, keyOf).filter(({ cut }) => cut?.cause !== "slice");
+  const tables = new Set(ended.map(({ over }) => over));
+  return lacking(head.loops, base.loops, keyOf).find(({ over, cut }) => cut && tables.has(over))?.cut;
 }
 
 /** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */
