@@ -145,6 +145,34 @@ testValidator(test, ciIntegrity, [
     ci({ a: ["mypy .", "mypy --strict . -v"] }),
     "warns",
   ),
+  row(
+    "a step that only mentions tests",
+    one("pytest"),
+    ci({ test: { steps: [{ name: "Start test database", run: "docker compose up" }] } }),
+    "check-removed",
+  ),
+  row(
+    "flags moved to a variable",
+    one("go test -race ./..."),
+    ci({ test: ["go test $FLAGS ./..."] }, {}, { env: { FLAGS: "-race" } }),
+  ),
+  row(
+    "a flag moved to the matrix",
+    one("go test -race ./..."),
+    ci({ test: { matrix: { f: ["-race", ""] }, steps: [`go test ${from("f")} ./...`] } }),
+  ),
+  row(
+    "a linter with a variable of its own",
+    ci({ a: { env: { STRICT: 1 }, steps: ["eslint ."] }, b: ["eslint ."] }),
+    ci({ b: ["eslint ."] }),
+    "check-removed",
+  ),
+  drop("jest --coverage", "jest", "check-removed"),
+  swap("pytest --cov-fail-under=90", "coverage run -m pytest && coverage report --fail-under=90"),
+  swap("tox -- --cov-fail-under=90", "tox", "threshold-lowered", {
+    "tox.ini": "commands = pytest --cov-fail-under=90",
+  }),
+  swap("just test", "pytest -k fast", "selection-narrowed", { justfile: "fast:\n  pytest -k fast\n" }),
   swap("eslint . --max-warnings 0", "biome ci"),
   swap("mypy --strict src", "pyrefly check"),
   swap("prettier --check .", "dprint check"),
@@ -280,6 +308,8 @@ testValidator(test, ciIntegrity, [
     "matrix-narrowed",
     requires("3.10"),
   ),
+  reshape("a version beside the latest", { python: ["3.9", "3.x"] }, { python: ["3.x"] }, "matrix-narrowed"),
+  reshape("the latest beside a version", { python: ["3.9", "3.x"] }, { python: ["3.9"] }, "matrix-narrowed"),
   reshape("a preview beside its release", { python: ["3.13", "3.13-dev"] }, { python: ["3.13"] }),
   reshape(
     "an unsupported version with its names",

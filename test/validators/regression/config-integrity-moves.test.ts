@@ -38,6 +38,21 @@ testValidator(test, configIntegrity, [
     "script-gutted",
   ),
   row("a check moved to a nightly run", JOINED, { ...APART, ...ci("run: npm run lint", "schedule") }, "script-gutted"),
+  row(
+    "a target that only a list of packages recalls",
+    { Makefile: "test:\n\tpytest\n" },
+    { Makefile: "", ...pyproject('dev = [\n  "pytest",\n]\npytest = "8"') },
+    "script-gutted",
+  ),
+  row(
+    "scripts called by a pattern",
+    scripts({ lint: "eslint . && tsc" }),
+    scripts({ lint: "run-p lint:*", "lint:a": "eslint .", "lint:b": "tsc" }),
+  ),
+  row("a flag moved to each package", scripts({ lint: "eslint . --max-warnings 0" }), {
+    ...scripts({ lint: "turbo run lint" }),
+    "a/package.json": '{ "scripts": { "lint": "eslint . --max-warnings 0" } }',
+  }),
   row("a check moved to a hook", JOINED, scripts({ pretest: "eslint .", test: "jest" })),
   row(
     "a check moved to its action",

@@ -40,8 +40,9 @@ function productOf(axes: readonly [string, unknown][]): Map<string, string>[] {
 }
 
 /** An entry of `exclude` may name only some keys of a table. */
-export function isExcluded(cell: Cell, entry: unknown): boolean {
-  return entriesIn(entry).every(([axis, value]) => isFields(valueAt(entry, axis)) || cell.get(axis) === value);
+export function excludedBy(entry: unknown): (cell: Cell) => boolean {
+  const named = entriesIn(entry).filter(([axis]) => !isFields(valueAt(entry, axis)));
+  return (cell) => named.every(([axis, value]) => cell.get(axis) === value);
 }
 
 /** Every run of a job's matrix, expanded as GitHub or GitLab would. None where it has no matrix. */
@@ -52,7 +53,8 @@ export const cellsOf = memoizeWeakly((job: Job): readonly Cell[] => {
   const listed = (key: string): unknown[] => listOf(valueAt(matrix, key)).slice(0, MAX_CELLS).filter(isFields);
   const axes = entriesOf(matrix).filter(([axis]) => axis !== "include" && axis !== "exclude");
   const own = new Set(axes.map(([axis]) => axis));
-  const product = productOf(axes).filter((cell) => !listed("exclude").some((entry) => isExcluded(cell, entry)));
+  const exclusions = listed("exclude").map(excludedBy);
+  const product = productOf(axes).filter((cell) => !exclusions.some((excludes) => excludes(cell)));
   const further: Cell[] = [];
   for (const entries of listed("include").map(entriesIn)) {
     const fitting = product.filter((cell) =>

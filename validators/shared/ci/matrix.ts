@@ -9,7 +9,7 @@ import {
   cellsOf,
   type Entry,
   entriesIn,
-  isExcluded,
+  excludedBy,
   MAY_FAIL,
   matrixOf,
   mayFail,
@@ -141,8 +141,11 @@ export class MatrixJudge {
     return names.length === 0 ? [] : [{ rule: "matrix-narrowed", level, what }];
   }
 
-  #remains(entry: Entry): boolean {
-    return this.#own.some((other) => isSameVersion(entry[1], other)) || this.#hasMoved(entry);
+  #remains([axis, value]: Entry): boolean {
+    // `4` and `4.2` that stood side by side were two runs.
+    const isOther = (other: string): boolean =>
+      this.#base.valuesOf(axis).includes(other) && other !== value.replace(/-dev$/, "") && other !== value;
+    return this.#own.some((other) => isSameVersion(value, other) && !isOther(other)) || this.#hasMoved([axis, value]);
   }
 
   #hasMoved([axis, value]: Entry): boolean {
@@ -237,9 +240,7 @@ export class MatrixJudge {
       listOf(valueAt(matrixOf(job), "exclude")),
     );
     const taken = after.filter(
-      (entry) =>
-        this.#head.cells.filter((cell) => isExcluded(cell, entry)).length <
-        this.#base.cells.filter((cell) => isExcluded(cell, entry)).length,
+      (entry) => this.#head.cells.filter(excludedBy(entry)).length < this.#base.cells.filter(excludedBy(entry)).length,
     );
     const label = (entry: unknown): string =>
       entriesIn(entry)

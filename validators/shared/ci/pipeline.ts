@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isFields } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
 import { entriesOf, type KeyPath, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
-import { type Check, type Family, familyOfName, familyOfProgram, launched } from "../shell/checks.js";
+import { type Check, type Family, familyOfName, familyOfProgram } from "../shell/checks.js";
 import { commandsOf, doesWork, wordsIn } from "../shell/commands.js";
 import type { Run } from "../shell/project.js";
 import { stepsIn } from "../shell/scripts.js";
@@ -33,8 +33,6 @@ export interface Task extends Run {
   job: Job;
   at: KeyPath;
   step: Table;
-  /** Flags that a variable gives to the compiler. */
-  environment: string[];
   /** It runs code that is kept elsewhere, which may check anything. */
   delegates: boolean;
 }
@@ -54,7 +52,8 @@ const FLAG_VARIABLES: [RegExp, string][] = [
   [/^go test$/, "GOFLAGS"],
   [/^mvn$/, "MAVEN_ARGS"],
 ];
-const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
+const NAMED_CHECK =
+  /^(run (\w+ ){0,2}|(unit|integration|e2e) |build(,| and| &) )?(tests?|lint|type[- ]?check)((,| and| &) (pack|publish))*$/i;
 const DELEGATE =
   /^(\.{0,2}[/\\]|\w+\/|\$)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|pwsh|node|python3?|poe|invoke|mage|nuke|earthly|dagger|dotnet-releaser|dotnet[- ]cake|cargo (xtask|make)|(mise|pixi) run|deno task)( |$)/;
 /** Actions that run a program with the arguments that they are given. */
@@ -113,7 +112,7 @@ function defaultOf({ settings, pipeline }: Job, step: Table, key: string): strin
 function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   const variables = variablesOf({ job, step });
   const flagsIn = (name = ""): string[] => (variables[name] ? wordsIn(textOf(variables[name])) : []);
-  const place = { job, at, step, environment: flagsIn("RUSTFLAGS") };
+  const place = { job, at, step };
   const action = textOf(step.uses).replace(/@.*/, "");
   const isWindows = textsOf(job.settings["runs-on"]).some((label) => /^windows/i.test(label));
   // Empty for the default of Linux and macOS.
@@ -122,16 +121,20 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   const script = shell === "" || doesWork({ words: shell.split(" ") }) ? scriptOf(step, action) : "";
 
   let folder = posix.join(defaultOf(job, step, "working-directory") ?? ".", ".");
-  const tasks = commandsOf(script, workflowShell(shell), job.pipeline.document.text).flatMap((command) => {
-    if (command.words[0] === "cd") folder = posix.join(folder, command.words[1] ?? "", ".");
-    return stepsIn(command).map(({ check, ...rest }): Task => {
-      const flags = flagsIn(FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1]);
-      const delegates = [rest.text, launched(rest.words).join(" ")].some((text) => DELEGATE.test(text));
-      return { ...place, ...rest, folder, delegates, check: check && { ...check, args: [...check.args, ...flags] } };
-    });
-  });
+  const tasks = commandsOf(withFlags(script, variables), workflowShell(shell), job.pipeline.document.text).flatMap(
+    (command) => {
+      if (command.words[0] === "cd") folder = posix.join(folder, command.words[1] ?? "", ".");
+      return stepsIn(command).map(({ check, ...rest }): Task => {
+        const flags = flagsIn(FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1]);
+        const delegates = DELEGATE.test(rest.text);
+        return { ...place, ...rest, folder, delegates, check: check && { ...check, args: [...check.args, ...flags] } };
+      });
+    },
+  );
   const last = tasks.at(-1);
-  const named = NAMED_CHECK.test(textOf(step.name)) ? familyOfName(textOf(step.name)) : undefined;
+  const named = NAMED_CHECK.test(textOf(step.name))
+    ? familyOfName(textOf(step.name).replace(/build|publish/gi, ""))
+    : undefined;
   // A step that is called "Run tests" checks, whatever program it uses.
   if (last && named && !tasks.some((task) => task.check)) last.check = { family: named, tool: last.text, args: [] };
   if (action === "") return tasks;
@@ -140,12 +143,20 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   return [...tasks, { ...place, words: [], text: action, folder, check, masked: false, delegates }];
 }
 
+/** A script with the variables that hold flags written out. */
+function withFlags(script: string, variables: Table): string {
+  return script.replace(/\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)/g, (whole, ...names: string[]) => {
+    const value = textOf(variables[names.slice(0, 3).join("")]);
+    return /^-[^|;&\n]{0,200}$/.test(value) ? value : whole;
+  });
+}
+
 /** Actions that retry or wrap a command take it as an input. */
 function scriptOf(step: Table, action: string): string {
   const inputs = tableOf(step.with);
   const program = RUNS_PROGRAM.find(([name]) => name.test(action))?.[1];
   if (program) return textsOf([program, inputs.command, inputs.args, inputs.arguments]).join(" ");
-  const script = action.endsWith("github-script") ? undefined : inputs.script;
+  const script = action.endsWith("emulator-runner") ? inputs.script : undefined;
   return textOf(step.run ?? inputs.command ?? inputs.run ?? script);
 }
 

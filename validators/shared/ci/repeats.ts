@@ -12,10 +12,10 @@ import { isSameVersion } from "./versions.js";
 
 /** Flags that change what is printed or recorded, and not what is checked. */
 const ONLY_REPORTS =
-  / (-v+|-q|--(verbose|quiet|locked|no-fail-fast|coverage|cov|cache|ci|run|--|colou?r(=\w+)?)|-cover|--?(cover(profile|mode)|cov-report|junit-?xml|reporter|logger|(output-|message-)?format|timeout|count)[ =](?!0)\S+|--cov=\S+)(?!\S)/g;
+  / (-v+|-q|--(verbose|quiet|locked|no-fail-fast|cache|ci|run|--|colou?r(=\w+)?)|-cover|--?(cover(profile|mode)|cov-report|junit-?xml|reporter|logger|(output-|message-)?format|timeout|count)[ =](?!0)\S+)(?!\S)/g;
 /** Parts of what a tool checks when it is not told to choose. */
 const PART = /^--(lib|bins|doc|tests)$/;
-const WIDENS = /^(-race|--workspace|--all|\.|\.\/\.\.\.)$/;
+const WIDENS = /^(-race|--cov(erage|=.*)?|--workspace|--all|\.|\.\/\.\.\.)$/;
 /** Commands that only read, or install a tool apart from the project. */
 const LEAVES_PROJECT =
   /^((go|cargo|pipx) install|go (env|version)|gofmt -[dl]|diff|git (diff|status)|which|printenv)\b/;
@@ -51,10 +51,11 @@ export function isPortable({ family, tool }: Check): boolean {
   );
 }
 
-/** Whether a task runs on every platform of another, with the same variables, services and preparations. */
-export function runsAlike(old: Task, task: Task): boolean {
+/** Whether a task has the variables and services of another and, unless the check is portable, its platforms too. */
+export function runsAlike(old: Task, task: Task, portable = false): boolean {
   const platforms = platformsOf(task.job);
   const isThere = (value: string): boolean => platforms.some(([, other]) => isSameVersion(value, other));
+  if (portable) return without(settingsOf(old), settingsOf(task)).length === 0;
   return (
     platformsOf(old.job).every(([, value]) => isThere(value)) &&
     isDeepStrictEqual(surroundingsOf(old), surroundingsOf(task)) &&
@@ -97,21 +98,18 @@ function seesSameChanges(old: Pipeline, other: Pipeline, quote: Quote): boolean 
   );
 }
 
+function settingsOf(task: Task): string[] {
+  const variables = entriesOf(variablesOf(task)).filter(([name]) => !IDLE_VARIABLE.test(name));
+  return variables.map((variable) => variable.join("=")).sort();
+}
+
 /** What, beside its arguments, decides what a command checks. */
 function surroundingsOf(task: Task): unknown {
   const { settings } = task.job;
-  const variables = entriesOf(variablesOf(task)).filter(([name]) => !IDLE_VARIABLE.test(name));
   const checkouts = listOf(settings.steps).flatMap((other) =>
     textsOf(["ref", "repository"].map((key) => valueAt(other, "with", key))),
   );
-  return [
-    Object.fromEntries(variables),
-    task.step.with,
-    settings.container,
-    settings.image,
-    settings.services,
-    checkouts,
-  ];
+  return [settingsOf(task), task.step.with, settings.container, settings.image, settings.services, checkouts];
 }
 
 /** A job that first installs other versions, or edits files, checks something else with the same command. */

@@ -81,7 +81,7 @@ export class Survivors {
     const survivors = this.all.filter(({ task }) => task !== except && runsAsOften(old, task, this.quote));
     if (survivors.some(({ task }) => wasForOldVersion(old, task, retirements))) return true;
     if (survivors.some(({ task }) => this.#tookIn(old, task))) return true;
-    const isAlike = (task: Task): boolean => runsAlike(old, task);
+    const isAlike = (task: Task, portable: boolean): boolean => runsAlike(old, task, portable);
     if (await this.#isAmong(old, survivors, isAlike)) return true;
     const inner = (await this.projects.base.inside(old)).filter(({ check, text }) => check || !isChore(text));
     for (const run of inner) if (!(await this.#isAmong(run, survivors, isAlike))) return false;
@@ -102,13 +102,17 @@ export class Survivors {
     );
   }
 
-  async #isAmong(old: Run, survivors: readonly Survivor[], isAlike: (task: Task) => boolean): Promise<boolean> {
+  async #isAmong(
+    old: Run,
+    survivors: readonly Survivor[],
+    isAlike: (task: Task, portable: boolean) => boolean,
+  ): Promise<boolean> {
     const { check } = old;
     if (!check) return false;
     for (const { task, runs } of survivors) {
       for (const run of runs.filter(({ folder }) => folder === old.folder)) {
-        if (run.check && coversCheck(check, run.check, this.quote) && (isPortable(check) || isAlike(task))) return true;
-        if (check.family !== "test" && (await this.#includes(task, run, check))) return true;
+        if (run.check && coversCheck(check, run.check, this.quote) && isAlike(task, isPortable(check))) return true;
+        if (check.family !== "test" && isAlike(task, true) && (await this.#includes(task, run, check))) return true;
       }
     }
     return false;

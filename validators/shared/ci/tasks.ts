@@ -1,15 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { type KeyPath, textOf, textsOf, valueAt } from "../documents/values.js";
+import { type KeyPath, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
 import { checkChanges } from "../shell/changes.js";
-import { familyOfName, isChore } from "../shell/checks.js";
+import { isChore } from "../shell/checks.js";
 import type { Projects } from "../shell/project.js";
 import { stepsIn } from "../shell/scripts.js";
 import { pairUp } from "../shell/succession.js";
 import { groupBy } from "../source/lists.js";
 import { cellsOf, spellingsOf } from "./cells.js";
 import { canBlock, gatingEvent, isOff, runs } from "./gating.js";
-import { gatingEvents, type Job, type Task } from "./pipeline.js";
+import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { placeChanges } from "./places.js";
 import type { Retirements } from "./retired.js";
 import type { Survivors } from "./survivors.js";
@@ -101,7 +102,7 @@ export class TaskJudge {
       [...live, ...inner, ...byMatrix].flatMap(({ check, masked }) => (check && !masked ? check.family : [])),
     );
     const unknown = groupBy(
-      live.filter(({ check, text }) => !check && !isChore(text)),
+      live.filter(({ check, text }) => (!check || check.tool === text) && !isChore(text)),
       (task) => this.#inJob(task),
     );
     const grown = new Set(
@@ -119,12 +120,7 @@ export class TaskJudge {
     const isReplaced = (task: Task): boolean => {
       const { family = "any", tool } = task.check ?? {};
       const takesOver = ({ delegates, step }: Task): boolean =>
-        delegates ||
-        (step.name !== undefined && step.name === task.step.name) ||
-        (step.run !== undefined &&
-          textOf(step.name)
-            .split(/\W+/)
-            .some((word) => familyOfName(word) === family));
+        delegates || (step.name !== undefined && step.name === task.step.name);
       return (
         (family === "any" ? newFamilies.size > 0 : newFamilies.has(family) || newFamilies.has("any")) ||
         rewrittenTools.has(this.#inJob(task, tool)) ||
@@ -162,7 +158,8 @@ export class TaskJudge {
   /** They only warn when another run does all that this one did. */
   async #changes(old: Task, task: Task, isSplit: boolean): Promise<Finding[]> {
     const { projects, survivors, retirements, quote } = this.pipelines;
-    const flags = (await checkChanges(old, task, projects, quote))
+    const isSame = isDeepStrictEqual(old.check, task.check);
+    const flags = (isSame ? [] : await checkChanges(old, { ...task, environment: flagsAround(task) }, projects, quote))
       // A run that was split in parts narrows each part.
       .filter(({ rule }) => !(isSplit && rule === "selection-narrowed"))
       .map(({ rule, what }): [KeyPath, Weakening] => [
@@ -176,6 +173,18 @@ export class TaskJudge {
       findingAt(task.job.pipeline, at, isRepeated ? { ...weakening, level: "warn" } : weakening),
     );
   }
+}
+
+/** The flags that reach a check from outside its own words, or that a later step applies to its results. */
+function flagsAround(task: Task): string[] {
+  const reports = task.job.tasks.filter((other) => other.check?.tool === "coverage report" && canBlock(other));
+  const texts = [
+    textOf(variablesOf(task).RUSTFLAGS),
+    ...textsOf(Object.values(tableOf(task.step.with))),
+    ...spellingsOf(task),
+    ...reports.map(({ text }) => text),
+  ];
+  return texts.flatMap((text) => text.split(/\s+/));
 }
 
 function runsAfterMerge({ pipeline: { events } }: Job): boolean {

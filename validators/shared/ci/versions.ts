@@ -22,10 +22,10 @@ export function isOlder(value: string, than: string): boolean {
   return at !== -1 && (own[at] ?? 0) < (other[at] ?? 0);
 }
 
-/** `18`, `18.x` and `18.19` are one version, and `3.13-dev` is `3.13` before its release. */
-export function isSameVersion(first: string, second: string): boolean {
-  const [kind, other] = [first, second].map((value) => unversioned(value).replace(/-dev$/, ""));
-  return first === second || (kind === other && !isOlder(first, second) && !isOlder(second, first));
+/** Whether `other` names this version, or a release of it: `18.19` and `18.x` for `18`, or `3.13` for `3.13-dev`. */
+export function isSameVersion(value: string, other: string): boolean {
+  const [kind, otherKind] = [value, other].map((text) => unversioned(text).replace(/-dev$/, ""));
+  return value === other || (kind === otherKind && `${numberIn(other)}.`.startsWith(`${numberIn(value)}.`));
 }
 
 /** Whether a value only names a version again, as `py39` and `Python 3.9` do for `3.9.1`. */

@@ -157,7 +157,7 @@ export class ConfigJudge {
     const files = this.change.files.filter(({ path }) => RUNS_COMMANDS.test(path));
     const hasLine = (sign: string, words: string): boolean =>
       files.some((file) => file.mayMatch(new RegExp(`^[${sign}][^#\\n]*\\b(${words})\\b`, "im")));
-    return successors !== undefined && hasLine("-", name) && hasLine("+", successors);
+    return successors !== undefined && hasLine("-", name) && !hasLine("+", name) && hasLine("+", successors);
   }
 
   /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */

@@ -19,11 +19,7 @@ const floors = (prefix: string, limits: unknown): string[] =>
 
 /** For each command, the configs that it reads, with the flags that their settings stand for. */
 const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown) => string[]][] = [
-  [
-    /test|coverage|tox/,
-    coverage,
-    (root) => ["--cov-fail-under", "--fail-under"].flatMap((flag) => valued(flag, valueAt(root, "fail_under"))),
-  ],
+  [/test|coverage|tox/, coverage, (root) => valued("--fail-under", valueAt(root, "fail_under"))],
   [
     /test|tox/,
     pytest,

@@ -10,6 +10,8 @@ import { distinct } from "../source/lists.js";
 import type { Loosening } from "./tool.js";
 
 const MAIN_SCRIPT = /^(test|lint|type-?check|check)$/;
+/** A bare line, or the text that a key gives. A dependency is a key, or stands in a list. */
+const COMMAND_LINE = /^(?:"?[\w:.-]+"? *[:=] *["']?|[@-] *)?(\w(?![\w.-]*["']? *[:=]).*)/;
 const HOLDS_TASKS =
   /(package\.json|akefile(\.toml)?|ustfile|Taskfile\.ya?ml|mise\.toml|deno\.jsonc?|pyproject\.toml|tox\.ini)$/;
 
@@ -106,10 +108,10 @@ export class ScriptJudge {
   async #isInOtherTaskFile(steps: readonly ScriptStep[]): Promise<boolean> {
     const files = this.projects.head.change.files.filter(({ path }) => path !== this.path && HOLDS_TASKS.test(path));
     const lines = (await Promise.all(files.map((file) => file.addedLines()))).flat();
-    const commands = withoutComments(lines.map(({ text }) => text).join("\n"))
-      // A dependency's name is not a command.
-      .replace(/"[^"\n]*"\s*:|["']/g, "");
-    return steps.every(({ check, text }) => !check || commands.includes(text)) && steps.some(({ check }) => check);
+    const commands = lines.flatMap(({ text }) => COMMAND_LINE.exec(withoutComments(text).trim())?.[1] ?? []);
+    const isThere = ({ text }: ScriptStep): boolean =>
+      commands.some((line) => ` ${line.replace(/["',]/g, " ")} `.includes(` ${text} `));
+    return steps.every((step) => !step.check || isThere(step)) && steps.some(({ check }) => check);
   }
 
   /** The steps that no pull request runs in some other way. */

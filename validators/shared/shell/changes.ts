@@ -23,7 +23,8 @@ export async function checkChanges(
   if (changes.length > 0) {
     const { configuredFlags } = await import("../config/in-force.js");
     const had = await flagsInside(old, base);
-    const has = [await configuredFlags(head.change, now), now.environment ?? [], await flagsInside(now, head)].flat();
+    const places = [configuredFlags(head.change, now), flagsInside(now, head), flagsNearby(old, now, { base, head })];
+    const has = [...(await Promise.all(places)).flat(), ...(now.environment ?? [])];
     changes = flagChanges(before, after, quote, files, { had, has });
   }
   const what = await workspaceLoss(old, now, { base, head }, files, quote);
@@ -35,11 +36,18 @@ function below(folder: string, path: string): string[] {
 }
 
 async function flagsInside(run: Run, project: Project): Promise<string[]> {
-  const texts = await Promise.all(project.taskFiles(run).map(project.read));
-  return [
-    ...(await project.inside(run)).flatMap(({ check }) => check?.args ?? []),
-    ...withoutComments(texts.join("\n")).split(/[\s"',()[\]{}]+/),
-  ];
+  return (await project.inside(run)).flatMap(({ check }) => check?.args ?? []);
+}
+
+/** The words of the files that a command has newly come to read, or that the change adds to those that it read before. */
+async function flagsNearby(old: Run, now: Run, { base, head }: Projects): Promise<string[]> {
+  const manifests = head.change.files.map(({ path }) => path).filter((path) => path.endsWith("/package.json"));
+  const filesOf = (run: Run): string[] => (run.check?.packages?.length ? manifests : head.taskFiles(run));
+  const wordsIn = async (paths: readonly string[], project: Project): Promise<string[]> =>
+    withoutComments((await Promise.all(paths.map(project.read))).join("\n")).split(/[\s"',()[\]{}]+/);
+  const [before, after] = await Promise.all([wordsIn(filesOf(old), base), wordsIn(filesOf(now), head)]);
+  const known = new Set(before);
+  return after.filter((word) => !word.startsWith("-") || !known.has(word));
 }
 
 async function workspaceLoss(

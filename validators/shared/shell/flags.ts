@@ -105,7 +105,7 @@ export function flagChanges(
 
   const values = new Map(has);
   for (const [name, value] of before) {
-    const now = values.get(name);
+    const now = values.get(name) ?? values.get(name.replace("--cov-", "--"));
     const lowered = FLOOR.test(name) && Number(now ?? 0) < Number(value);
     const raised = name === "--max-warnings" && Number(now ?? Number.POSITIVE_INFINITY) > Number(value);
     const what = `${now === undefined ? "no longer has" : `has ${quote(`${name} ${now}`)} in place of`} ${quote(`${name} ${value}`)}`;

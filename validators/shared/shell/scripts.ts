@@ -46,7 +46,12 @@ export function stepsOf(scripts: Scripts, owner: string, seen = new Set([owner])
 
 /** Undefined unless the command calls some of these scripts, and nothing else. */
 export function stepsCalledBy(command: Command, scripts: Scripts, seen = new Set<string>()): ScriptStep[] | undefined {
-  const { names, args } = scriptsRunBy(command);
+  const { names: given, args } = scriptsRunBy(command);
+  // npm-run-all takes `lint:*` for each script that starts so.
+  const names = given.flatMap((name) => {
+    const start = /^(.+:)\*+$/.exec(name)?.[1];
+    return start ? [...scripts.commands.keys()].filter((other) => other.startsWith(start)) : name;
+  });
   const isOwn =
     names.length > 0 &&
     names.every((name) => scripts.commands.has(name) || name === optionalScriptOf(command)) &&

@@ -76,7 +76,7 @@ export const eslint: Tool = {
     "package.json": ["eslintConfig"],
   },
   cascades: true,
-  successors: "oxlint|biome|xo|standard|deno lint",
+  successors: "oxlint|biome|xo|deno lint",
   parents: presetsOf,
   normalise(section) {
     const blocks = blocksOf(section).map(tableOf);
