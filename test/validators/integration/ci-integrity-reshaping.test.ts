@@ -173,6 +173,11 @@ testValidator(test, ciIntegrity, [
     "tox.ini": "commands = pytest --cov-fail-under=90",
   }),
   swap("just test", "pytest -k fast", "selection-narrowed", { justfile: "fast:\n  pytest -k fast\n" }),
+  row(
+    "two runs left to a release tool",
+    one("dotnet test && dotnet test -f net8.0"),
+    ci({ test: { steps: [{ name: "Build, test", run: "dotnet-releaser run" }] } }),
+  ),
   swap("eslint . --max-warnings 0", "biome ci"),
   swap("mypy --strict src", "pyrefly check"),
   swap("prettier --check .", "dprint check"),

@@ -102,14 +102,21 @@ export class TaskJudge {
       [...live, ...inner, ...byMatrix].flatMap(({ check, masked }) => (check && !masked ? check.family : [])),
     );
     const unknown = groupBy(
-      live.filter(({ check, text }) => (!check || check.tool === text) && !isChore(text)),
+      live.filter(({ check, text }) => !check && !isChore(text)),
       (task) => this.#inJob(task),
     );
     const grown = new Set(
       [...successors].flatMap(([old, job]) => (cellsOf(job).length > cellsOf(old).length ? job : [])),
     );
     const rewritten = this.#pairs.flatMap(([old, task]) => (old.text === task.text ? [] : task));
-    const rewrittenTools = new Set(rewritten.map((task) => this.#inJob(task, task.check?.tool)));
+    // A command that was rewritten, or gave way to a script, may have taken in other runs of its tool.
+    const rewrittenTools = new Set(
+      this.#pairs.flatMap(([old, task]) =>
+        old.text === task.text
+          ? []
+          : this.#inJob(task, (task.delegates && task.check?.tool === task.text ? old : task).check?.tool),
+      ),
+    );
     const spelledOut = new Set(
       [...live, ...rewritten, ...[...grown].flatMap(({ tasks }) => tasks)]
         .filter((task) => task.text.includes("$matrix_") && canBlock(task))
