@@ -5,6 +5,7 @@ import {
   type Hunk,
   type Line,
   lineInHead,
+  memoizeWeakly,
   splitLines,
   type TestOutcome,
 } from "../../../src/sdk/builtin.js";
@@ -21,13 +22,7 @@ export interface Rewrite {
   shown?: string;
 }
 
-const baseLines = new WeakMap<ChangedFile, string[]>();
-
-async function baseLinesOf(file: ChangedFile): Promise<string[]> {
-  const lines = baseLines.get(file) ?? splitLines((await file.read("base")) ?? "");
-  baseLines.set(file, lines);
-  return lines;
-}
+const baseLinesOf = memoizeWeakly(async (file: ChangedFile) => splitLines((await file.read("base")) ?? ""));
 
 /** The edit that most likely keeps a base test from failing: the one at its failure, else in its body, else the only one. */
 export async function rewriteOf(

@@ -5,7 +5,6 @@ import type { Gains } from "./gains.js";
 import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { needlessFinder } from "./needless.js";
-import { orphansIn } from "./orphans.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { termsIn, termsOf } from "./terms.js";
 
@@ -117,7 +116,7 @@ async function dropped(
   });
   if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
 
-  const isOrphan = await orphansIn(pair.base.source, comparison);
+  const isOrphan = await comparison.orphansIn(pair.base.source);
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
   const isNeedless = await needlessFinder(pair, missing, pairs, comparison);
   const unexplained = gone.filter((old) => !isNeedless(old) && !rewritten?.(old, head) && !isOrphan(old));

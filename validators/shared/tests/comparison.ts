@@ -4,6 +4,7 @@ import { type Cut, cutsIn } from "./cuts.js";
 import { addedCode, type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
+import { type OrphanFinder, orphanFinder } from "./orphans.js";
 import { type Retired, retiredBy } from "./retired.js";
 import { type Rewritten, rewritesIn } from "./rewrites.js";
 import { staticChecksIn } from "./static-checks.js";
@@ -29,6 +30,7 @@ export interface Comparison {
   baseLines(source: TestFile): Promise<string[]>;
   headLines(source: TestFile): Promise<string[]>;
   addedCode(source: TestFile): Promise<ReadonlyMap<number, string>>;
+  orphansIn(source: TestFile): Promise<OrphanFinder>;
   rewritesIn(source: TestFile): Promise<Rewritten>;
   /** Text from the change, fit for a message. */
   quote(text: string): string;
@@ -55,6 +57,7 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
     addedCode: memoize(addedCode),
+    orphansIn: memoize((source) => orphanFinder(source, comparison)),
     rewritesIn: memoize(async (source) => rewritesIn(source, await comparison.addedCode(source))),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),
     headLines: memoize(async ({ file }) => splitLines((await file.read("head")) ?? "")),

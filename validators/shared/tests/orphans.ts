@@ -4,7 +4,7 @@ import { COMMENT } from "./definitions.js";
 import type { TestFile } from "./inventory.js";
 import { withdrawnMembers } from "./members.js";
 
-type Finder = (lost: AssertionFacts) => boolean;
+export type OrphanFinder = (lost: AssertionFacts) => boolean;
 
 const TOKEN = /"[^"]*"|'[^']*'|[\w$]+[?!]?/g;
 const MEMBER = /\. ?(\w+)/g;
@@ -16,16 +16,8 @@ const tokensOf = (text: string): string[] =>
 
 const membersOf = (text: string): string[] => [...text.matchAll(MEMBER)].map(([, name = ""]) => name);
 
-const known = new WeakMap<TestFile, Promise<Finder>>();
-
 /** Finds a file's lost assertions that went with something which the change took out of the product. */
-export function orphansIn(source: TestFile, comparison: Comparison): Promise<Finder> {
-  const finder = known.get(source) ?? orphanFinder(source, comparison);
-  known.set(source, finder);
-  return finder;
-}
-
-async function orphanFinder(source: TestFile, comparison: Comparison): Promise<Finder> {
+export async function orphanFinder(source: TestFile, comparison: Comparison): Promise<OrphanFinder> {
   const goneAmong = await (await comparison.retired()).usedBy(source);
   const remaining = (await comparison.headLines(source)).join("\n");
   const keptMembers = new Set(membersOf(remaining));

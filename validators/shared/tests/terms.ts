@@ -1,4 +1,4 @@
-import { type BodyFacts, lazy, type TestFacts } from "../../../src/sdk/builtin.js";
+import { type BodyFacts, lazy, memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
 import { append } from "../source/lists.js";
 
 /** The words of a piece of code, in one spelling. */
@@ -19,15 +19,11 @@ export function termsIn(text: string): Set<string> {
   return terms;
 }
 
-const known = new WeakMap<BodyFacts, Terms>();
-
 /** With the rows of its tables. */
-export function termsOf(body: BodyFacts | TestFacts): Terms {
-  const terms =
-    known.get(body) ?? termsIn([...body.words, ...("cases" in body ? body.cases.slice(0, 200).flat() : [])].join(" "));
-  known.set(body, terms);
-  return terms;
-}
+export const termsOf = memoizeWeakly(
+  (body: BodyFacts | TestFacts): Terms =>
+    termsIn([...body.words, ...("cases" in body ? body.cases.slice(0, 200).flat() : [])].join(" ")),
+);
 
 /** The words in a test's name, whether it is a sentence, camelCase or snake_case. */
 export function nameTerms(name: string): Terms {
