@@ -52,8 +52,7 @@ const FLAG_VARIABLES: [RegExp, string][] = [
   [/^go test$/, "GOFLAGS"],
   [/^mvn$/, "MAVEN_ARGS"],
 ];
-const NAMED_CHECK =
-  /^(run (\w+ ){0,2}|(unit|integration|e2e) |build(,| and| &) )?(tests?|lint|type[- ]?check)((,| and| &) (pack|publish))*$/i;
+const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
 const DELEGATE =
   /^(\.{0,2}[/\\]|\w+\/|\$)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|pwsh|node|python3?|poe|invoke|mage|nuke|earthly|dagger|dotnet-releaser|dotnet[- ]cake|cargo (xtask|make)|(mise|pixi) run|deno task)( |$)/;
 /** Actions that run a program with the arguments that they are given. */
@@ -132,9 +131,7 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
     },
   );
   const last = tasks.at(-1);
-  const named = NAMED_CHECK.test(textOf(step.name))
-    ? familyOfName(textOf(step.name).replace(/build|publish/gi, ""))
-    : undefined;
+  const named = NAMED_CHECK.test(textOf(step.name)) ? familyOfName(textOf(step.name)) : undefined;
   // A step that is called "Run tests" checks, whatever program it uses.
   if (last && named && !tasks.some((task) => task.check)) last.check = { family: named, tool: last.text, args: [] };
   if (action === "") return tasks;

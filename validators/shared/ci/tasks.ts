@@ -16,6 +16,7 @@ import type { Retirements } from "./retired.js";
 import type { Survivors } from "./survivors.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
+const BUILDS_AND_TESTS = /^build(,| and| &) test\b/i;
 const COMPILES = /\bcargo (\+\S+ )?(test|nextest|clippy|build|hack)\b/;
 
 export interface Pipelines {
@@ -109,14 +110,7 @@ export class TaskJudge {
       [...successors].flatMap(([old, job]) => (cellsOf(job).length > cellsOf(old).length ? job : [])),
     );
     const rewritten = this.#pairs.flatMap(([old, task]) => (old.text === task.text ? [] : task));
-    // A command that was rewritten, or gave way to a script, may have taken in other runs of its tool.
-    const rewrittenTools = new Set(
-      this.#pairs.flatMap(([old, task]) =>
-        old.text === task.text
-          ? []
-          : this.#inJob(task, (task.delegates && task.check?.tool === task.text ? old : task).check?.tool),
-      ),
-    );
+    const rewrittenTools = new Set(rewritten.map((task) => this.#inJob(task, task.check?.tool)));
     const spelledOut = new Set(
       [...live, ...rewritten, ...[...grown].flatMap(({ tasks }) => tasks)]
         .filter((task) => task.text.includes("$matrix_") && canBlock(task))
@@ -127,7 +121,9 @@ export class TaskJudge {
     const isReplaced = (task: Task): boolean => {
       const { family = "any", tool } = task.check ?? {};
       const takesOver = ({ delegates, step }: Task): boolean =>
-        delegates || (step.name !== undefined && step.name === task.step.name);
+        delegates ||
+        (family === "test" && BUILDS_AND_TESTS.test(textOf(step.name))) ||
+        (step.name !== undefined && step.name === task.step.name);
       return (
         (family === "any" ? newFamilies.size > 0 : newFamilies.has(family) || newFamilies.has("any")) ||
         rewrittenTools.has(this.#inJob(task, tool)) ||
