@@ -7,6 +7,7 @@ import { type Problem, problemOf } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
 import { type Report, type Result, verdictOf } from "./model/report.js";
 import type { Task } from "./model/task.js";
+import type { PluginHost, PluginValidator } from "./plugins/host.js";
 import { defaultEntry } from "./policy/entry.js";
 import { RepositoryPolicyError } from "./policy/errors.js";
 import type { Policy } from "./policy/types.js";
@@ -94,14 +95,21 @@ async function examineNewPolicy(gate: PolicyChange): Promise<Proposal & { faults
     const fault = faultAt(`${thrown.path}:${thrown.line ?? ""}`, thrown);
     return { faults: [thrown.code === "unread-policy" ? { ...fault, level: "review" } : fault] };
   }
-  const changes = await pluginChanges(policy, proposed, services.change);
-  // The change's own plugins are never started here, so what they define cannot be known.
+  const changes = await pluginChanges(policy, proposed, services);
+  const { altered = [], faults: unloadable = [], bringsCode } = changes ?? {};
   const found =
-    changes && proposed.plugins.length > 0
-      ? changes.faults
-      : await faultsOf(proposed, new Registry(proposed, services.plugins, builtins));
+    bringsCode || unloadable.length > 0
+      ? unloadable
+      : await faultsOf(proposed, new Registry(proposed, without(services.plugins, altered), builtins));
   const faults = found.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault));
-  return { faults, proposed, altered: changes?.altered };
+  return { faults, proposed, altered };
+}
+
+/** Less the validators of the plugins that have these labels. */
+function without(plugins: PluginHost, labels: readonly string[]): PluginHost {
+  const stays = ({ plugin }: PluginValidator): boolean => !labels.includes(plugins.labels.get(plugin) ?? "");
+  const kept = [...plugins.validators].map(([id, definitions]) => [id, definitions.filter(stays)] as const);
+  return { ...plugins, validators: new Map(kept.filter(([, definitions]) => definitions.length > 0)) };
 }
 
 function faultAt(place: string, { code, message, fix }: Problem): Finding {

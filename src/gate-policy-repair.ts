@@ -6,8 +6,11 @@ import { entryFor } from "./policy/entry.js";
 import type { Policy } from "./policy/types.js";
 import type { RunServices } from "./run/services.js";
 
-/** Faults of the trusted policy that show only when it is run. So is the time-out of a plugin's validator. */
+/** Faults of the trusted policy that show only when it is run. */
 const MENDABLE = /^(unknown-id|bad-options|not-executable|plugin-)/;
+
+/** These are too, where a plugin defines the validator. */
+const OF_CODE = /^(bad-options|bad-result|timeout)$/;
 
 export interface Proposal {
   /** Absent when it extends a policy that cannot be read yet, which could hold anything. */
@@ -25,7 +28,7 @@ export function mendedErrors(
   return report.errors.filter(({ code, message, plugins: atFault = [] }) => {
     const result = report.results.find(({ problem }) => problem?.message === message);
     const { id, use = id, command } = entryFor(policy, result?.id ?? "");
-    const isOfCode = command === undefined && (code === "bad-options" || code === "timeout");
+    const isOfCode = command === undefined && OF_CODE.test(code);
     const definer = isOfCode ? plugins.validators.get(use)?.at(-1)?.plugin : undefined;
     if (!MENDABLE.test(code) && definer === undefined) return false;
     if (result?.managed || report.task?.validators.some((asked) => message.includes(asked))) return false;

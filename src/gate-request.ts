@@ -3,6 +3,7 @@ import type { Sides } from "./git/diff-tree.js";
 import type { Range } from "./git/range.js";
 import type { Repository } from "./git/repository.js";
 import type { AttemptMemory } from "./model/attempt.js";
+import type { GateError } from "./model/errors.js";
 import type { Report, Result, Shard } from "./model/report.js";
 import type { Task } from "./model/task.js";
 import type { PolicyInputs } from "./policy/inputs.js";
@@ -37,6 +38,8 @@ export interface RunRequest {
   refuseExec?: { reason: string; fix: string };
   /** Judges these commits in place of the gate's own. Validators that require more than git's objects are skipped. */
   replay?: Sides & { diff(): Promise<Diff> };
+  /** A plugin's task source failed, so the task is incomplete. It is an `error` unless the change repairs that plugin. */
+  taskFault?: GateError;
   github?: GitHubAccess;
   /** Set by callers that retry: the report then carries `memory`, and `outcomes` when there was a `previous`. */
   attempt?: { previous?: AttemptMemory };

@@ -85,7 +85,10 @@ export async function openGate(request: GateRequest): Promise<Gate> {
     await removeScratch();
     throw thrown;
   }
-  const { policy } = trusted;
+  const { facts } = trusted.policy;
+  // What a plugin imports judges later changes, wherever it lies.
+  const ownPaths = [...new Set([...facts.ownPaths, ...plugins.files])];
+  const policy = { ...trusted.policy, facts: { ...facts, ownPaths } };
   const { Registry, runValidators } = await engine();
   const registry = new Registry(policy, plugins, BUILTINS);
 
@@ -104,15 +107,16 @@ export async function openGate(request: GateRequest): Promise<Gate> {
       cacheDir,
     };
     const onResult: RunRequest["onResult"] = run.onResult && ((result) => run.onResult?.(redactAll(result, redact)));
-    const report = await runValidators({ services, registry, range: replayed ?? range, log }, { ...run, onResult });
-    if (replayed) return report;
-    const editsPolicy =
-      trusted.repairs || services.change.files.flatMap(pathsOf).some(pathMatcher(policy.facts.ownPaths));
     const judgesPolicy =
-      request.policyFrom !== "worktree" && run.part?.mode !== "execute" && (trusted.repairs || !run.only?.length);
-    if (!editsPolicy || !judgesPolicy) return report;
+      !replayed &&
+      request.policyFrom !== "worktree" &&
+      run.part?.mode !== "execute" &&
+      (trusted.repairs || (!run.only?.length && services.change.files.flatMap(pathsOf).some(pathMatcher(ownPaths))));
+    if (run.taskFault && !judgesPolicy) throw run.taskFault;
+    const report = await runValidators({ services, registry, range: replayed ?? range, log }, { ...run, onResult });
+    if (!judgesPolicy) return report;
     const { withPolicyChange } = await import("./gate-policy-change.js");
-    return withPolicyChange(report, run.task, { ...trusted, request, services, builtins: BUILTINS });
+    return withPolicyChange(report, run.task, { ...trusted, policy, request, services, builtins: BUILTINS });
   };
 
   const reports: Report[] = [];

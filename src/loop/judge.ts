@@ -59,24 +59,36 @@ function superseded(): GateError {
   );
 }
 
+/** Where a plugin's source fails, the task without any, since the change may be that plugin's repair. */
+async function taskOf(request: Parameters<typeof readTask>[0]): Promise<{ pullTask: PullTask; taskFault?: GateError }> {
+  try {
+    return { pullTask: await readTask(request) };
+  } catch (thrown) {
+    if (!(thrown instanceof GateError && thrown.plugins)) throw thrown;
+    return { pullTask: await readTask({ ...request, sources: [] }), taskFault: thrown };
+  }
+}
+
 /** Runs the gate with the pull request's task, its waivers and the memory of the attempt before. Never throws. */
 export async function judge(session: Session, request: LoopRequest, thread: Thread): Promise<Judgement> {
   const { gate, edit, inputs, run } = request;
   let { history } = thread;
   try {
     history = await withDecisions(session, thread, gate);
-    const [pullTask, approvedBy] = await Promise.all([
-      readTask({ ...session, frozen: history.task, sources: gate.plugins.taskSources, edit, inputs }),
+    const [{ pullTask, taskFault }, approvedBy] = await Promise.all([
+      taskOf({ ...session, frozen: history.task, sources: gate.plugins.taskSources, edit, inputs }),
       approverOf(session, session.head),
     ]);
     const task = { ...pullTask.task, waivers: history.waivers, approvedBy };
     const remembers = task.author === "agent" && run?.part?.mode !== "execute";
     const attempt = remembers ? { previous: memoryBefore(history, session.head) } : undefined;
-    const judged = await runApproved(gate, { ...run, task, attempt });
+    const judged = await runApproved(gate, { ...run, task, attempt, taskFault });
+    if (taskFault && judged.verdict === "error") throw taskFault;
     if (judged.verdict === "pass" && isOutlived(session, history)) throw superseded();
     const notices = redactAll([...thread.notices, ...pullTask.notices], session.redact);
     const report = notices.length > 0 ? { ...judged, notices: [...(judged.notices ?? []), ...notices] } : judged;
-    return { report, history: { ...history, task: redactAll(pullTask.frozen, session.redact) }, pullTask };
+    const frozen = taskFault ? history.task : redactAll(pullTask.frozen, session.redact);
+    return { report, history: { ...history, task: frozen }, pullTask };
   } catch (thrown) {
     return { report: failedReport(session, thrown), history, outage: isPassing(thrown) };
   }

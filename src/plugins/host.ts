@@ -30,7 +30,12 @@ export function reaches(code: Rank, step: Rank): boolean {
 
 /** A plugin's file or package. */
 export function labelOf(ref: PluginRef): string {
-  return ref.kind === "file" ? ref.path : `${ref.name}@${ref.version}`;
+  return ref.kind === "file" ? ref.label : `${ref.name}@${ref.version}`;
+}
+
+/** Whether a change to the repository can edit it. */
+export function isInRepository(ref: PluginRef): ref is PluginRef & { kind: "file" } {
+  return ref.kind === "file" && ref.label === ref.path;
 }
 
 /** Which plugin contributed something. */
@@ -95,6 +100,8 @@ export interface PluginHost {
   readonly validators: ReadonlyMap<string, readonly PluginValidator[]>;
   /** The file or package of each, by its name. */
   readonly labels: ReadonlyMap<string, string>;
+  /** The repository's files that its plugins import or read by name. */
+  readonly files: readonly string[];
   /** Plugins that could not be loaded. What they would have checked is unknown, so each is an error of the run. */
   readonly failures: readonly Problem[];
   /** Grows as things happen, up to `dispose`. */
@@ -125,6 +132,7 @@ export type ExpectForm = (output: CommandOutput, argument: string) => Promise<{ 
 export const NO_PLUGINS: PluginHost = {
   validators: new Map(),
   labels: new Map(),
+  files: [],
   failures: [],
   events: [],
   middleware: [],

@@ -23,7 +23,9 @@ export function clashOf(plugin: DefinedPlugin, earlier: readonly DefinedPlugin[]
   return undefined;
 }
 
-export function registryOf(plugins: readonly DefinedPlugin[]): Omit<PluginHost, "failures" | "events" | "dispose"> {
+export function registryOf(
+  plugins: readonly DefinedPlugin[],
+): Omit<PluginHost, "files" | "failures" | "events" | "dispose"> {
   const all = plugins.map(contributionsOf);
   const validators = new Map<string, PluginValidator[]>();
   for (const contributed of all.flatMap((plugin) => plugin.validators)) {

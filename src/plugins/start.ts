@@ -5,7 +5,7 @@ import { memoize } from "../model/memoize.js";
 import type { FileSource } from "../model/source.js";
 import type { PluginRef } from "../policy/types.js";
 import type { DefinedPlugin } from "./contributions.js";
-import type { PluginHost } from "./host.js";
+import { isInRepository, type PluginHost } from "./host.js";
 import type { PluginRequest } from "./load.js";
 import { type StagedPlugin, stagerFor } from "./modules/stage.js";
 import type { RunningPlugin } from "./running-plugin.js";
@@ -21,7 +21,9 @@ export async function startPlugins(
   booting: readonly Booting[],
   request: PluginRequest,
 ): Promise<Omit<PluginHost, "events">> {
-  const stager = memoize((source: FileSource) => stagerFor(source));
+  const files = new Set<string>();
+  const ownSource = booting.map(({ ref }) => ref).find(isInRepository)?.source;
+  const stager = memoize((source: FileSource) => stagerFor(source, source === ownSource ? { used: files } : {}));
   const stage = async (ref: PluginRef): Promise<StagedPlugin> =>
     ref.kind === "file" ? stager(ref.source)(ref.path) : (await import("./npm.js")).installPlugin(ref, request);
   const staging = booting.map((plugin) => ({ ...plugin, staged: stage(plugin.ref) }));
@@ -71,7 +73,7 @@ export async function startPlugins(
   const dispose = async (): Promise<void> => {
     for (const { running, manifest } of plugins.toReversed()) await running.dispose(manifest.dispose !== undefined);
   };
-  return { ...registryOf(plugins), failures, dispose };
+  return { ...registryOf(plugins), files: [...files], failures, dispose };
 }
 
 /** A file that another plugin imports is only a module of that one, unless it holds a whole definition. */

@@ -119,6 +119,7 @@ async function filePlugin({ home, layer, named }: PluginGroup, path: string, pla
     kind: "file",
     source: home.source,
     path,
+    label: placeIn(home, path).file,
     ...rankOf(home),
     layer,
     found: !named,

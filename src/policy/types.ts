@@ -47,7 +47,15 @@ export type PluginRef = {
   /** No policy names it: it lies in a `plugins` folder. */
   found?: boolean;
   place: string;
-} & ({ kind: "file"; source: FileSource; path: string } | { kind: "npm"; name: string; version: string });
+} & (FilePlugin | { kind: "npm"; name: string; version: string });
+
+interface FilePlugin {
+  kind: "file";
+  source: FileSource;
+  path: string;
+  /** Its path, after its source's name unless it is in the repository. */
+  label: string;
+}
 
 /** A folder of executables, or of skills. */
 export interface SourceFolder {

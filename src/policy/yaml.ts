@@ -61,7 +61,8 @@ export function parse(text: string, mark: Marker, placeAt: (line: number) => Pla
   try {
     return document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (thrown) {
-    throw refuse(0, messageOf(thrown), "Use fewer aliases, and merge only maps with `<<`.");
+    const cause = thrown instanceof RangeError ? "a map is merged into itself" : messageOf(thrown);
+    throw refuse(0, cause, "Use fewer aliases, and merge only maps with `<<`.");
   }
 }
 

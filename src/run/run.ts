@@ -42,6 +42,7 @@ export async function runValidators(engine: Engine, request: RunRequest): Promis
 
   const taskDigest = digest([task.id, task.author, task.agent, selection.requested, task.scope, task.scopeLimits]);
   const problems = [...selection.problems, ...plugins.failures, ...unknown, ...refusals(policy, task)];
+  if (request.taskFault) problems.push(problemOf(request.taskFault));
   const head = range.pullHead ?? range.head;
   const reportOf = (results: Result[]): Report => {
     const errors = [...problems, ...results.flatMap(({ status, problem }) => (status === "error" && problem) || [])];

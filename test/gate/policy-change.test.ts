@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/environment.js";
 import { POLICY, runGate } from "../support/gate.js";
-import { TestRepo } from "../support/repo.js";
+import { TestRepo, writeFiles } from "../support/repo.js";
 
 const strict = "preset: none\nvalidators:\n  boundary:size: { options: { maxFileBytes: 200 } }\n";
 const large = { "big.txt": "x".repeat(201) };
@@ -105,4 +105,64 @@ test("a clash of two plugins is repaired by an edit of either", async () => {
   const named = (name: string) => `export default { name: "${name}" };`;
   const repo = TestRepo.create({ [POLICY]: "preset: none\n", [a]: named("x"), [b]: named("x") }, { [a]: named("a") });
   expect((await runGate(repo)).report.verdict).toBe("review");
+});
+
+const defining = (name: string, body = 'return { passed: true, summary: "" };') =>
+  `export default { name: "${name}", validators: [{ id: "custom:${name}", run() { ${body} } }] };`;
+const [A, B] = [".steergate/plugins/a.mjs", ".steergate/plugins/b.mjs"];
+const USES_A = "preset: none\nvalidators: { custom:a: on }\n";
+
+test("what a plugin imports or reads is part of the gate, wherever it lies", async () => {
+  const repo = TestRepo.create({
+    [POLICY]: "preset: none\nplugins: [../checks/a.mjs]\nvalidators: { boundary:protected-paths: review }\n",
+    "checks/a.mjs": `import "./helper.mjs";\nnew URL("./words.txt", import.meta.url);\nimport.meta.url;\n${defining("a")}`,
+    "checks/helper.mjs": "",
+    "checks/words.txt": "",
+  });
+  const verdict = async (edits) => (await runGate(repo.write(edits))).report.verdict;
+  expect(await verdict({ "checks/other.mjs": "" })).toBe("pass");
+  expect(await verdict({ "checks/words.txt": "a" })).toBe("review");
+  expect(await verdict({ "checks/words.txt": "", "checks/helper.mjs": "// Edited\n" })).toBe("review");
+  expect(await verdict({ "checks/helper.mjs": null })).toBe("fail");
+});
+
+test.each(["throw 1;", "const x: = 1;"])(
+  "a helper outside the plugins' folder with `%s` can be repaired",
+  async (code) => {
+    const base = { [POLICY]: USES_A, [A]: `import "../../lib/helper.ts";\n${defining("a")}`, "lib/helper.ts": code };
+    expect((await runGate(TestRepo.create(base, { "lib/helper.ts": "" }))).report.verdict).toBe("review");
+  },
+);
+
+test.each([
+  ["a syntax error", { [A]: `const x = ;\n${defining("a")}` }, { path: A, line: 1 }],
+  ["a new plugin's syntax error", { ".steergate/plugins/c.cjs": "\nmodule.exports = ;" }, { line: 2 }],
+  [
+    "imported JSON that lacks a comma",
+    { [A]: 'import "./a.json";', ".steergate/plugins/a.json": "[1\n2]" },
+    { line: 2 },
+  ],
+  ["the plugin behind an entry deleted", { [A]: null }, { path: POLICY, rule: "unknown-id" }],
+  ["every plugin deleted", { [A]: null, [B]: null }, { path: POLICY, rule: "unknown-id" }],
+])("a change fails for %s", async (_, edits, finding) => {
+  const repo = TestRepo.create({ [POLICY]: USES_A, [A]: defining("a"), [B]: defining("b") }, edits);
+  expect((await runGate(repo)).result("contract:policy").findings).toMatchObject([{ ...finding, level: "fail" }]);
+});
+
+test.each([
+  ["a result in the wrong shape", { [A]: defining("a", "return { ok: true };") }, { [A]: defining("a") }],
+  [
+    "a stray module",
+    { [A]: defining("a"), [B]: "export const b = 1;" },
+    { [A]: `import "./b.mjs";\n${defining("a")}` },
+  ],
+])("%s can be repaired", async (_, base, edits) => {
+  expect((await runGate(TestRepo.create({ [POLICY]: USES_A, ...base }, edits))).report.verdict).toBe("review");
+});
+
+test("an org's plugin is not repaired by an edit of its namesake", async () => {
+  const org = writeFiles(tempFolder("org"), { "policy.yml": "preset: none\n", "plugins/a.mjs": "throw 1;" });
+  const base = { [POLICY]: `extends: ${org}\nplugins: [../plugins/a.mjs]\n`, "plugins/a.mjs": defining("a") };
+  const { report } = await runGate(TestRepo.create(base, { "plugins/a.mjs": `// Note\n${defining("a")}` }));
+  expect(report.errors).toMatchObject([{ code: "plugin-failed" }]);
 });

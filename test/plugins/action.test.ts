@@ -40,3 +40,14 @@ test("a plugin takes part in the whole loop: the task, the token, the steer and 
   job.hub.comment(job.pull.number, "maintainer", "/steergate waive custom:ticket agreed in TICKET-4");
   expect((await run()).outputs.verdict).toBe("pass");
 });
+
+test("a task source that throws is an error, unless the change only repairs its plugin", async () => {
+  const plugin = ".steergate/plugins/acme.mjs";
+  const broken =
+    'export default { name: "acme", taskSources: [{ name: "tracker", read() { throw new Error("Down"); } }] };';
+  const base = { ".steergate/policy.yml": "preset: none\n", [plugin]: broken };
+  const verdictOf = async (change) => (await new Scenario(await startGitHub(), { base, change }).run()).outputs.verdict;
+  const repair = { [plugin]: 'export default { name: "acme" };' };
+  const verdicts = await Promise.all([repair, { ...repair, "a.txt": "a" }, { "a.txt": "a" }].map(verdictOf));
+  expect(verdicts).toEqual(["review", "error", "error"]);
+});

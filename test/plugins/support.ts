@@ -22,6 +22,7 @@ export async function load(files: Edits, request: Partial<PluginRequest> = {}) {
       kind: "file" as const,
       source,
       path,
+      label: path,
       managed: path.startsWith("org/"),
       place: path,
       found: true,

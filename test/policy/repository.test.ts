@@ -117,6 +117,7 @@ test.each([
   ["plugins: [./missing.js]", 1, ".steergate/missing.js does not exist"],
   ["plugins: [../../outside.js]", 1, "neither a file"],
   [bomb, 1, "alias"],
+  ["x-a: &a { <<: *a }", 1, "merged into itself"],
   [`a: [&a x, &b y]\nb: [${"*a, *b, ".repeat(1001)}]`, 2, "more than 2000 aliases"],
   ["x-a: &a [*a]", 1, "nest more than"],
   [`# ${"x".repeat(600_000)}`, undefined, "512 KiB"],

@@ -15,6 +15,8 @@ import { writeShim, writeZodShim } from "./shim.js";
 const MODULE = /\.[cm]?[jt]s$/;
 const ONLY_DEFINES = /^import\s*\{(?:\s*define(?:Plugin|Tool|Validator)\b[^,}]*,?)*\s*\}/;
 
+/** An `import(...)` or `import.meta`, which a module in memory could not resolve. */
+const IMPORTS_LATER = /\bimport\s*[(./]/;
 /** The root of a plugin that is not on disk, in its stack traces. */
 const NOWHERE = resolve("/steergate-plugin");
 /** Node takes longer over a longer URL than over a file. */
@@ -45,17 +47,25 @@ interface Linked {
   standsAlone: boolean;
 }
 
+interface Staging {
+  /** Otherwise a module that needs no other file stays in memory. */
+  onDisk?: boolean;
+  /** Gains each file that a plugin names, even if that plugin cannot be staged. */
+  used?: Set<string>;
+}
+
 /**
  * Puts plugins of one source on disk, ready for Node: every module that they import, and the files that those
- * may read. Nothing is looked for in the workspace. Unless `onDisk`, a module that needs no other file stays in memory.
+ * may read. Nothing is looked for in the workspace.
  */
-export function stagerFor(source: FileSource, { onDisk = false } = {}): (path: string) => Promise<StagedPlugin> {
+export function stagerFor(source: FileSource, { onDisk, used }: Staging = {}): (path: string) => Promise<StagedPlugin> {
   const root = lazy(() => source.unpack([]));
   // Only for the imports that Node resolves by itself, which any file that is not linked here may hold.
   const shim = lazy(async () => writeShim(await root()));
   const zodShim = lazy(async () => writeZodShim(await root()));
   const unpack = memoize((path: string) => Promise.all([source.unpack([path]), shim()]));
   const compiled = memoize(async (path: string): Promise<Compiled> => {
+    used?.add(path);
     const text = decode((await source.read(path)) ?? Buffer.alloc(0));
     return compile(path, path.endsWith(".json") ? `export default ${text}` : text);
   });
@@ -85,11 +95,12 @@ export function stagerFor(source: FileSource, { onDisk = false } = {}): (path: s
       return relative ? pathFrom(path, target, statement) : specifier;
     };
     let linked = code;
-    let standsAlone = stagedPath.endsWith(".mjs") && reads.length === 0;
+    let standsAlone = stagedPath.endsWith(".mjs") && reads.length === 0 && !IMPORTS_LATER.test(code);
     for (const found of imports.toReversed()) {
       const { statement = "" } = found;
       if (ZOD.test(statement) && !(await resolvePackage(source, path, "zod"))) {
-        const replacement = `import { z } from ${JSON.stringify(urlOf("sdk.mjs"))}`;
+        const lineBreaks = statement.replace(/.+/g, "");
+        const replacement = `import { z }${lineBreaks} from ${JSON.stringify(urlOf("sdk.mjs"))}`;
         linked = linked.slice(0, found.end - statement.length) + replacement + linked.slice(found.end);
         continue;
       }
@@ -98,6 +109,7 @@ export function stagerFor(source: FileSource, { onDisk = false } = {}): (path: s
       if (specifier === found.specifier) continue;
       linked = linked.slice(0, found.start) + JSON.stringify(specifier) + linked.slice(found.end);
     }
+    for (const read of used ? reads : []) if (await source.read(read)) used?.add(read);
     return { code: linked, modules, reads, standsAlone };
   });
 
