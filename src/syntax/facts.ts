@@ -1,5 +1,5 @@
 import type { SyntaxFacts } from "../model/syntax.js";
-import { isTestFile } from "../model/test-files.js";
+import { hasTestName, isTestFile } from "../model/test-files.js";
 import { firmest, readBody } from "./body.js";
 import { holdsIn } from "./branches.js";
 import { chainOf, dotted } from "./chain.js";
@@ -9,6 +9,7 @@ import type { ParsedFile } from "./language.js";
 import type { Node } from "./node.js";
 import { bindingOf, bodyOf } from "./statements.js";
 import { type DeclaredTest, type Scope, testFacts } from "./tests.js";
+import { uncalledAround } from "./uncalled.js";
 
 type Lists = Omit<SyntaxFacts, "language" | "hasError">;
 
@@ -42,6 +43,7 @@ export function factsOf(file: ParsedFile): Lists {
         marks,
         tables,
         mocks,
+        skip: kind === "test" && hasTestName(file.path) ? uncalledAround(node) : undefined,
         inTest: scope.inTest || kind === "test",
         inTestCode,
       });

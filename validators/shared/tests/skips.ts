@@ -10,6 +10,7 @@ const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
   focus: ["silenced by this focus", "Remove the focus"],
   "early-return": ["cut short by this return", "Remove the return"],
   branch: ["left out by this branch", "Take the branch away"],
+  uncalled: ["inside this function, which nothing calls", "Make it a suite again"],
   name: ["in a class whose name the runner does not collect", "Restore the name"],
   hidden: ["hidden from the runner by this declaration", "Give it back its own name, visibility and attributes"],
 };
