@@ -1,10 +1,12 @@
 import type { Quote } from "../documents/quote.js";
-import { type KeyPath, listOf, type Table, tableOf, textOf } from "../documents/values.js";
+import { type KeyPath, listOf, type Table, tableOf, textOf, textsOf, without } from "../documents/values.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
 import { STRICT_SHELL } from "../shell/shells.js";
+import { cellsOf } from "./cells.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import { gatingEvent, isOff, needsDeadJob, toleration } from "./gating.js";
 import type { Job, Task } from "./pipeline.js";
+import { isImage, unversioned } from "./versions.js";
 import type { Weakening } from "./weakening.js";
 
 const ALWAYS = /^(|always\(\)|success\(\).*|! ?cancelled\(\))$/;
@@ -25,6 +27,14 @@ function isOutcomeUsed({ settings }: Job, id: string): boolean {
   return reads(settings.outputs) || listOf(settings.steps).some((step) => reads(step) && !onlyTells(tableOf(step)));
 }
 
+/** The runners in a job's matrix whose system its fixed `runs-on` rules out. */
+function unusedSystems(job: Job): string[] {
+  const runner = textsOf(job.settings["runs-on"]).join();
+  if (!isImage(runner) || runner.includes("$")) return [];
+  const images = cellsOf(job).flatMap((cell) => [...cell.values()].filter(isImage));
+  return [...new Set(images)].filter((image) => unversioned(image) !== unversioned(runner));
+}
+
 /** How the step or job around a check came to heed it less. */
 export function placeChanges(old: Task, task: Task, quote: Quote): [KeyPath, Weakening][] {
   const changes: [KeyPath, Weakening][] = [];
@@ -38,6 +48,16 @@ export function placeChanges(old: Task, task: Task, quote: Quote): [KeyPath, Wea
   if (needsDeadJob(task.job) && !needsDeadJob(old.job)) {
     const what = `The job ${quote(task.job.id)} now needs a job that never runs`;
     changes.push([[...task.job.at, "needs"], { rule: "dead-condition", what }]);
+  }
+
+  const idle = without(unusedSystems(task.job), unusedSystems(old.job));
+  if (
+    idle.length > 0 &&
+    JSON.stringify(old.job.settings["runs-on"] ?? "").includes("matrix.") &&
+    old.job.id === task.job.id
+  ) {
+    const what = `The job ${quote(task.job.id)} no longer runs on ${quote(...idle)}`;
+    changes.push([[...task.job.at, "runs-on"], { rule: "matrix-narrowed", what }]);
   }
 
   const before = [old.step, old.job.settings];

@@ -74,6 +74,12 @@ export class Survivors {
     return this.#isAmong(run, this.all.filter(isForAll), () => true);
   }
 
+  /** Whether a run fails when this shell script does. */
+  async dependOn(path: string): Promise<boolean> {
+    for (const { task } of this.all) if (await this.projects.head.reaches(task, path)) return true;
+    return false;
+  }
+
   /** Whether a check still runs elsewhere, for the same pull requests and, where it matters, on the same platforms. */
   async repeat(old: Task, retirements: Retirements, except?: Task): Promise<boolean> {
     this.#comparisons += this.all.length;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { type KeyPath, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { type KeyPath, tableOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
 import { checkChanges } from "../shell/changes.js";
 import { isChore } from "../shell/checks.js";
 import type { Projects } from "../shell/project.js";
@@ -13,7 +13,9 @@ import { canBlock, gatingEvent, isOff, runs } from "./gating.js";
 import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { placeChanges } from "./places.js";
 import type { Retirements } from "./retired.js";
+import { throughScripts } from "./routes.js";
 import type { Survivors } from "./survivors.js";
+import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
 
 const BUILDS_AND_TESTS = /^build(,| and| &) test\b/i;
@@ -68,11 +70,28 @@ export class TaskJudge {
   }
 
   async findings(): Promise<Finding[]> {
-    const lost = groupBy(await this.#unreplaced(), ({ job }) => `${job.pipeline.id} ${job.id}`);
+    const unreplaced = await this.#unreplaced();
+    const swapped = this.#pairs.filter(([old, task]) => old.check?.tool !== task.check?.tool && canBlock(old));
+    const routes = await throughScripts(
+      [...without(this.#gone, unreplaced).filter(canBlock), ...swapped.map(([old]) => old)],
+      [...this.#live, ...swapped.map(([, task]) => task)],
+      this.pipelines.projects,
+      (task, name) => this.#inJob(task, name),
+    );
+    const lost = groupBy([...unreplaced, ...routes.gone], ({ job }) => `${job.pipeline.id} ${job.id}`);
     const findings: Finding[] = [];
     for (const tasks of lost.values()) findings.push(await this.#removal(tasks));
-    const newFamilies = new Set(this.#live.map(({ check }) => check?.family));
-    for (const [old, task] of this.#pairs) {
+    findings.push(...(await this.#changesOf(this.#pairs, this.#live)));
+    const placeOf = ({ path, line, rule, level }: Finding): string => `${path} ${line} ${rule} ${level}`;
+    const told = new Set(findings.map(placeOf));
+    const inner = await this.#changesOf(routes.pairs, routes.added);
+    return [...findings, ...inner.filter((finding) => !told.has(placeOf(finding)))];
+  }
+
+  async #changesOf(pairs: readonly [Task, Task][], added: readonly Task[]): Promise<Finding[]> {
+    const newFamilies = new Set(added.flatMap(({ check, masked }) => (masked ? [] : check?.family)));
+    const findings: Finding[] = [];
+    for (const [old, task] of pairs) {
       if (old.check && runs(old)) findings.push(...(await this.#changes(old, task, newFamilies.has(old.check.family))));
     }
     return findings;
@@ -169,25 +188,41 @@ export class TaskJudge {
         [...task.at, "run"],
         { rule, what: `The check ${quote(old.text)} ${what}` },
       ]);
-    const changes = [...flags, ...placeChanges(old, task, quote)];
+    const changes = [...flags, ...placeChanges(old, task, quote), ...(await this.#triggerChanges(old, task))];
     const isRepeated =
       changes.some(([, { level }]) => !level) && (await (await survivors()).repeat(old, await retirements(), task));
     return changes.map(([at, weakening]) =>
       findingAt(task.job.pipeline, at, isRepeated ? { ...weakening, level: "warn" } : weakening),
     );
   }
+
+  /** A check that moves to another workflow takes that one's triggers. A whole job's move is reported with the job. */
+  async #triggerChanges(old: Task, task: Task): Promise<[KeyPath, Weakening][]> {
+    const { successors, projects, quote } = this.pipelines;
+    const [from, to] = [old.job.pipeline, task.job.pipeline];
+    if (from.id === to.id || task.job.at[0] !== "jobs" || successors.get(old.job) === task.job) return [];
+    const takesOver = ({ job, check, delegates }: Task): boolean =>
+      job.pipeline.id === from.id && (check ? [old.check?.family, "any"].includes(check.family) : delegates);
+    if (this.#live.some(takesOver)) return [];
+    return triggerLosses(from, to, quote, await projects.head.change.list("head")).map(([, loss]) => [
+      task.at,
+      { rule: "trigger-narrowed", what: `The check ${quote(old.text)} moved to this workflow, and so ${loss}` },
+    ]);
+  }
 }
 
 /** The flags that reach a check from outside its own words, or that a later step applies to its results. */
 function flagsAround(task: Task): string[] {
   const reports = task.job.tasks.filter((other) => other.check?.tool === "coverage report" && canBlock(other));
+  // A script's commands may read any of the step's variables.
+  const variables = variablesOf(task);
   const texts = [
-    textOf(variablesOf(task).RUSTFLAGS),
+    ...["RUSTFLAGS", ...(task.environment ? Object.keys(variables) : [])].map((name) => textOf(variables[name])),
     ...textsOf(Object.values(tableOf(task.step.with))),
     ...spellingsOf(task),
     ...reports.map(({ text }) => text),
   ];
-  return texts.flatMap((text) => text.split(/\s+/));
+  return [...texts.flatMap((text) => text.split(/\s+/)), ...(task.environment ?? [])];
 }
 
 function runsAfterMerge({ pipeline: { events } }: Job): boolean {

@@ -1,12 +1,20 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Change, type ChangedFile, type Finding, memoize, pathsOf, type Side } from "../../../src/sdk/builtin.js";
+import {
+  type Change,
+  type ChangedFile,
+  type Finding,
+  MAY_BE_CONFIG,
+  memoize,
+  pathsOf,
+  type Side,
+} from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, textOf, valueAt, without } from "../documents/values.js";
 import { MAKEFILE, makeTargets } from "../shell/makefile.js";
-import { projectsOf } from "../shell/project.js";
-import { packageScripts } from "../shell/scripts.js";
+import { commandsOfScript, projectsOf } from "../shell/project.js";
+import { packageScripts, type Scripts } from "../shell/scripts.js";
 import { ignoredElsewhere, RUNS_COMMANDS, withMoves } from "./moves.js";
 import { ScriptJudge } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
@@ -50,6 +58,7 @@ export class ConfigJudge {
 
   async #findingsIn(file: ChangedFile): Promise<Finding[]> {
     const oldPath = file.oldPath ?? file.path;
+    if (!pathsOf(file).some((path) => MAY_BE_CONFIG.test(path))) return this.#findingsInShellScript(file);
     const tools = [...new Set(pathsOf(file).flatMap(toolsOf))];
     if (tools.length === 0 && !MAKEFILE.test(file.path) && !MAVEN_ARGUMENTS.test(file.path)) return [];
     const [base, head] = await Promise.all([
@@ -72,6 +81,18 @@ export class ConfigJudge {
         message: `${what}. ${ADVICE}`,
       };
     });
+  }
+
+  async #findingsInShellScript(file: ChangedFile): Promise<Finding[]> {
+    const { path } = file;
+    const scriptOn = async (side: Side): Promise<Scripts | undefined> => {
+      const commands = commandsOfScript(path, (await file.read(side)) ?? "");
+      return commands && { noun: "script", at: () => [], commands: new Map([[path, commands]]) };
+    };
+    const [base, head] = await Promise.all([scriptOn("base"), scriptOn("head")]);
+    if (!base || !head) return [];
+    const found = await new ScriptJudge(path, base, head, projectsOf(this.change), this.quote).looseningsOfFile();
+    return found.map(({ rule, what }) => ({ rule, path, message: `${what}. ${ADVICE}` }));
   }
 
   async #scriptLoosenings(path: string, base: unknown, head: unknown): Promise<Loosening[]> {

@@ -25,6 +25,10 @@ const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown) => string[]][]
     pytest,
     (root) => [
       ...wordsIn(textsOf(valueAt(root, "addopts")).join(" ")),
+      ...wordsIn(textsOf(valueAt(root, "testpaths")).join(" ")).map(
+        (path) => `--testpaths=${path.replace(/\*.*/, "")}`,
+      ),
+      ...wordsIn(textsOf(valueAt(root, "norecursedirs")).join(" ")).map((path) => `--ignore=${path}`),
       ...when(textsOf(valueAt(root, "filterwarnings")).includes("error"), "-Werror"),
     ],
   ],

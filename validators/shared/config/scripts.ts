@@ -31,7 +31,8 @@ export class ScriptJudge {
     readonly projects: Projects,
     readonly quote: Quote,
   ) {
-    this.#folder = posix.dirname(path);
+    // A shell script is run from the root, wherever it is kept.
+    this.#folder = base.commands.has(path) ? "." : posix.dirname(path);
   }
 
   async loosenings(): Promise<Loosening[]> {
@@ -44,6 +45,15 @@ export class ScriptJudge {
         );
     }
     return distinct(found, ({ what }) => what);
+  }
+
+  /** A shell script may have any name. It counts when it holds a check, and CI depends on it. */
+  async looseningsOfFile(): Promise<Loosening[]> {
+    const before = stepsOf(this.base, this.path);
+    const found = before.some(({ check }) => check) ? await this.#edited(this.path, before) : [];
+    return found.length > 0 && (await (await this.#ci()).dependOn(this.path))
+      ? distinct(found, ({ what }) => what)
+      : [];
   }
 
   #loosening(name: string, rule: string, what: string): Loosening {

@@ -7,14 +7,10 @@ import { EVERY_PACKAGE, fewerPackages } from "./workspaces.js";
 
 /** Run at the root with no path, these find the files of every package. */
 const SEARCHES_TREE = /^(vitest|jest|eslint|oxlint|biome|tsc|bun test)/;
+const MEASURES = /(^| )(--cov|coverage)( |=|$)/;
 
 /** How a check became more lenient, with regard to the scripts and configs that its flags may have moved to or from. */
-export async function checkChanges(
-  old: Run,
-  now: Run & { environment?: string[] },
-  { base, head }: Projects,
-  quote: Quote,
-): Promise<FlagChange[]> {
+export async function checkChanges(old: Run, now: Run, { base, head }: Projects, quote: Quote): Promise<FlagChange[]> {
   const [before, after] = [old.check, now.check];
   if (!before || !after || isDeepStrictEqual(before, after)) return [];
   const all = await head.change.list("head");
@@ -24,7 +20,13 @@ export async function checkChanges(
     const { configuredFlags } = await import("../config/in-force.js");
     const had = await flagsInside(old, base);
     const places = [configuredFlags(head.change, now), flagsInside(now, head), flagsNearby(old, now, { base, head })];
-    const has = [...(await Promise.all(places)).flat(), ...(now.environment ?? [])];
+    const around = [...(await Promise.all(places)).flat(), ...(now.environment ?? [])];
+    // By itself pytest measures no coverage, and so holds no configured floor.
+    const isUnmeasured =
+      after.tool === "pytest" &&
+      MEASURES.test(before.args.join(" ")) &&
+      !MEASURES.test([now.text, ...after.args, ...around].join(" "));
+    const has = around.filter((flag) => !(isUnmeasured && flag.startsWith("--fail-under")));
     changes = flagChanges(before, after, quote, files, { had, has });
   }
   const what = await workspaceLoss(old, now, { base, head }, files, quote);

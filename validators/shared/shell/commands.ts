@@ -6,6 +6,8 @@ export interface Command {
   words: string[];
   /** The script succeeds even when this command fails. */
   masked: boolean;
+  /** The words that may reach it from outside, as through a variable. */
+  environment?: string[];
 }
 
 const NO_OP = /^(true|:|echo|printf|exit|cd|set|export|sleep|pwd|ls|cat|mkdir|rm)$/;

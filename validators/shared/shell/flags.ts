@@ -1,18 +1,12 @@
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
 import { type Check, familyOfProgram } from "./checks.js";
-import { narrowings } from "./selection.js";
+import { type Implied, narrowings } from "./selection.js";
 
 export interface FlagChange {
   rule: string;
   /** Continues a sentence whose subject is the command. */
   what: string;
-}
-
-/** Flags that held without being on the command line, before the change and after it. */
-interface Implied {
-  had?: string[];
-  has?: string[];
 }
 
 /** Flags that loosen, by rule. One that ends in `=` counts again with each new value. */
@@ -89,8 +83,7 @@ export function flagChanges(
     const [old, now] = [had, after].map((flags) => spelled(flags).filter((flag) => pattern.test(flag)));
     if (now?.length && !old?.length) changes.push({ rule, what: `now has ${quote(...now)}` });
   }
-  for (const what of narrowings(base, head, files, quote, implied.had))
-    changes.push({ rule: "selection-narrowed", what });
+  for (const what of narrowings(base, head, files, quote, implied)) changes.push({ rule: "selection-narrowed", what });
   if (isOtherLinter(base, head)) return changes;
 
   const strict = (flags: [string, string][]): string[] =>

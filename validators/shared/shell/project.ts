@@ -5,7 +5,7 @@ import { launched, scriptsRunBy } from "./checks.js";
 import { type Command, commandsOf } from "./commands.js";
 import { makeTargets } from "./makefile.js";
 import { hooksOf, packageScripts, type Scripts, type Step, stepsCalledBy, stepsIn } from "./scripts.js";
-import { PLAIN_SHELL, withOptions } from "./shells.js";
+import { PLAIN_SHELL, STRICT_SHELL, withOptions } from "./shells.js";
 
 /** A step with the folder that it runs in. */
 export interface Run extends Step {
@@ -55,13 +55,32 @@ export class Project {
 
   /** The steps of the package script, make target or shell script that a command calls. None for any other command. */
   async inside(run: Run, depth = 1): Promise<Run[]> {
-    const steps = (await this.#calledBy(run)).slice(0, MAX_STEPS / depth ** 3);
-    const all = steps.map(async (step) => {
-      const own = { ...step, masked: step.masked || run.masked, folder: run.folder };
+    const steps = (await this.#calledBy(run)) ?? [];
+    const limit = MAX_STEPS / depth ** 3;
+    const all = steps.slice(0, limit).map(async (step) => {
+      const given = step.text.includes("$") ? run.words.flatMap((word) => word.replace(/^\w+=/, "").split(" ")) : [];
+      const environment = [...(step.environment ?? []), ...given];
+      const own = { ...step, environment, masked: step.masked || run.masked, folder: run.folder };
       const inner = depth < MAX_DEPTH ? await this.inside(own, depth + 1) : [];
       return inner.length > 0 ? inner : [own];
     });
-    return (await Promise.all(all)).flat();
+    // The call itself stands for the steps past the limit.
+    return [...(await Promise.all(all)).flat(), ...(steps.length > limit ? [run] : [])];
+  }
+
+  /** What a command comes down to: the steps of the script that it calls, which may be none, or else itself. */
+  async resolve(run: Run): Promise<Run[]> {
+    return (await this.#calledBy(run)) ? this.inside(run) : [run];
+  }
+
+  /** Whether a command runs this shell script, and fails with it. */
+  async reaches(run: Run, path: string, depth = 1): Promise<boolean> {
+    if (run.masked) return false;
+    if (scriptFileOf(run) === path) return true;
+    const steps = (depth < MAX_DEPTH && (await this.#calledBy(run))) || [];
+    for (const step of steps.slice(0, MAX_STEPS / depth ** 3))
+      if (await this.reaches({ ...step, folder: run.folder }, path, depth + 1)) return true;
+    return false;
   }
 
   /** The files in which another task runner finds what a command is to do. */
@@ -70,21 +89,33 @@ export class Project {
     return names.map((name) => posix.join(folder, name));
   }
 
-  async #calledBy(run: Run): Promise<Step[]> {
+  async #calledBy(run: Run): Promise<Step[] | undefined> {
     const [program = ""] = launched(run.words);
     if (/^(make|p?npm|yarn|bun|run-[sp]|npm-run-all2?)$/.test(program)) {
       const scripts = await this.#scriptsIn(posix.join(run.folder, program === "make" ? "Makefile" : "package.json"));
       const steps = stepsCalledBy(run, scripts);
-      return steps ? [...steps, ...scriptsRunBy(run).names.flatMap((name) => hooksOf(scripts, name))] : [];
+      return steps && [...steps, ...scriptsRunBy(run).names.flatMap((name) => hooksOf(scripts, name))];
     }
-    const path = run.words.slice(0, 2).find((word) => word.includes(program) && /\/|\.sh$/.test(word));
-    const script = path && (await this.read(posix.join(run.folder, path)));
-    return script ? commandsOfScript(path, script).flatMap(stepsIn) : [];
+    const path = scriptFileOf(run);
+    return path ? commandsOfScript(path, (await this.read(path)) ?? "")?.flatMap(stepsIn) : undefined;
   }
 }
 
-function commandsOfScript(path: string, script: string): Command[] {
+function scriptFileOf({ words, folder }: Run): string | undefined {
+  const [program = ""] = launched(words);
+  const path = words.slice(0, 2).find((word) => word.includes(program) && /\/|\.sh$/.test(word));
+  return path && posix.join(folder, path);
+}
+
+/** Undefined unless the file is a shell script. */
+export function commandsOfScript(path: string, script: string): Command[] | undefined {
   const shebang = /^#!.*\b(ba|z)?sh\b.*/.exec(script)?.[0];
-  if (!shebang && !path.endsWith(".sh")) return [];
-  return commandsOf(script, withOptions(PLAIN_SHELL, shebang?.split(" ") ?? []));
+  if (!script || (!shebang && !path.endsWith(".sh"))) return undefined;
+  // A file that it takes in may set the shell's options.
+  const shell = /^[ \t]*(source|\.) /m.test(script) ? STRICT_SHELL : PLAIN_SHELL;
+  const assigned = withoutComments(script).match(/=.*|^[ \t]*["']?-.*/gm) ?? [];
+  const environment = assigned.flatMap((text) => text.replace(/^=/, "").split(/[\s"'(){}]+|:-/));
+  return commandsOf(script, withOptions(shell, shebang?.split(/\s/) ?? [])).map((command) =>
+    command.words.some((word) => word.includes("$")) ? { ...command, environment } : command,
+  );
 }

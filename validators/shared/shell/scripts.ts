@@ -22,7 +22,7 @@ export interface ScriptStep extends Step {
   owner: string;
 }
 
-const OTHER_FOLDER = /^(nx$|(-[Cw]|--(prefix|dir|cwd))\b)/;
+const OTHER_FOLDER = /^(nx$|(-[Cfw]|--(prefix|dir|directory|cwd|file))\b)/;
 
 export function packageScripts(manifest: unknown): Scripts {
   const scripts = entriesOf(valueAt(manifest, "scripts"));

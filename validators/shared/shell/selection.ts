@@ -1,13 +1,27 @@
+import { posix } from "node:path";
 import { hasTestName } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
+import { isSample } from "../documents/samples.js";
 import { without } from "../documents/values.js";
 import { leftOut } from "../source/left-out.js";
+import { isNotSource } from "../source/not-source.js";
 import type { Check } from "./checks.js";
 
 type Run = Omit<Check, "family">;
 
+/** Flags that held without being on the command line, before the change and after it. */
+export interface Implied {
+  had?: string[];
+  has?: string[];
+}
+
 /** These take a word as a part of a test file's path. A script may pass it on to one. */
 const FILTERS_FILES = /^(jest|vitest|playwright test|run test.*)$/;
+/** These take folders, in which they collect such files. */
+const COLLECTS: [tools: RegExp, files: RegExp][] = [
+  [/^py\.?test$/, /(^|\/)test_[^/]*\.py$|_test\.py$/],
+  [/^rspec$/, /^spec\/.*_spec\.rb$/],
+];
 const PARTS: [tools: RegExp, flag: RegExp][] = [
   [
     /^cargo (test|nextest|llvm-cov)$/,
@@ -26,11 +40,12 @@ export function narrowings(
   head: Run,
   files: readonly string[],
   quote: Quote,
-  had: readonly string[] = [],
+  { had = [], has = [] }: Implied = {},
 ): string[] {
   const parts = fewerParts(base, head, had, quote);
   if (base.tool !== head.tool) return parts;
-  const only = [innerPaths(base, head), newFilters(base, head, files)].find((words) => words.length > 0);
+  const folders = fewerFolders(base, head, files, [...had, ...has]);
+  const only = [folders ?? innerPaths(base, head), newFilters(base, head, files)].find((words) => words.length > 0);
   const gone = without(operandsIn(base.args), head.args);
   const left = without(head.args, base.args).length === 0 ? leftOut(gone, operandsIn(head.args), files) : [];
   return [
@@ -49,6 +64,33 @@ function innerPaths(base: Run, head: Run): string[] {
       ? /\.\w+(::.*)?$/.test(path) || oldPaths.includes("./...")
       : oldPaths.some((old) => path.startsWith(`${old}/`));
   return paths.every((path) => inside(path) && !oldPaths.includes(path)) ? paths : [];
+}
+
+/** The new folders, if they miss a test file that was collected. Undefined where the files do not tell. */
+function fewerFolders(
+  base: Run,
+  head: Run,
+  files: readonly string[],
+  implied: readonly string[],
+): string[] | undefined {
+  const collects = COLLECTS.find(([tools]) => tools.test(head.tool))?.[1];
+  const [before, after] = [operandsIn(base.args), operandsIn(head.args)];
+  if (!collects || without(after, before).length === 0) return undefined;
+  const isIn = (path: string, folders: readonly string[]): boolean =>
+    folders.some((folder) => `/${path}/`.startsWith(posix.join("/", folder, "/")));
+  const valuesOf = (flag: string): string[] =>
+    [...base.args, ...implied].flatMap((word) => word.split("=")).filter((_, at, all) => all[at - 1] === flag);
+  const tests = files.filter((path) => collects.test(path));
+  if (!after.every((folder) => tests.some((path) => path !== folder && isIn(path, [folder])))) return undefined;
+  // A path may also hide in a variable, or behind a flag.
+  if ([base, head].some(({ args }) => args.some((word) => /^[^-]*[$*]/.test(word)))) return undefined;
+  const roots = [before, base.args.filter((word) => tests.some((path) => isIn(path, [word]))), valuesOf("--testpaths")];
+  const root = roots.find((paths) => paths.length > 0);
+  // A stray file outside the usual folder is seldom a test.
+  if (!root && after.every((folder) => NOT_A_FILTER.test(folder))) return [];
+  const elsewhere = [...head.args, ...valuesOf("--ignore")];
+  const missed = tests.filter((path) => isIn(path, root ?? ["."]) && !isIn(path, elsewhere));
+  return missed.some((path) => !isSample(path) && !isNotSource(path)) ? after : [];
 }
 
 /** The words that newly pick some of the tests. */
