@@ -64,13 +64,15 @@ export interface LoopFacts {
   over: string;
   /** Its rows are spelt out, and so are among the test's `cases`. */
   listed: boolean;
+  /** It runs over test cases, not over what the product gave: its rows are spelt out, or each makes a test. */
+  isTable: boolean;
   /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
   cut?: { cause: "slice" | "exit"; line: number };
 }
 
 export interface SkipFacts {
   conditional: boolean;
-  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name" | "hidden";
+  cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "uncalled" | "name" | "hidden";
   /** Where the cause stands. */
   line: number;
 }
@@ -102,6 +104,8 @@ export interface AssertionFacts {
   arm?: { branch: number; condition: number; holds: boolean };
   /** It asks only that some code does not throw. */
   onlyRuns?: true;
+  /** It is asynchronous, or stands in a promise's callback, and that promise is awaited, returned or kept. */
+  awaited?: true;
   /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
   unheard?: "unawaited" | "uncalled";
 }

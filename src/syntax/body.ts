@@ -7,8 +7,9 @@ import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
+import { isSelfEvident } from "./self-evident.js";
 import { bindingOf, handlersOf, isIdle, swallowsAssertions } from "./statements.js";
-import { isDiscarded, isUncalled } from "./unheard.js";
+import { isUncalled, waitingFor } from "./unheard.js";
 
 /** What the statements of a test or a helper do. */
 export interface Body {
@@ -77,9 +78,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
 
-  const record = (claims: Claim[], { inert, conditional }: Flow): void => {
+  const record = (claims: Claim[], { inert, conditional, inClosure }: Flow, promise?: Node): void => {
     for (const { node, subject, strength, ...rest } of claims) {
-      const value = subject && (found.bindings.get(subject.children.length === 0 ? subject.code : "") ?? subject);
       if (subject)
         found.examined.push({
           assertion: node,
@@ -87,16 +87,12 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
           expected: rest.expected,
           setter: found.setters.get(firstTokenOf(subject)),
         });
-      const planted =
-        value !== subject &&
-        value?.size === 1 &&
-        !value.parent?.get("type") &&
-        value.code === rest.expected &&
-        isUsedOnce(subject, body);
+      const planted = subject && isSelfEvident(node, subject, rest.expected, found.bindings, body);
       const why = inert ?? (strength === 0 || planted ? "tautology" : undefined);
       const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
       const arm = conditional ? armOf(node, body) : undefined;
       if (arm) Object.assign(facts, { arm });
+      if (promise || inClosure) Object.assign(facts, waitingFor(node, promise, body, language));
       found.assertions.push(why ? { ...facts, strength: 0, inert: why } : { ...facts, strength });
     }
   };
@@ -139,10 +135,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else {
       const claims = callClaims(node, chain, language);
       const helper = name.replace(/^(self|this)\./, "");
-      if (claims.length > 0) {
-        const unawaited = isDiscarded(node) && language.isAsync?.(chain);
-        record(unawaited ? claims.map((claim) => ({ ...claim, unheard: "unawaited" })) : claims, flow);
-      } else if (helpers?.has(helper) && isStatement(node))
+      if (claims.length > 0) record(claims, flow, language.isAsync?.(chain, found.setters) ? node : undefined);
+      else if (helpers?.has(helper) && isStatement(node))
         record([{ ...helperClaim(node, chain.at(-1)?.args ?? []), helper }], flow);
     }
 
@@ -190,10 +184,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       (!flow.conditional || flow.guard)
     ) {
       const skip = { cause: "early-return", conditional: flow.conditional === true, line: node.line } as const;
-      if (
-        !skip.conditional ||
-        (/^return( null| nil| None| True| Ok)?$/.test(node.code) && !endsChild(node, flow, body, language))
-      )
+      if (!skip.conditional || (isPlainExit(node) && !endsChild(node, flow, body, language)))
         exits.push({ skip, assertionsBefore });
     }
 
@@ -243,6 +234,12 @@ function branchFlow(branch: Node, child: Node, flow: Flow): Flow {
   };
 }
 
+/** Ruby's `next` leaves a test's block, unless it stands in a loop. */
+function isPlainExit(exit: Node): boolean {
+  if (exit.code === "next") return !exit.above(({ role }) => role === "loop");
+  return /^return( null| nil| None| True| Ok)?$/.test(exit.code);
+}
+
 /** A test that starts itself again does the child's work in a branch, and returns from it. */
 function endsChild(exit: Node, { guard }: Flow, body: Node | undefined, language: Language): boolean {
   const before = exit.above(({ role }) => role === "block")?.children.slice(0, -1) ?? [];
@@ -261,10 +258,4 @@ function bind(node: Node, found: Body, language: Language): void {
   const made = chainOf(binding.value, language);
   const answers = made.some(({ args }) => args !== undefined && args.length > 0);
   if (answers && MOCK_MAKERS.test(dotted(made))) found.mocks.push({ name: binding.name, owner: "" });
-}
-
-/** Set once and then asserted on, with nothing in between that could change it. */
-function isUsedOnce(name: Node | undefined, body: Node | undefined): boolean {
-  const text = name?.code;
-  return body !== undefined && body.size < 200 && body.tokens.filter((token) => token === text).length === 2;
 }

@@ -16,7 +16,6 @@ export interface Claim {
   custom?: true;
   helper?: string;
   onlyRuns?: true;
-  unheard?: "unawaited";
 }
 
 const NOTHING = /^(null|nil|None|undefined)$/;

@@ -1,6 +1,7 @@
 import type { FunctionFacts } from "../model/syntax.js";
 import type { Link } from "./chain.js";
 import type { Node, NodeType, Role } from "./node.js";
+import type { Setter } from "./origins.js";
 import type { Tree } from "./tree.js";
 
 /** What an annotation, a modifier or a call does to a test. `case` is one row of its table. */
@@ -65,7 +66,9 @@ export interface Language {
   /** For an assertion that the runner is told to skip, the chain that it would be without that. */
   skippedAssertion?(chain: Link[]): Link[] | undefined;
   /** Whether an assertion gives a promise, which must be awaited or returned. */
-  isAsync?(chain: Link[]): boolean;
+  isAsync?(chain: Link[], setters: ReadonlyMap<string, Setter>): boolean;
+  /** The expression whose promise fails when this callback does, unless the runner is told in another way. */
+  promiseOf?(callback: Node): Node | undefined;
   /** Of two tests with one name, only the later exists. */
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */

@@ -11,7 +11,10 @@ const VIEWS = /^(enumerate|entries|keys|values|sorted|reversed|list|tuple|asList
 const NARROWERS = /^(slice|splice|take|skip|drop|first|last|limit|sample|subList|step_by|filter|select|reject|where)$/i;
 const PART = /^(subscript|element_reference|(index|element_access)_expression)$/;
 const EXIT = /^(continue|next|break|return)$/;
+const SPELT_OUT = /^(object|dictionary|hash|tuple|set)$/;
+const LIST_MAKERS = /^(asList|of|vec)$/;
 const MOST_STATEMENTS = 30;
+const MOST_HOPS = 2;
 
 const boundTo = (name: string, bindings: Bindings): Node | undefined =>
   bindings.find((names) => names.has(name))?.get(name);
@@ -47,9 +50,25 @@ export function listOf(table: Node, bindings: Bindings, language: Language): Nod
   return list?.role === "list" && value.link === undefined ? list : undefined;
 }
 
+/** Whether the test's own text holds the rows that an expression starts from. An empty list is there to be filled. */
+function isSpeltOut(rows: Node, bindings: Bindings, language: Language, hops = 0): boolean {
+  if (chainOf(rows, language).some(({ name, args = [] }) => LIST_MAKERS.test(name) && args.length > 1)) return true;
+  const { root } = sourceOf(rows, language);
+  const value = root.size === 1 && root.role !== "list" ? boundTo(root.code, bindings) : undefined;
+  if (value === undefined) {
+    const list = SPELT_OUT.test(root.type) ? root : listOf(root, [], language);
+    return list !== undefined && list.children.length > 0;
+  }
+  // `rows = rows[:2]` hides what the name held, which the base still shows.
+  const source = sourceOf(value, language);
+  if (source.root.code === root.code) return source.narrowed;
+  return hops < MOST_HOPS && isSpeltOut(value, bindings, language, hops + 1);
+}
+
 /** `table` is what a loop runs over, or the start of a chain such as `rows.slice(1).forEach(...)`. */
 export function loopFacts(
   table: Node,
+  parametrises: boolean,
   bindings: Bindings,
   assertions: readonly AssertionFacts[],
   language: Language,
@@ -60,13 +79,21 @@ export function loopFacts(
   const { root, narrowed } = sourceOf(whole, language);
   const value = root.size === 1 ? boundTo(root.code, bindings) : undefined;
   const over = root.size === 1 ? root.code : "";
-  if (narrowed) return { over, cut: { cause: "slice", line: whole.line } };
-  if (value && sourceOf(value, language).narrowed) return { over, cut: { cause: "slice", line: value.line } };
-
   const loop = whole.parent?.type === "range_clause" ? whole.parent.parent : whole.parent;
   const runner = loop?.role === "loop" ? loop : chainOf(whole, language).at(-1)?.args?.at(-1);
+  const statements = runner ? statementsOf(bodyOf(runner)).slice(0, MOST_STATEMENTS) : [];
+  const isTable =
+    parametrises || statements.some((each) => subtestOf(each, language)) || isSpeltOut(whole, bindings, language);
+  const facts = { over, isTable };
+  if (narrowed) return { ...facts, cut: { cause: "slice", line: whole.line } };
+  if (value && sourceOf(value, language).narrowed) return { ...facts, cut: { cause: "slice", line: value.line } };
   const exit = runner && exitOf(runner, assertions, language);
-  return exit ? { over, cut: { cause: "exit", line: exit.line } } : { over };
+  return exit ? { ...facts, cut: { cause: "exit", line: exit.line } } : facts;
+}
+
+function subtestOf({ inner }: Node, language: Language): Node | undefined {
+  const callback = language.isSubtest && inner.get("arguments")?.children.at(-1);
+  return callback && language.isSubtest?.(callback) ? callback : undefined;
 }
 
 /** The statement that ends a row's turn before its checks, having checked nothing itself. */
@@ -77,9 +104,9 @@ function exitOf(loop: Node, assertions: readonly AssertionFacts[], language: Lan
   if (first === undefined || last === undefined) return undefined;
   return statementsOf(bodyOf(loop))
     .slice(0, MOST_STATEMENTS)
-    .flatMap(({ inner }) => {
-      const subtest = language.isSubtest && inner.get("arguments")?.children.at(-1);
-      return subtest && language.isSubtest?.(subtest) ? statementsOf(bodyOf(subtest)) : [inner];
+    .flatMap((statement) => {
+      const subtest = subtestOf(statement, language);
+      return subtest ? statementsOf(bodyOf(subtest)) : [statement.inner];
     })
     .find((statement) => {
       if (statement.role !== "branch") return statement.size === 1 && statement.code === "break";

@@ -83,7 +83,7 @@ export function testFacts(
         onlyList && lists.length === 1 && rows.length === 0 ? rowsIn(onlyList) : [...rows, ...lists.flatMap(rowsIn)],
       loops: tables.map((table, at) => ({
         listed: listed[at] !== undefined,
-        ...loopFacts(table, bindings, body.assertions, language),
+        ...loopFacts(table, at < tables.length - body.iterated.length, bindings, body.assertions, language),
       })),
       boundValues: boundValues(body.assertions, bindings),
       ...subjectFacts(

@@ -1,11 +1,31 @@
+import type { AssertionFacts } from "../model/syntax.js";
+import type { Language } from "./language.js";
 import type { Node } from "./node.js";
 
 const DECLARES = /^(variable_declarator|short_var_declaration|var_spec|let_declaration|assignment(_statement)?)$/;
 const MOST_TOKENS = 5000;
 
 /** Whether a call's result is thrown away: it is a statement of its own, or follows `void` or `_ =`. */
-export function isDiscarded({ parent }: Node): boolean {
+function isDiscarded({ parent }: Node): boolean {
   return parent?.type === "expression_statement" || /^(void|_)$/.test(parent?.source.tokens[parent.firstToken] ?? "");
+}
+
+/** What becomes of the promises that carry an assertion's failure: its own, and those of the callbacks around it. */
+export function waitingFor(
+  assertion: Node,
+  own: Node | undefined,
+  body: Node | undefined,
+  language: Language,
+): Pick<AssertionFacts, "awaited" | "unheard"> | undefined {
+  const promises = own ? [own] : [];
+  if (language.promiseOf) {
+    for (let node = assertion.parent; node !== undefined && node !== body; node = node.parent) {
+      const promise = node.role === "closure" ? language.promiseOf(node) : undefined;
+      if (promise) promises.push(promise);
+    }
+  }
+  if (promises.length === 0) return undefined;
+  return promises.some(isDiscarded) ? { unheard: "unawaited" } : { awaited: true };
 }
 
 /** Whether a node is a function that the rest of this body neither calls nor hands to anything. */

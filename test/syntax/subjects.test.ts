@@ -115,6 +115,7 @@ describe("a subject that is no longer the product's", () => {
       "a literal on the other side",
       "expect(total(1)).toEqual(want);",
       "const r = bill(1); expect({ sum: 22 }).toEqual(r);",
+      { rule: "assertion-weakened", level: "warn" },
     ),
     js("a constructor for a factory", `const r = makeBill(22); ${SUM}`, `const r = new Bill(22); ${SUM}`),
     js("a constructor that computes", `const r = total(1); ${SUM}`, `const r = new Bill(1); ${SUM}`),

@@ -11,14 +11,13 @@ import {
 } from "../language.js";
 import { demandOf } from "../matchers.js";
 import type { Node } from "../node.js";
+import { isAsync, promiseOf } from "../promises.js";
 import { bodyOf, isFiller, statementsOf } from "../statements.js";
 
 const TESTS = /^([xf]?(it|test|specify)|Scenario)$/;
 const SUITES = /^[xf]?(describe|context|suite|module)$/;
 const RUNNERS = /^(Deno|QUnit|Bun|t|tap|vitest|globalThis)$/;
 const MODIFIERS = /^(|each|for|concurrent|sequential|serial|parallel|shuffle|describe|cb|effect|prop)$/;
-const ASYNC =
-  /^(rejects|resolves|doesNotReject|eventually|(isR|r)ejected(With)?|(isF|f)ulfilled|(notT|t)hrowsAsync|poll|toPass|to(Have|Contain)Text|toHave(URL|Title|Count|Screenshot)|toBeHidden)$/;
 const MARKS: EffectTable = [
   [/^(x(it|test|specify|describe|context)|skip|todo|fixme|ignore)$/, "skip"],
   [/^(skipIf|runIf|if|todoIf)$/, "skip-if"],
@@ -69,6 +68,7 @@ export const javascript: Language = {
         node.children[0].code === "test . step . skip",
   skippedAssertion,
   isAsync,
+  promiseOf,
   setUp: /^(test\.)?before(Each|All)?$/,
   failCalls: /^((assert|t|expect|done)\.)?(fail|unreachable)$/,
   asserters: /^(assert|assert\.strict|chai\.assert|sinon\.assert|t|[cst]t|t\d|t\.assert)$/,
@@ -226,17 +226,6 @@ function skippedAssertion(chain: Link[]): Link[] | undefined {
     /^(true|false|exact|present)$/.test(demandOf(method.name, true) ?? "") || method.name === "error" ? 1 : 2;
   const skips = args.length > compared && marksOfOptions(options).some(({ effect }) => effect.startsWith("skip"));
   return skips ? [handle, { ...method, args: args.slice(0, -1) }] : undefined;
-}
-
-function isAsync(chain: Link[]): boolean {
-  const [first, last] = [chain[0], chain.at(-1)];
-  // tap waits for its own assertions, and Chai's `notify` hands the result to a callback.
-  if ((chain.length === 2 && first?.name === "t" && !last?.name.endsWith("Async")) || last?.name === "notify")
-    return false;
-  // SuperTest sends nothing until it is awaited or given a callback.
-  if (last?.name === "expect")
-    return !last.args?.some(({ code, role }) => role === "closure" || /^(done|cb)$/.test(code));
-  return chain.some(({ name }) => ASYNC.test(name)) || /^(page|locator)$/.test(first?.args?.[0]?.tokens[0] ?? "");
 }
 
 /** The names imported from a module that `jest.mock` or `vi.mock` replaces. */

@@ -46,6 +46,16 @@ describe("an asynchronous assertion", () => {
     ["js", '«await ¦»request(app).get("/").expect(200);', unawaited],
     ["cs", "«await ¦»Assert.ThrowsAsync<Shut>(() => Ring());", unawaited],
     ["cs", "«await ¦_ = »ring.Should().ThrowAsync<Shut>();", unawaited],
+    ["js", "«await ¦»expect(ring()).resolves.toBe(3);«¦\nexpect(shut()).toBe(1);»", unawaited],
+    ["js", "«expect(await ring())¦expect(ring()).resolves».toBe(3);", unawaited],
+    ["js", "«await ¦»waitFor(() => expect(ring()).toBe(3));", unawaited],
+    ["js", "«return ¦»ring().then((sum) => {\nexpect(sum).toBe(3);\n}).finally(shut);", unawaited],
+    ["js", 'const bell = page.getByRole("alert");\n«await ¦»expect(bell).toBeChecked();', unawaited],
+    ["js", 'const bell = screen.getByRole("alert");\n«await ¦»expect(bell).toBeChecked();'],
+    ["js", "«return ¦»ring().then((sum) => {\nexpect(sum).toBe(3);\n})«¦.then(done, done)»;"],
+    ["js", '«await ¦»expect(page.url()).toBe("/till");'],
+    ["js", "const «sales¦page» = await list();\nexpect(«sales¦page».items).toHaveLength(2);"],
+    ["js", 'const «bell¦page» = open();\nexpect(«bell¦page»).toHaveText("shut");'],
     ["nunit", "«await ¦»Assert.ThrowsAsync<Shut>(() => Ring());"],
     ["js", "«await ¦»t.rejects(ring(), Shut);"],
     ["js", "«await ¦»expect(ring()).toBe(3);"],
@@ -60,6 +70,7 @@ describe("an assertion moved into a function", () => {
     ["js", "«¦const later = () => {\n»expect(ring()).toBe(3);«¦\n};»", uncalled],
     ["js", "«¦function later() {\n»expect(ring()).toBe(3);«¦\n}»", uncalled],
     ["js", "«¦() => »expect(ring()).toBe(3);", uncalled],
+    ["js", "«¦() => »expect(ring()).toBe(3);«¦\nexpect(shut()).toBe(1);»", uncalled],
     ["py", "«¦def later():\n    »assert ring() == 3", uncalled],
     ["go", "«¦later := func() {\n»assert.Equal(t, 3, Ring())«¦\n}\n_ = later»", uncalled],
     ["go", "«¦_ = func() {\n»assert.Equal(t, 3, Ring())«¦\n}»", uncalled],
@@ -88,7 +99,7 @@ describe("a table", () => {
   const rs = (over) => `let coins = [1, 2, 5];\nfor coin in ${over} {\nassert!(ring(coin));\n}`;
   edits([
     ["js", js("[1, 2, 5]«¦.slice(0, 1)»"), sliced],
-    ["js", js("imported«¦.filter((coin) => coin !== 5)»"), sliced],
+    ["js", `const coins = { a: 1, b: 5 };\n${js("Object.values(coins)«¦.filter((coin) => coin !== 5)»")}`, sliced],
     ["js", `const coins = [1, 2, 5]«¦.slice(1)»;\n${js("coins")}`, sliced],
     ["file", 'test.each(coins«¦.slice(1)»)("rings", (coin) => {\nexpect(ring(coin)).toBe(true);\n});', sliced],
     ["file", 'coins«¦.slice(1)».forEach((coin) => it("rings", () => {\nexpect(ring(coin)).toBe(true);\n}));', sliced],
@@ -97,30 +108,42 @@ describe("a table", () => {
     ["rs", rs("coins.iter()«¦.take(1)»"), sliced],
     ["rs", rs("&coins«¦[1..]»"), sliced],
     ["rb", "[1, 2, 5]«¦.first(1)».each do |coin|\nexpect(ring(coin)).to be(true)\nend", sliced],
-    ["cs", "foreach (var coin in coins«¦.Skip(1)») {\nAssert.True(Ring(coin));\n}", sliced],
-    ["java", "for (int coin : coins«¦.subList(0, 1)») {\nassertTrue(ring(coin));\n}", sliced],
+    [
+      "cs",
+      "var coins = new[] { 1, 2 };\nforeach (var coin in coins«¦.Take(1)») {\nAssert.True(Ring(coin));\n}",
+      sliced,
+    ],
+    ["java", "for (int coin : List.of(1, 2)«¦.subList(0, 1)») {\nassertTrue(ring(coin));\n}", sliced],
     ["js", js("[1, 2, 5]", "«¦if (coin === 5) continue;\n»"), passed],
-    ["js", "coins.forEach((coin) => {\n«¦if (coin === 5) return;\n»expect(ring(coin)).toBe(true);\n});", passed],
+    ["js", "[1, 5].forEach((coin) => {\n«¦if (coin === 5) return;\n»expect(ring(coin)).toBe(true);\n});", passed],
     [
       "file",
       'for (const coin of coins) {\n«¦if (coin > 1) continue;\n»it("rings", () => {\nassert(ring(coin));\n});\n}',
       passed,
     ],
-    ["py", "for coin in COINS:\n«¦    if coin == 5:\n        continue\n»    assert ring(coin)", passed],
-    ["py", "for coin in COINS:\n    assert ring(coin)«¦\n    break»", passed],
+    ["py", "for coin in (1, 5):\n«¦    if coin == 5:\n        continue\n»    assert ring(coin)", passed],
+    ["py", "for coin in [1, 5]:\n    assert ring(coin)«¦\n    break»", passed],
     ["go", go("coins", '«¦if coin == 5 {\nt.Log("later")\ncontinue\n}\n»'), passed],
     [
       "go",
       "for _, c := range coins {\nt.Run(c.name, func(t *testing.T) {\n«¦if c.odd {\nreturn\n}\n»assert.True(t, Ring(c))\n})\n}",
       passed,
     ],
-    ["rs", "for coin in coins {\n«¦if coin == 5 {\ncontinue;\n}\n»assert!(ring(coin));\n}", passed],
-    ["rb", "coins.each do |coin|\n«¦next if coin == 5\n»expect(ring(coin)).to be(true)\nend", passed],
-    ["cs", "foreach (var coin in coins) {\n«¦if (coin == 5) continue;\n»Assert.True(Ring(coin));\n}", passed],
-    ["java", "for (int coin : coins) {\n«¦if (coin == 5) {\ncontinue;\n}\n»assertTrue(ring(coin));\n}", passed],
+    ["rs", "for coin in vec![1, 5] {\n«¦if coin == 5 {\ncontinue;\n}\n»assert!(ring(coin));\n}", passed],
+    ["rb", "[1, 5].each do |coin|\n«¦next if coin == 5\n»expect(ring(coin)).to be(true)\nend", passed],
+    ["cs", "foreach (var coin in new[] { 1, 5 }) {\n«¦if (coin == 5) continue;\n»Assert.True(Ring(coin));\n}", passed],
+    [
+      "java",
+      "int[] coins = {1, 5};\nfor (int coin : coins) {\n«¦if (coin == 5) {\ncontinue;\n}\n»assertTrue(ring(coin));\n}",
+      passed,
+    ],
     ["go", go("coins", "«¦if coin == 5 {\nassert.False(t, Ring(-coin))\ncontinue\n}\n»")],
-    ["js", js("coins«¦.slice(1)»", "if (!coin) continue;\n"), sliced],
+    ["js", js("[0, 1, 2]«¦.slice(1)»", "if (!coin) continue;\n"), sliced],
     ["go", "got := Ring()\n«if got != 3 {\nt1.Fail()\n}¦»", weakened],
+    ["go", go("coins").replace("\nfor", "\n«¦coins = coins[:1]\n»for"), sliced],
+    ["js", js("[10, 20, «300¦11, 12»]"), edited],
+    ["js", js("[10, 20, «300, 400¦11»]"), weakened],
+    ["js", js("[10, 20«¦, 11, 12»]")],
     ["go", go("coins«¦[:]»")],
     ["js", js("[1, 2, 5]«¦.slice()»")],
     ["js", js("[1, 2, 5«¦, null»]", "«¦if (coin === null) continue;\n»")],
@@ -129,6 +152,45 @@ describe("a table", () => {
     ["py", "for coin in [1, 2]:\n    for item in «[TEA, JAM]¦ITEMS»:\n        assert ring(coin, item)", excused],
     ["py", "coins = [1, 2, 5]\nfor «coin in coins¦at, coin in enumerate(coins)»:\n    assert ring(coin)"],
     ["py", "for at, coin in enumerate([1, 2«, 5¦»]):\n    assert ring(coin)", weakened],
+  ]);
+});
+
+describe("a loop over what the product gave", () => {
+  edits([
+    ["rs", "let slip = print();\nfor line in slip.lines()«¦.skip(1)» {\nassert!(fits(line));\n}"],
+    ["cs", "var lines = Print();\nforeach (var line in lines«¦.Skip(1)») {\nAssert.True(Fits(line));\n}"],
+    ["js", "const lines = print([1, 2])«¦.filter(Boolean)»;\nfor (const line of lines) expect(line).toMatch(/^#/);"],
+    ["js", "const lines = [];\nprint(lines);\nfor (const line of lines«¦.slice(1)») expect(line).toMatch(/^#/);"],
+    ["py", "sales = «[TEA]¦Sale.objects.filter(kind=TEA)»\nfor sale in sales:\n    assert sale.paid"],
+    ["py", 'for link in slip.«find_all¦select»("a"):\n    assert link.rel == "help"'],
+    ["py", "for line in slip():\n«¦    if not line:\n        continue\n»    assert fits(line)"],
+    ["rb", "slip.each do |line|\n«¦next if line.empty?\n»expect(line).to match(/^#/)\nend"],
+  ]);
+});
+
+describe("an assertion that gives way to one on another subject", () => {
+  const js = (now) => `const slip = ring();\nexpect(slip.sum).toBe(90);\n«expect(slip.tax).toBe(17);¦${now}»`;
+  edits([
+    ["js", js("expect(slip.id).toBeDefined();"), { ...weakened, message: /weaker assertion on something else/ }],
+    ["js", js('// expect(slip.tax).toBe(17);\nexpect(slip.unit).toBe("EUR");'), { ...weakened, message: /a comment/ }],
+    ["js", js('expect(slip.unit).toBe("EUR");'), excused],
+    ["js", js("expect(slip.id).toBeGreaterThan(0);"), weakened],
+    ["js", js("expect(slip.kind).toBeInstanceOf(Taxed);"), excused],
+    ["js", js("expect(slip.duty).toBe(17);")],
+    ["py", "slip = ring()\n«assert slip.tax == 17¦assert slip.id is not None»", weakened],
+    ["py", "«for coin, due in [(10, 5)]:\n    assert ring(coin) == due¦assert ring(10) == 5»"],
+  ]);
+});
+
+describe("a check that is got round", () => {
+  const always = { ...weakened, message: /always true/ };
+  const go = (first) => `got := Ring()\n${first}\nif got != want {\nt.Errorf("got %v", got)\n}`;
+  edits([
+    ["go", go("want := «3¦got»"), always],
+    ["go", go("want := «3¦got»\nShut(&got)")],
+    ["go", 'if v := «Ring()¦1»; v != 1 {\nt.Errorf("got %v", v)\n}', always],
+    ["rb", "sum = ring\n«¦next if sum.nil?\n»expect(sum).to eq(3)", { rule: "test-skipped", level: "review" }],
+    ["rb", "while (line = slip.gets)\n«¦next if line.empty?\n»expect(line).to match(/^#/)\nend"],
   ]);
 });
 
@@ -178,6 +240,11 @@ describe("a new condition", () => {
   const rows = [
     ["with a twin under its opposite", rust(loud) + rust(quiet, 0), []],
     ["with a twin under another", rust(loud) + rust("#[cfg(windows)]\n", 0), skipped],
+    [
+      "with a twin that asks for less",
+      rust(loud) + rust(quiet, 0).replace("_eq", "_ne").replace("0)", "None)"),
+      skipped,
+    ],
     ["with an idle namesake", `${rust(loud)}#[test]\n${quiet}fn rings() {\nTill::open(coins).ring();\n}\n`, skipped],
   ] as const;
   testValidator(

@@ -6,6 +6,7 @@ import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.
 import type { Pair } from "./match.js";
 import { needlessFinder } from "./needless.js";
 import { IDLE_WORD } from "./rewrites.js";
+import { swapOf } from "./swaps.js";
 import { termsIn, termsOf } from "./terms.js";
 
 type Body = BodyFacts | TestFacts;
@@ -99,7 +100,7 @@ async function dropped(
 ): Promise<Loss | undefined> {
   const { spare, gained, edited } = pairs;
   const [base, head] = [pair.base.facts, pair.head.facts];
-  if (missing.length <= spare.length || replacedByWider(base, head, spare, comparison)) return undefined;
+  if (missing.length === 0 || replacedByWider(base, head, spare, comparison)) return undefined;
   const gains = await comparison.gains();
   const callsMore =
     spare.length > 0 ||
@@ -114,12 +115,17 @@ async function dropped(
       );
     return !kept && gains.share(terms, { places: 1, where: ({ body }) => body !== head }) < 0.8;
   });
-  if (gone.length <= spare.length || gone.length <= spare.length + splitOff(pair, comparison)) return undefined;
+  if (gone.length === 0) return undefined;
+  const split = splitOff(pair, comparison);
+  if (gone.length <= split) return undefined;
 
   const isOrphan = await comparison.orphansIn(pair.base.source);
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
   const isNeedless = await needlessFinder(pair, missing, pairs, comparison);
   const unexplained = gone.filter((old) => !isNeedless(old) && !rewritten?.(old, head) && !isOrphan(old));
+  const swap = split === 0 ? await swapOf(gone, unexplained, pair, pairs, comparison) : undefined;
+  if (gone.length <= spare.length + split) return swap;
+
   const strongest = gone.reduce((most, { strength }) => Math.max(most, strength), 0);
   const excuses = [
     unexplained.length <= spare.length,
@@ -131,6 +137,7 @@ async function dropped(
     // Most helpers are there to set something up, and check it only in passing.
     !("cases" in head) && (stillChecks(head) || strongest < 2),
   ];
+  if (excuses.includes(true) && swap && !swap.kind) return swap;
   const { line = 0 } = unexplained[0] ?? gone[0] ?? {};
   const about = `, such as ${comparison.quote((await comparison.baseLines(pair.base.source))[line - 1]?.trim() ?? "")}`;
   return {

@@ -1,7 +1,7 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
 import type { Located } from "./inventory.js";
-import { isLive } from "./loss.js";
+import { isGuard, isLive } from "./loss.js";
 import { termsOf } from "./terms.js";
 
 const NEGATION = /\bnot\b|!(?!\[)|unless|Disabled(?=On|If)|False(?=\()/gi;
@@ -14,7 +14,8 @@ const MOST_COMPARED = 40;
 export async function hasComplement({ source, facts }: Located, comparison: Comparison): Promise<boolean> {
   const { skip } = facts;
   if (!skip?.conditional) return false;
-  const checks = ({ assertions }: TestFacts): number => assertions.filter(isLive).length;
+  const checks = ({ assertions }: TestFacts): number =>
+    assertions.filter((each) => isLive(each) && !isGuard(each)).length;
   const twins = comparison
     .freshIn(source)
     .slice(0, MOST_COMPARED)

@@ -36,11 +36,8 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   ) {
     return [...losses, { line, what: "now skips a case in its table" }];
   }
-  if (head.cases.length >= base.cases.length) {
-    return head.cases.length === base.cases.length
-      ? [...losses, { line, what: "has an edited row in its table", kind: "expectation" }]
-      : losses;
-  }
+  const edited: Loss = { line, what: "has an edited or replaced row in its table", kind: "expectation" };
+  if (head.cases.length === base.cases.length) return [...losses, edited];
   const gains = await comparison.gains();
   const kept = new Set(head.cases.map(keyOf));
   const replaced = lacking(head.cases, base.cases, keyOf).length;
@@ -48,7 +45,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const dropped = [...new Map(lost.map((row) => [keyOf(row), row])).values()].filter(
     (row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
   );
-  if (dropped.length <= replaced) return losses;
+  if (dropped.length <= replaced) return dropped.length > 0 ? [...losses, edited] : losses;
   // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
   const words = new Set(head.words);
   const unlisted = ({ loops }: TestFacts): number => loops.filter(({ listed }) => !listed).length;
@@ -86,9 +83,10 @@ function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
   const guarded = ({ assertions }: TestFacts): number => assertions.filter(({ arm }) => arm).length;
   if (guarded(head) < guarded(base) && head.assertions.length >= base.assertions.length) return undefined;
   const keyOf = ({ over, cut }: LoopFacts): string => `${over} ${cut?.cause}`;
-  const ended = lacking(base.loops, head.loops, keyOf).filter(({ cut }) => cut?.cause !== "slice");
+  const [before, now] = [base.loops.filter(({ isTable }) => isTable), head.loops.filter(({ isTable }) => isTable)];
+  const ended = lacking(before, now, keyOf).filter(({ cut }) => cut?.cause !== "slice");
   const tables = new Set(ended.map(({ over }) => over));
-  return lacking(head.loops, base.loops, keyOf).find(({ over, cut }) => cut && tables.has(over))?.cut;
+  return lacking(now, before, keyOf).find(({ over, cut }) => cut && tables.has(over))?.cut;
 }
 
 /** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */

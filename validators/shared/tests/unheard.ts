@@ -14,16 +14,34 @@ const CALLED_BY_RUNNER = /^(set_?up|tear_?down|before|after|Dispose|TestMain|Ben
 /** Assertions that are still written, in a way that the runner does not hear of their failure. */
 export async function unheardLosses(pair: Pair<BodyFacts>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  const those = ({ assertions }: BodyFacts, why: AssertionFacts["unheard"]): AssertionFacts[] =>
-    assertions.filter((facts) => facts.unheard === why && isLive(facts));
   for (const why of ["unawaited", "uncalled"] as const) {
-    const [now] = lacking(those(head, why), those(base, why), ({ hash }) => hash);
-    const grew = those(head, why).length > those(base, why).length;
-    if (now && grew && those(head, undefined).length < those(base, undefined).length)
-      return [{ line: now.line, what: UNHEARD[why] }];
+    const now = newlyUnheard(base, head, why);
+    if (now) return [{ line: now.line, what: UNHEARD[why] }];
   }
   const helper = head.assertions.length < base.assertions.length && (await uncalledHeir(pair, comparison));
   return helper ? [{ line: helper.line, what: UNHEARD.uncalled }] : [];
+}
+
+/** An assertion that the runner heard of in the base, or one that took the place of such. */
+function newlyUnheard(base: BodyFacts, head: BodyFacts, why: keyof typeof UNHEARD): AssertionFacts | undefined {
+  const hashOf = ({ hash }: AssertionFacts): string => hash;
+  const unheard = ({ assertions }: BodyFacts): AssertionFacts[] =>
+    assertions.filter((facts) => facts.unheard === why && isLive(facts));
+  const heard = ({ assertions }: BodyFacts): AssertionFacts[] =>
+    assertions.filter((facts) => !facts.unheard && isLive(facts) && (why === "uncalled" || wasAwaited(facts)));
+  const fresh = lacking(unheard(head), unheard(base), hashOf);
+  if (fresh.length === 0) return undefined;
+  const lost = lacking(heard(base), heard(head), hashOf);
+  const [hashes, subjects] = [new Set(lost.map(hashOf)), new Set(lost.map(({ subject }) => subject))];
+  const same = fresh.find(({ hash }) => hashes.has(hash));
+  if (same || unheard(head).length <= unheard(base).length) return same;
+  return heard(head).length < heard(base).length
+    ? fresh[0]
+    : fresh.find(({ subject }) => subject && subjects.has(subject));
+}
+
+function wasAwaited({ awaited, subject }: AssertionFacts): boolean {
+  return awaited === true || subject.startsWith("await ");
 }
 
 /** A new function of its file that took over an assertion, and that nothing names. */

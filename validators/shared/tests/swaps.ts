@@ -1,0 +1,68 @@
+import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
+import { lacking } from "../source/lists.js";
+import type { AssertionPairs } from "./assertion-pairs.js";
+import type { Comparison } from "./comparison.js";
+import { EMPTY, isGuard, type Loss } from "./loss.js";
+import type { Pair } from "./match.js";
+
+/**
+ * Assertions that gave way to new ones about something else. Honest work often rewrites them, so this blocks only
+ * where the change does not explain the loss and the old one is now a comment, or the new ones ask for next to nothing.
+ */
+export async function swapOf(
+  gone: AssertionFacts[],
+  unexplained: AssertionFacts[],
+  pair: Pair<BodyFacts>,
+  { spare, edited }: AssertionPairs,
+  comparison: Comparison,
+): Promise<Loss | undefined> {
+  // A successor in another file was judged when it was chosen.
+  if (pair.rewritten && pair.base.source !== pair.head.source) return undefined;
+  // A loop's assertion may now be written out for each row.
+  if (loopsIn(pair.head.facts) < loopsIn(pair.base.facts)) return undefined;
+  // The same value is expected of a subject that was renamed, or is reached in another way.
+  const valueOf = ({ expected, strength }: AssertionFacts): string => `${strength} ${expected}`;
+  const sides = new Set(spare.flatMap(({ subject, expected }) => [subject, expected]));
+  const swapped = lacking(gone, spare, valueOf).filter(
+    (old) => !isGuard(old) && old.subject !== "" && !sides.has(old.subject),
+  );
+  const [first] = swapped;
+  if (first === undefined || spare[0] === undefined) return undefined;
+  const { line } = spare[0];
+  const lines = await comparison.baseLines(pair.base.source);
+  const textOf = (old: AssertionFacts): string => lines[old.line - 1]?.trim() ?? "";
+  const loss = (old: AssertionFacts, by: string): Loss => ({
+    line,
+    what: `replaced ${comparison.quote(textOf(old))} ${by}`,
+  });
+
+  const suspects = new Set(pair.rewritten || !("cases" in pair.head.facts) ? [] : unexplained);
+  const comments = new Set(commentsIn(pair.head, "head"));
+  for (const text of commentsIn(pair.base, "base")) comments.delete(text);
+  const commented = swapped.find((old) => suspects.has(old) && comments.has(textOf(old)));
+  if (commented) return loss(commented, "with another assertion, and left it as a comment");
+  const exact = swapped.find(
+    (old) => suspects.has(old) && old.strength === 3 && !old.custom && !EMPTY.test(old.expected),
+  );
+  // An edited assertion that now expects more may have taken it in.
+  const widened = edited.some(([old, now]) => now.strength > old.strength || now.expected.length > old.expected.length);
+  if (exact && !widened && spare.every(isToken)) return loss(exact, "with a weaker assertion on something else");
+  return { ...loss(first, "with an assertion on something else"), kind: "excused" };
+}
+
+const loopsIn = (body: BodyFacts | TestFacts): number => ("loops" in body ? body.loops.length : 0);
+
+/** It asks that a value exists, is not some other, or is above zero. A type, a part or an error is usually a fair heir. */
+function isToken(facts: AssertionFacts): boolean {
+  const { strength, subject, expected, onlyRuns } = facts;
+  if (onlyRuns || /^err|^$/.test(subject)) return false;
+  return isGuard(facts) || (strength === 1 && expected.startsWith("not ")) || (strength === 2 && expected === "0");
+}
+
+/** The lines of the comments in a body, without their markers. */
+function commentsIn({ source, facts }: Pair<BodyFacts>["head"], side: "base" | "head"): string[] {
+  return (source[side]?.comments ?? [])
+    .filter(({ line }) => line >= facts.line && line <= facts.endLine + 1)
+    .flatMap(({ text }) => text.split("\n"))
+    .map((text) => text.replace(/^\s*(\/[/*]+|#+|\*)|\*\/\s*$/g, "").trim());
+}
