@@ -21,9 +21,9 @@ export async function swapOf(
   // A loop's assertion may now be written out for each row.
   if (loopsIn(pair.head.facts) < loopsIn(pair.base.facts)) return undefined;
   // The same value is expected of a subject that was renamed, or is reached in another way.
-  const valueOf = ({ expected, strength }: AssertionFacts): string => `${strength} ${expected}`;
+  const demandOf = ({ expected, strength }: AssertionFacts): string => `${strength} ${expected}`;
   const sides = new Set(spare.flatMap(({ subject, expected }) => [subject, expected]));
-  const swapped = lacking(gone, spare, valueOf).filter(
+  const swapped = lacking(gone, spare, demandOf).filter(
     (old) => !isGuard(old) && old.subject !== "" && !sides.has(old.subject),
   );
   const [first] = swapped;
