@@ -63,7 +63,7 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     headLines: memoize(async ({ file }) => splitLines((await file.read("head")) ?? "")),
     gains: lazy(() => gainsOf(comparison)),
     retired: lazy(() => retiredBy(change, inventory)),
-    cuts: lazy(() => cutsIn({ change, inventory })),
+    cuts: lazy(() => cutsIn(comparison)),
     quote: (text) => `"${clip(redact(text).replace(/\s+/g, " "), 100)}"`,
   };
   return comparison;

@@ -30,10 +30,10 @@ const isCode = (text: string): boolean => /\w/.test(text) && !COMMENT.test(text)
 const wordsOf = (lines: string[]): string[] => lines.join("\n").match(WORD) ?? [];
 const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTerms([...new Set(words)].join(" "));
 
-export async function cutsIn({ change, inventory }: Pick<Comparison, "change" | "inventory">): Promise<Cut[]> {
+export async function cutsIn({ change, inventory, retired }: Comparison): Promise<Cut[]> {
   const inline = new Map(inventory.parsed.map((source) => [source.file, source]));
   const sources = productFiles(change);
-  const added: string[] = [];
+  const added = [...(await retired()).renamed];
   // Code that was only commented out is not gone, so comments count here.
   for (const file of sources) for (const { text } of await file.addedLines()) added.push(text);
   const addedWords = new Set(wordsOf(added));

@@ -34,7 +34,11 @@ export async function byExcuse(
     : (retired.subjectOf(path, imports) ?? retired.namesakeOf(path) ?? (await deletedPackage(path, change)));
   if (subject !== undefined) return new Map([[`along with ${quote(subject)}`, removed]]);
 
-  const goneAmong = await retired.usedBy(source);
+  const lostAmong = await retired.usedBy(source);
+  const goneAmong = (words: string[]): string | undefined => {
+    const lost = words.filter((word) => lostAmong([word]) !== undefined);
+    return lost.find((word) => !retired.livesOn(word));
+  };
   const survivors = new Set(source.head?.functions.map(({ name }) => name));
   const helpers = new Map(
     source.base?.functions

@@ -12,6 +12,7 @@ import { isOwnCode } from "../source/authored.js";
 import { COMMENT, definedIn, MAX_LINE, STRING, untouchedCode } from "./definitions.js";
 import { bareOf, type Finder, type Losses, usedBy } from "./evidence.js";
 import type { Inventory, TestFile } from "./inventory.js";
+import { renamedIn, rewordedIn } from "./renames.js";
 import { stemOf } from "./stems.js";
 
 /** What the change took out of the product, so that the tests of it may go too. */
@@ -20,6 +21,10 @@ export interface Retired {
   among: Finder;
   /** As `among`, but only with evidence that this test file meant that definition, and no other of the same name. */
   usedBy(source: TestFile): Promise<Finder>;
+  /** The names that are gone although their definitions stay under new ones. */
+  renamed: ReadonlySet<string>;
+  /** Whether a name or a literal was only renamed or reworded, so that what it stood for can still be tested. */
+  livesOn(word: string): boolean;
   /** The definition, now gone, that a test file is named after. */
   namesakeOf(path: string): string | undefined;
   /** The deleted source file that a test file is named after or imports. */
@@ -112,7 +117,15 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
       ),
     ),
   };
-  const goneStems = new Map([...definitions].filter(([, amount]) => amount > 0).map(([name]) => [stemOf(name), name]));
+  const renamed = new Set(await renamedIn(sources, parsed, (name) => (definitions.get(name) ?? 0) > 0));
+  const reworded = await rewordedIn(sources);
+  const [oldTexts, wasReworded] = [
+    new Set(reworded.map((text) => text.slice(1, -1))),
+    quotationFinder(reworded.join("\n"), ""),
+  ];
+  const goneStems = new Map(
+    [...definitions].filter(([name, amount]) => amount > 0 && !renamed.has(name)).map(([name]) => [stemOf(name), name]),
+  );
   // Test helpers have tests too.
   const helpers = parsed.filter(({ base }) => base?.tests.length === 0).map(({ file }) => file);
   const deleted = new Map(
@@ -120,6 +133,8 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   );
   for (const { status, path } of sources) if (status === "added") deleted.delete(stemOf(path));
   return {
+    renamed,
+    livesOn: memoize((word) => renamed.has(bareOf(word)) || oldTexts.has(bareOf(word)) || wasReworded(word)),
     namesakeOf: (path) => goneStems.get(stemOf(path)),
     among: (words) => [...words].find(isGone),
     usedBy: memoize((source) => usedBy(source, losses)),

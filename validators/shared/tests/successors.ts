@@ -3,9 +3,10 @@ import { groupBy } from "../source/lists.js";
 import { claimOf } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
+import { keepsChecks, valuesOf } from "./heirs.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
-import { termsOf } from "./terms.js";
+import { termsIn, termsOf } from "./terms.js";
 
 /** What new test code takes over from the tests of one file that have no single successor. */
 export interface Successors {
@@ -30,10 +31,15 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
       !inherited && (anywhere || other === undefined || tests.areKin(test, other));
     return gains.share(termsOf(test.facts), { places, where });
   };
+  const hasHeir = ({ facts }: Located): boolean => {
+    const where = ({ test, inherited }: Gain): boolean =>
+      !inherited && test !== undefined && keepsChecks(facts, test.facts);
+    return gains.share(termsIn(valuesOf(facts).join(" ")), { places: 1, where }) > 0;
+  };
   const removed = gone.filter((test) => {
     const { assertions } = test.facts;
     const moved = assertions.length > 0 && assertions.every(({ hash }) => gains.hasAssertion(hash));
-    return splitShare(test.facts) < 1 && share(test, 4, moved) < (moved ? 0.5 : 0.75);
+    return splitShare(test.facts) < 1 && share(test, 4, moved) < (moved ? 0.5 : 0.75) && !hasHeir(test);
   });
 
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
