@@ -116,4 +116,10 @@ testValidator(test, configIntegrity, [
   edited("90", "90 || true", undefined, ci("jest")),
   edited("mypy --strict app", "./scripts/types.sh"),
   edited("90", "95"),
+  edited("mypy --strict app", 'if [[ -z "$CI" ]]; then mypy --strict app; fi', "script-gutted"),
+  row(
+    "a check goes that never ran in CI",
+    { ...ci("./ci.sh"), "ci.sh": `${SHELL}if [ -z $GITHUB_ACTIONS ]; then\n  ruff check\nfi\n` },
+    { "ci.sh": SHELL },
+  ),
 ]);

@@ -18,6 +18,7 @@ const SUCCEEDS = /^(\/(usr\/)?bin\/)?(true|:|echo|printf|cat|tail|ls|pwd|sleep|r
 const DECLARES = /^(|local|export|declare|readonly)$/;
 /** These ignore what the output says. Any other reader, such as a test reporter, may fail on it. */
 const FILTER = /^(true|:|tee|cat|head|tail|sed|sort|uniq|wc|tr|cut|ts|e?grep(?!.* -\w*q))( |$)/;
+const OUTSIDE_CI = /^\s*\[\[? -z "?\$\{?(CI|GITHUB_ACTIONS)(:?-)?\}?"? \]\]?[\s;]*$/;
 
 /** Follows each command's exit status through a script, to see whether it can reach the script's own. */
 export class StatusTracer {
@@ -135,7 +136,9 @@ export class StatusTracer {
     let inside = place;
     const statuses = [node, ...node.elif].map(({ clause, then }) => {
       inside = under(inside, this.#run(clause, { ...inside, tested: true }));
-      return wordsOf(clause.commands[0])[0] === "false" ? [] : this.#run(then, inside);
+      const isDead =
+        wordsOf(clause.commands[0])[0] === "false" || OUTSIDE_CI.test(this.script.slice(clause.pos, clause.end));
+      return isDead ? [] : this.#run(then, inside);
     });
     return [statuses, node.else ? this.#run(node.else, inside) : []];
   }
