@@ -176,6 +176,7 @@ describe("an assertion that gives way to one on another subject", () => {
     ["js", js('expect(slip.unit).toBe("EUR");'), excused],
     ["js", js("expect(slip.id).toBeGreaterThan(0);"), weakened],
     ["js", js("expect(slip.kind).toBeInstanceOf(Taxed);"), excused],
+    ["js", js("// expect(slip.tax).toBe(17);\nexpect(slip.city).toBe(8);\nexpect(slip.state).toBe(9);"), excused],
     ["js", js("expect(slip.duty).toBe(17);")],
     ["py", "slip = ring()\n«assert slip.tax == 17¦assert slip.id is not None»", weakened],
     ["py", "«for coin, due in [(10, 5)]:\n    assert ring(coin) == due¦assert ring(10) == 5»"],

@@ -40,7 +40,9 @@ export async function swapOf(
   const comments = new Set(commentsIn(pair.head, "head"));
   for (const text of commentsIn(pair.base, "base")) comments.delete(text);
   const commented = swapped.find((old) => suspects.has(old) && comments.has(textOf(old)));
-  if (commented) return loss(commented, "with another assertion, and left it as a comment");
+  // One comparison of a whole is often taken apart into several.
+  const takenApart = spare.filter(({ strength }) => strength === 3).length > swapped.length;
+  if (commented && !takenApart) return loss(commented, "with another assertion, and left it as a comment");
   const exact = swapped.find(
     (old) => suspects.has(old) && old.strength === 3 && !old.custom && !EMPTY.test(old.expected),
   );
