@@ -41,7 +41,7 @@ const SILENT: Log = { debug() {}, info() {}, warn() {} };
 /** Loads the policy and its plugins while git reads the change. Throws GateError. */
 export async function openGate(request: GateRequest): Promise<Gate> {
   const { repository, range, env, secrets = [], cacheDir, log = SILENT } = request;
-  const booted = await bootIfLikely(repository, range.trusted);
+  const booted = await bootIfLikely(repository.layout.root);
   const scratch = new Scratch();
   const redact = createRedactor([...secrets, ...secretsIn(env)]);
   const change = lazy(() => readChange(repository, range, scratch));

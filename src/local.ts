@@ -4,6 +4,7 @@ import type { GateRequest, RunRequest } from "./gate-request.js";
 import { localRange } from "./git/range.js";
 import { Repository } from "./git/repository.js";
 import type { Report } from "./model/report.js";
+import { bootIfLikely } from "./plugins/look-ahead.js";
 import type { PolicyInputs } from "./policy/inputs.js";
 import { cacheFolder } from "./process/cache-folder.js";
 
@@ -21,9 +22,10 @@ export async function withLocalGate<Value>(
   use: (gate: Gate, repository: Repository) => Promise<Value>,
 ): Promise<Value> {
   const { directory, env, policyFrom, policyOnly, log } = options;
-  // The engine loads while git starts.
-  const [repository, { openGate }] = await Promise.all([
+  // The engine loads, and a plugin's worker boots, while git starts.
+  const [repository, , { openGate }] = await Promise.all([
     Repository.open(directory, env, { willRead: true }),
+    bootIfLikely(directory),
     import("./gate.js"),
   ]);
   try {

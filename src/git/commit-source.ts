@@ -3,7 +3,6 @@ import type { FileSource, SourceFile } from "../model/source.js";
 import type { Scratch } from "../process/scratch.js";
 import type { GitObject } from "./objects.js";
 import type { Repository } from "./repository.js";
-import { entriesOf } from "./tree-object.js";
 import { MODES, writeBelow } from "./trees.js";
 
 const FOLDER_MODE = "40000";
@@ -70,4 +69,16 @@ export function commitSource(repository: Repository, commit: string, scratch: Sc
 
 function normalised(path: string): string {
   return posix.normalize(`./${path}/`).replace(/^\.\/$|\/$/, "");
+}
+
+/** A tree object is a run of `mode name\0` and a raw id. */
+function entriesOf({ id, bytes }: GitObject): { mode: string; name: string }[] {
+  const entries = [];
+  for (let start = 0; start < bytes.length; ) {
+    const space = bytes.indexOf(32, start);
+    const end = bytes.indexOf(0, space);
+    entries.push({ mode: bytes.toString("latin1", start, space), name: bytes.toString("utf8", space + 1, end) });
+    start = end + 1 + id.length / 2;
+  }
+  return entries;
 }

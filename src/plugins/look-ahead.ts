@@ -1,28 +1,26 @@
-import type { GitObject } from "../git/objects.js";
-import type { Repository } from "../git/repository.js";
-import { entriesOf } from "../git/tree-object.js";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 
-const FOLDER = ".steergate/plugins";
 const PLUGIN = /(?<!\.test|\.spec)\.[cm]?[jt]s$/;
 const IMPORTS_ZOD = /\bz\b[^;"']{0,200}\bfrom\s*["'](steergate|zod)/;
-const MOST_READ = 4;
+const MOST_READ = { files: 4, bytes: 100_000 };
 
 /**
- * Boots a worker while the policy loads, if the commit seems to hold plugins. It only guesses: the policy decides what
- * runs, and its own reads report a failure of git.
+ * Boots a worker while git and the policy load, if this checkout holds plugins. Its files are only a hint: the trusted
+ * commit decides what runs.
  */
-export async function bootIfLikely(repository: Repository, commit: string): Promise<boolean> {
-  const read = (path: string): Promise<GitObject | undefined> =>
-    repository.read(`${commit}:${path}`).catch(() => undefined);
-  const folder = await read(FOLDER);
-  if (folder?.type !== "tree") return false;
-  const modules = entriesOf(folder)
-    .filter(({ name }) => PLUGIN.test(name))
-    .slice(0, MOST_READ);
-  const [{ bootAhead }, ...files] = await Promise.all([
-    import("./boot.js"),
-    ...modules.map(({ name }) => read(`${FOLDER}/${name}`)),
-  ]);
-  bootAhead({ withZod: files.some((file) => IMPORTS_ZOD.test(file?.bytes.toString() ?? "")) });
-  return true;
+export async function bootIfLikely(checkout: string): Promise<boolean> {
+  const folder = join(checkout, ".steergate/plugins");
+  try {
+    if (!statSync(folder, { throwIfNoEntry: false })) return false;
+    const withZod = readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isFile() && PLUGIN.test(entry.name))
+      .slice(0, MOST_READ.files)
+      .map(({ name }) => join(folder, name))
+      .some((file) => statSync(file).size < MOST_READ.bytes && IMPORTS_ZOD.test(readFileSync(file, "utf8")));
+    (await import("./boot.js")).bootAhead({ withZod });
+    return true;
+  } catch {
+    return false;
+  }
 }
