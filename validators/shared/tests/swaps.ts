@@ -16,8 +16,6 @@ export async function swapOf(
   { spare, edited }: AssertionPairs,
   comparison: Comparison,
 ): Promise<Loss | undefined> {
-  // A successor in another file was judged when it was chosen.
-  if (pair.rewritten && pair.base.source !== pair.head.source) return undefined;
   // A loop's assertion may now be written out for each row.
   if (loopsIn(pair.head.facts) < loopsIn(pair.base.facts)) return undefined;
   // The same value is expected of a subject that was renamed, or is reached in another way.
@@ -49,6 +47,8 @@ export async function swapOf(
   // An edited assertion that now expects more may have taken it in.
   const widened = edited.some(([old, now]) => now.strength > old.strength || now.expected.length > old.expected.length);
   if (exact && !widened && spare.every(isToken)) return loss(exact, "with a weaker assertion on something else");
+  // A successor under a new name is expected to check other things.
+  if (pair.base.facts.name !== pair.head.facts.name) return undefined;
   return { ...loss(first, "with an assertion on something else"), kind: "excused" };
 }
 
