@@ -123,3 +123,86 @@ testValidator(test, configIntegrity, [
     { "ci.sh": SHELL },
   ),
 ]);
+
+const swap = (old: string[], now: string[], rule?: string, files: Files = {}, added: Files = {}) =>
+  row(
+    `${old} gives way to ${now} ${Object.values(added)}`,
+    { ...ci(...old), ...files },
+    { ...ci(...now), ...added },
+    rule,
+  );
+const E2E = { test: "vitest run --coverage", e2e: "playwright test" };
+const forE2e = (line: string, rule?: string) =>
+  swap(
+    ["npm test", "npm run e2e"],
+    ["npm test", "npm run test:b"],
+    rule,
+    scripts(E2E),
+    scripts({ ...E2E, "test:b": line }),
+  );
+const STRICT = { "tsconfig.json": '{"compilerOptions":{"strict":true}}' };
+const project = (compilerOptions: object, rule?: string) =>
+  swap(["tsc"], ["tsc -p tsconfig.ci.json"], rule, STRICT, {
+    "tsconfig.ci.json": JSON.stringify({ extends: "./tsconfig.json", compilerOptions }),
+  });
+const strictMoved = (more: string, rule?: string) =>
+  swap(["mypy --strict app"], ["mypy app"], rule, {}, { "mypy.ini": `[mypy]\nstrict = True\n${more}\n` });
+const reused = (name: string, caller: Files, rule?: string) =>
+  row(
+    `a step moves to a reusable workflow ${name}`,
+    ci("eslint .", "jest"),
+    { ...ci("eslint ."), ...workflow("x", ["jest"], ["workflow_call"]), ...caller },
+    rule,
+  );
+const calledOn = (event: string) => workflow("caller", [], [event], { uses: "./.github/workflows/x.yml" });
+const MATRIX = { strategy: { matrix: { os: ["ubuntu-latest", "windows-latest"] } } };
+const offMatrix = (stays: string, moves: string, job: object, rule?: string) =>
+  row(
+    `${moves} leaves ${stays} for ${JSON.stringify(job)}`,
+    workflow("ci", [stays, moves], undefined, MATRIX),
+    { ...workflow("ci", [stays], undefined, MATRIX), ...workflow("x", [moves], undefined, job) },
+    rule,
+  );
+
+testValidator(test, ciIntegrity, [
+  forE2e("vitest run", "check-removed"),
+  forE2e("cypress run"),
+  forE2e("vitest run --project browser"),
+  swap(["jest", "playwright test"], ["jest", "jest --ci"], "check-removed"),
+  swap(["ruff check ."], ["ruff format --check ."], "check-removed"),
+  swap(["cargo clippy"], ["cargo fmt --check"], "check-removed"),
+  swap(["eslint ."], ["prettier --check ."], "check-removed"),
+  swap(["flake8", "black --check ."], ["ruff format --check", "ruff check"]),
+  swap(["prettier --check ."], ["biome check"]),
+  project({ strict: false }, "strictness-off"),
+  project({ noEmit: true }),
+  swap(
+    ["ruff check"],
+    ["ruff check --config ci.toml"],
+    "rule-disabled",
+    { "ruff.toml": 'select = ["F", "B"]' },
+    { "ci.toml": 'select = ["F"]' },
+  ),
+  reused("that nothing calls", {}, "check-removed"),
+  reused("that only a schedule calls", calledOn("schedule"), "check-removed"),
+  reused("that pull requests call", calledOn("pull_request")),
+  offMatrix("playwright test", "jest", {}, "matrix-narrowed"),
+  offMatrix("playwright test", "jest", MATRIX),
+  offMatrix("jest", "jest --coverage", {}),
+  offMatrix("jest", "eslint .", {}),
+  strictMoved("disallow_untyped_defs = False", "strictness-off"),
+  strictMoved("[mypy-app.*]\nallow_untyped_calls = True", "strictness-off"),
+  strictMoved("pretty = False"),
+]);
+
+const rescripted = (old: Record<string, string>, now: Record<string, string>, rule?: string, call = "npm test") =>
+  row(`${JSON.stringify(now)} under ${call}`, { ...ci(call), ...scripts(old) }, scripts(now), rule);
+const SHELVED = { test: "vitest run test/unit", "test:all": "vitest run" };
+
+testValidator(test, configIntegrity, [
+  rescripted(TEST, SHELVED, "selection-narrowed"),
+  rescripted(TEST, SHELVED, undefined, "npm run test:all"),
+  rescripted(E2E, { ...E2E, ...TEST, coverage: E2E.test }),
+  rescripted({ lint: "eslint ." }, { lint: "prettier --check ." }, "script-gutted"),
+  rescripted({ lint: "prettier --check ." }, { lint: "biome check" }),
+]);

@@ -7,6 +7,7 @@ import { projectsOf } from "../shell/project.js";
 import { pairUp } from "../shell/succession.js";
 import { distinct } from "../source/lists.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
+import { dropUncalled, isCallable } from "./callers.js";
 import { cellsOf, platformsOf, spellingsOf } from "./cells.js";
 import { canBlock, runs } from "./gating.js";
 import { MatrixJudge } from "./matrix.js";
@@ -27,6 +28,11 @@ export async function comparePipelines(change: Change, quote: Quote): Promise<Fi
   const [base, head]: [Job[], Job[]] = [[], []];
   const [before, after] = await Promise.all([changedPipelines(change, "base"), changedPipelines(change, "head")]);
   const paths = await change.list("head");
+  const newlyCallable = [...after].flatMap(([file, now]) => {
+    const old = before.get(file);
+    return isCallable(now) && !(old && isCallable(old)) ? now : [];
+  });
+  if (before.size > 0) await dropUncalled(newlyCallable, change);
   for (const file of change.files) {
     const [old, now] = [before.get(file), after.get(file)];
     if (now?.document.fault) {

@@ -2,13 +2,15 @@ import type { Quote } from "../documents/quote.js";
 import { type KeyPath, listOf, type Table, tableOf, textOf, textsOf, without } from "../documents/values.js";
 import { commandsOf, doesWork } from "../shell/commands.js";
 import { STRICT_SHELL } from "../shell/shells.js";
-import { cellsOf } from "./cells.js";
+import { groupBy } from "../source/lists.js";
+import { cellsOf, matrixOf, mayFail } from "./cells.js";
 import { expressionOf, neverHolds } from "./conditions.js";
 import { gatingEvent, isOff, needsDeadJob, toleration } from "./gating.js";
 import type { Job, Task } from "./pipeline.js";
 import { isImage, unversioned } from "./versions.js";
 import type { Weakening } from "./weakening.js";
 
+const PLATFORM = /^(os|(node|python|ruby|go|java|jdk|rust|dotnet|toolchain)([-_]?version)?)$/i;
 const ALWAYS = /^(|always\(\)|success\(\).*|! ?cancelled\(\))$/;
 const SINGLES_OUT = /github\.(head_ref|actor|triggering_actor)|pull_request\.(user|head\.ref|number|title)/;
 
@@ -33,6 +35,21 @@ function unusedSystems(job: Job): string[] {
   if (!isImage(runner) || runner.includes("$")) return [];
   const images = cellsOf(job).flatMap((cell) => [...cell.values()].filter(isImage));
   return [...new Set(images)].filter((image) => unversioned(image) !== unversioned(runner));
+}
+
+/** The systems and versions of the matrix that a check leaves for a job with one run. */
+export function platformsLeft(old: Task, { job }: Task): string[] {
+  // A caller may have a matrix of its own.
+  if (old.step.if || matrixOf(job) || job.at[0] !== "jobs" || "workflow_call" in job.pipeline.events) return [];
+  const entries = cellsOf(old.job).flatMap((cell) => (mayFail(cell) ? [] : [...cell]));
+  const axes = groupBy(
+    entries.filter(([axis, value]) => PLATFORM.test(axis) || isImage(value)),
+    ([axis]) => axis,
+  );
+  return [...axes.values()]
+    .map((all) => [...new Set(all.map(([, value]) => value))])
+    .filter((values) => values.length > 1)
+    .flat();
 }
 
 /** How the step or job around a check came to heed it less. */

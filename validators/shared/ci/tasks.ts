@@ -3,7 +3,8 @@ import type { Finding } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { type KeyPath, tableOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
 import { checkChanges } from "../shell/changes.js";
-import { isChore } from "../shell/checks.js";
+import { isChore, workOf } from "../shell/checks.js";
+import { mayBePart } from "../shell/flags.js";
 import type { Projects } from "../shell/project.js";
 import { stepsIn } from "../shell/scripts.js";
 import { pairUp } from "../shell/succession.js";
@@ -11,9 +12,9 @@ import { groupBy } from "../source/lists.js";
 import { cellsOf, spellingsOf } from "./cells.js";
 import { canBlock, gatingEvent, isOff, runs } from "./gating.js";
 import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
-import { placeChanges } from "./places.js";
+import { placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
-import { throughScripts } from "./routes.js";
+import { resolved, throughScripts } from "./routes.js";
 import type { Survivors } from "./survivors.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
@@ -71,12 +72,13 @@ export class TaskJudge {
 
   async findings(): Promise<Finding[]> {
     const unreplaced = await this.#unreplaced();
-    const swapped = this.#pairs.filter(([old, task]) => old.check?.tool !== task.check?.tool && canBlock(old));
+    const swapped = this.#pairs.filter(([old, task]) => workOf(old.check) !== workOf(task.check) && canBlock(old));
     const routes = await throughScripts(
       [...without(this.#gone, unreplaced).filter(canBlock), ...swapped.map(([old]) => old)],
       [...this.#live, ...swapped.map(([, task]) => task)],
       this.pipelines.projects,
       (task, name) => this.#inJob(task, name),
+      this.pipelines.quote,
     );
     const lost = groupBy([...unreplaced, ...routes.gone], ({ job }) => `${job.pipeline.id} ${job.id}`);
     const findings: Finding[] = [];
@@ -183,17 +185,37 @@ export class TaskJudge {
     const isSame = isDeepStrictEqual(old.check, task.check);
     const flags = (isSame ? [] : await checkChanges(old, { ...task, environment: flagsAround(task) }, projects, quote))
       // A run that was split in parts narrows each part.
-      .filter(({ rule }) => !(isSplit && rule === "selection-narrowed"))
+      .filter((change) => !(isSplit && mayBePart(change)))
       .map(({ rule, what }): [KeyPath, Weakening] => [
         [...task.at, "run"],
         { rule, what: `The check ${quote(old.text)} ${what}` },
       ]);
-    const changes = [...flags, ...placeChanges(old, task, quote), ...(await this.#triggerChanges(old, task))];
+    const changes = [
+      ...flags,
+      ...placeChanges(old, task, quote),
+      ...(await this.#triggerChanges(old, task)),
+      ...(await this.#platformChanges(old, task)),
+    ];
     const isRepeated =
       changes.some(([, { level }]) => !level) && (await (await survivors()).repeat(old, await retirements(), task));
     return changes.map(([at, weakening]) =>
       findingAt(task.job.pipeline, at, isRepeated ? { ...weakening, level: "warn" } : weakening),
     );
+  }
+
+  /** Tests that leave a matrix, where nothing takes their place. A whole job's matrix is judged with the job. */
+  async #platformChanges(old: Task, task: Task): Promise<[KeyPath, Weakening][]> {
+    const { successors, projects, quote } = this.pipelines;
+    const stayed = successors.get(old.job);
+    const lost = stayed === task.job ? [] : platformsLeft(old, task);
+    if (lost.length === 0) return [];
+    const tests = (await resolved([old], projects.base)).filter(({ check }) => check?.family === "test");
+    const others = [...(stayed?.tasks ?? []), ...this.#live.filter(({ job }) => job !== task.job)];
+    const isSucceeded =
+      this.#live.some(({ job, check, delegates }) => job === stayed && (check?.family === "test" || delegates)) ||
+      (await resolved(others, projects.head)).some(({ check }) => tests.some((one) => one.check?.tool === check?.tool));
+    const what = `The check ${quote(old.text)} moved out of a matrix, and no longer runs on all of ${quote(...lost)}`;
+    return tests.length === 0 || isSucceeded ? [] : [[task.at, { rule: "matrix-narrowed", what }]];
   }
 
   /** A check that moves to another workflow takes that one's triggers. A whole job's move is reported with the job. */

@@ -5,27 +5,25 @@ import {
   type ChangedFile,
   type Finding,
   MAY_BE_CONFIG,
-  memoize,
   pathsOf,
   type Side,
 } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
-import { listOf, textOf, valueAt, without } from "../documents/values.js";
+import { listOf, textOf, valueAt } from "../documents/values.js";
 import { MAKEFILE, makeTargets } from "../shell/makefile.js";
 import { commandsOfScript, projectsOf } from "../shell/project.js";
 import { packageScripts, type Scripts } from "../shell/scripts.js";
-import { ignoredElsewhere, RUNS_COMMANDS, withMoves } from "./moves.js";
+import { RUNS_COMMANDS } from "./moves.js";
 import { ScriptJudge } from "./scripts.js";
 import { type Section, Sections } from "./sections.js";
-import type { Comparison, Loosening, Tool } from "./tool.js";
+import { SettingsJudge } from "./settings.js";
+import type { Loosening, Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
 import { argumentLoosenings, MAVEN_ARGUMENTS } from "./tools/maven.js";
 import { typescript } from "./tools/typescript.js";
 
 const ADVICE = "Restore it and fix the code instead, unless the task asks for this; then a maintainer must accept it.";
-
-const isExemption = ({ rule }: Loosening): boolean => rule === "ignore-grown" || rule === "rule-disabled";
 
 function toolsOf(path: string): Tool[] {
   const name = posix.basename(path);
@@ -34,7 +32,7 @@ function toolsOf(path: string): Tool[] {
 
 export class ConfigJudge {
   readonly #sections: Sections;
-  readonly #filesIn: Record<Side, (folder: string) => Promise<readonly string[]>>;
+  readonly #settings: SettingsJudge;
 
   constructor(
     readonly change: Change,
@@ -42,14 +40,7 @@ export class ConfigJudge {
     readonly quote: Quote,
   ) {
     this.#sections = new Sections(change);
-    const lister = (side: Side) =>
-      memoize(async (folder: string) => {
-        const all = await change.list(side);
-        return folder === "."
-          ? all
-          : all.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
-      });
-    this.#filesIn = { base: lister("base"), head: lister("head") };
+    this.#settings = new SettingsJudge(this.#sections, quote);
   }
 
   async findings(): Promise<Finding[]> {
@@ -110,12 +101,12 @@ export class ConfigJudge {
     const parts = tool === typescript && base && head ? await this.#splitInto(base, head) : [];
     if (base && parts.length > 0) {
       // Its files are shared out among the parts, so the strictest of them stands for it.
-      const found = await Promise.all(parts.map((part) => this.#compare(tool, base, part)));
+      const found = await Promise.all(parts.map((part) => this.#settings.compare(tool, base, part)));
       const lost = found.map((all) => all.filter(({ at }) => at.includes("compilerOptions")));
       return lost.reduce((least, next) => (next.length < least.length ? next : least));
     }
     if (base && head) {
-      const found = await this.#compare(tool, base, head);
+      const found = await this.#settings.compare(tool, base, head);
       if (found.length === 0 || (tool === typescript && (await this.#hasHeir(base)))) return [];
       return tool.modular ? this.#notInOtherModule(tool, base, found) : found;
     }
@@ -149,7 +140,7 @@ export class ConfigJudge {
       if (!isBeside || !toolsOf(path).includes(typescript) || !this.change.files.some(isRun)) continue;
       const heir = await this.#sections.inFile(typescript, "head", path);
       // Under a neutral name, since what a config for building leaves out is not looked at.
-      if (heir && (await this.#compare(typescript, base, { ...heir, path: `${base.path}.heir` })).length === 0)
+      if (heir && (await this.#settings.compare(typescript, base, { ...heir, path: `${base.path}.heir` })).length === 0)
         return true;
     }
     return false;
@@ -167,7 +158,7 @@ export class ConfigJudge {
       const other =
         tookCode || base.path.startsWith(prefix) ? await this.#sections.inFile(tool, "head", path) : undefined;
       if (other === undefined) continue;
-      const lacking = new Set((await this.#compare(tool, base, other)).map(({ at }) => at.join()));
+      const lacking = new Set((await this.#settings.compare(tool, base, other)).map(({ at }) => at.join()));
       left = left.filter(({ side, at }) => side !== "base" || lacking.has(at.join()));
     }
     return left;
@@ -184,12 +175,12 @@ export class ConfigJudge {
   /** A new config is compared with the one that it takes over from. A tool's first config loosens nothing. */
   async #added(tool: Tool, head: Section): Promise<Loosening[]> {
     const folder = posix.dirname(head.path);
-    const files = await this.#filesIn.base(folder);
+    const files = await this.#settings.filesIn.base(folder);
     if (files.length === 0) return [];
     const former = await this.#sections.inForce(tool, "base", folder);
-    if (former) return this.#compare(tool, former, head, posix.dirname(former.path) !== folder);
+    if (former) return this.#settings.compare(tool, former, head, posix.dirname(former.path) !== folder);
     const inUse = await tool.wasInUse?.((name) => this.change.read("base", posix.join(folder, name)), files);
-    return inUse ? this.#compare(tool, { ...head, value: {} }, head) : [];
+    return inUse ? this.#settings.compare(tool, { ...head, value: {} }, head) : [];
   }
 
   async #deleted(tool: Tool, base: Section): Promise<Loosening[]> {
@@ -200,54 +191,19 @@ export class ConfigJudge {
         file.status !== "modified" &&
         toolsOf(file.path).some(({ job }) => job === tool.job),
     );
-    if (migrated || this.#isSucceeded(tool) || tool.job === "build" || (await this.#filesIn.head(folder)).length === 0)
+    if (
+      migrated ||
+      this.#isSucceeded(tool) ||
+      tool.job === "build" ||
+      (await this.#settings.filesIn.head(folder)).length === 0
+    )
       return [];
     const successor = await this.#sections.inForce(tool, "head", folder);
     // One that moved into another file is judged there, and one above has its own settings.
     if (successor) return [];
-    const lost = await this.#compare(tool, base, { ...base, value: {} });
+    const lost = await this.#settings.compare(tool, base, { ...base, value: {} });
     return lost.length === 0
       ? []
       : [{ rule: "config-removed", at: [], what: `The ${tool.name} configuration is removed, and its checks with it` }];
-  }
-
-  async #compare(tool: Tool, base: Section, head: Section, nested = false): Promise<Loosening[]> {
-    if (!nested && tool !== typescript && JSON.stringify(base.value) === JSON.stringify(head.value)) return [];
-    let newParents = without(tool.parents?.(head.value) ?? [], tool.parents?.(base.value) ?? []);
-    let values = [base.value, head.value];
-    if (tool === typescript) {
-      // With the same parents on both sides, a parent's own loosening is reported once, in the parent.
-      const same = `${tool.parents?.(base.value)}` === `${tool.parents?.(head.value)}` && base.path === head.path;
-      const movedUp = await this.#sections.withInherited(tool, same ? "head" : "base", base);
-      values = [movedUp, await this.#sections.withInherited(tool, "head", head)];
-      newParents = newParents.filter((parent) => !parent.startsWith("."));
-    }
-    if (tool.withoutNewChecks) values = [base.value, await tool.withoutNewChecks(base.value, head.value, this.change)];
-    const [before, after] = values.map((value) => (tool.normalise ? tool.normalise(value) : value));
-    const comparison: Comparison = {
-      name: posix.basename(head.path),
-      folder: posix.dirname(head.path),
-      base: before,
-      head: after,
-      inherits: newParents.length > 0,
-      files: (side) => this.#filesIn[side](posix.dirname((side === "base" && !nested ? base : head).path)),
-      change: this.change,
-      ignoredElsewhere: () => ignoredElsewhere(tool, this.change, posix.dirname(head.path)),
-      quote: this.quote,
-    };
-    const judge = async (sides: Comparison): Promise<Loosening[]> =>
-      (await Promise.all(tool.settings.map((setting) => setting(sides)))).flat();
-    let found = await judge(comparison);
-    if (found.some(isExemption)) {
-      // An exemption that follows its files to a new place is not new.
-      const moved = await withMoves(before, this.change, posix.dirname(head.path));
-      const exemptions = (await judge({ ...comparison, base: moved })).filter(isExemption);
-      if (exemptions.length <= found.filter(isExemption).length)
-        found = [...found.filter((one) => !isExemption(one)), ...exemptions];
-    }
-    // A nested config often adds to the one above, so what it leaves out is not lost.
-    return found
-      .filter(({ side }) => !(nested && side === "base"))
-      .map((one) => ({ ...one, at: [...head.at, ...one.at], what: `${tool.name}: ${one.what}` }));
   }
 }

@@ -1,5 +1,5 @@
-import type { Change } from "../../../src/sdk/builtin.js";
-import { textOf, textsOf, valueAt } from "../documents/values.js";
+import type { Change, Side } from "../../../src/sdk/builtin.js";
+import { entriesOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
 import { wordsIn } from "../shell/commands.js";
 import type { Run } from "../shell/project.js";
 import { Sections } from "./sections.js";
@@ -7,9 +7,9 @@ import type { Tool } from "./tool.js";
 import { cargo } from "./tools/cargo.js";
 import { golangci, isLinterOn } from "./tools/golangci.js";
 import { METRICS, nyc, vitest } from "./tools/js-tests.js";
-import { coverage, mypy, pytest } from "./tools/python.js";
+import { coverage, PART_OF_STRICT as MYPY_PARTS, mypy, pytest } from "./tools/python.js";
 import { covers, ruff } from "./tools/ruff.js";
-import { typescript } from "./tools/typescript.js";
+import { PART_OF_STRICT as TYPESCRIPT_PARTS, typescript } from "./tools/typescript.js";
 
 const isTrue = (value: unknown): boolean => /^true$/i.test(textOf(value));
 const when = (holds: boolean, flag: string): string[] => (holds ? [flag] : []);
@@ -17,8 +17,30 @@ const valued = (flag: string, value: unknown): string[] => when(textOf(value) !=
 const floors = (prefix: string, limits: unknown): string[] =>
   METRICS.split("|").flatMap((metric) => valued(`${prefix}${metric}`, valueAt(limits, metric)));
 
+/** The settings, each after its section's name, that turn a part of `strict` off. */
+function holesIn(root: unknown, parts: string): string[] {
+  const names = parts.split("|");
+  const undoes = ([key, value]: [string, unknown]): boolean =>
+    names.includes(key)
+      ? /^(false|no|off|0)$/i.test(textOf(value))
+      : isTrue(value) && [`dis${key}`, `no_${key}`].some((name) => names.includes(name));
+  return entriesOf(root).flatMap(([section, options]) =>
+    entriesOf(options)
+      .filter(undoes)
+      .map(([key]) => `${section} ${key}`),
+  );
+}
+
+function strictIn(section: string, parts: string): (root: unknown, former: unknown) => string[] {
+  return (root, former) =>
+    when(
+      isTrue(valueAt(root, section, "strict")) && without(holesIn(root, parts), holesIn(former, parts)).length === 0,
+      "--strict",
+    );
+}
+
 /** For each command, the configs that it reads, with the flags that their settings stand for. */
-const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown) => string[]][] = [
+const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown, former: unknown) => string[]][] = [
   [/test|coverage|tox/, coverage, (root) => valued("--fail-under", valueAt(root, "fail_under"))],
   [
     /test|tox/,
@@ -32,8 +54,8 @@ const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown) => string[]][]
       ...when(textsOf(valueAt(root, "filterwarnings")).includes("error"), "-Werror"),
     ],
   ],
-  [/mypy/, mypy, (root) => when(isTrue(valueAt(root, "mypy", "strict")), "--strict")],
-  [/tsc/, typescript, (root) => when(isTrue(valueAt(root, "compilerOptions", "strict")), "--strict")],
+  [/mypy/, mypy, strictIn("mypy", MYPY_PARTS)],
+  [/tsc/, typescript, strictIn("compilerOptions", TYPESCRIPT_PARTS)],
   [/vitest/, vitest, (root) => floors("--coverage.thresholds.", valueAt(root, "thresholds", "global"))],
   [
     /\b(nyc|c8)\b/,
@@ -50,8 +72,8 @@ const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown) => string[]][]
 /** The rules that Ruff took over from each linter. */
 const IN_RUFF: Record<string, string[]> = { flake8: ["F"], isort: ["I"], bandit: ["S"], pylint: ["PL"] };
 
-async function settingsOf(tool: Tool, change: Change, folder: string): Promise<unknown> {
-  const { value = {} } = (await new Sections(change).inForce(tool, "head", folder)) ?? {};
+async function settingsOf(tool: Tool, change: Change, folder: string, side: Side = "head"): Promise<unknown> {
+  const { value = {} } = (await new Sections(change).inForce(tool, side, folder)) ?? {};
   return tool.normalise?.(value) ?? value;
 }
 
@@ -61,7 +83,7 @@ export async function configuredFlags(
   { text, folder }: Pick<Run, "text" | "folder">,
 ): Promise<string[]> {
   const all = FLAGS.filter(([command]) => command.test(text)).map(async ([, tool, flagsOf]) =>
-    flagsOf(await settingsOf(tool, change, folder)),
+    flagsOf(await settingsOf(tool, change, folder), await settingsOf(tool, change, folder, "base")),
   );
   return (await Promise.all(all)).flat();
 }

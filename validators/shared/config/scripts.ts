@@ -2,9 +2,11 @@ import { posix } from "node:path";
 import { lazy } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { checkChanges } from "../shell/changes.js";
-import { familyOfName, isChore } from "../shell/checks.js";
+import { type Check, familyOfName, isChore, isOnlyLayout, onlyFormats, workOf } from "../shell/checks.js";
+import { mayBePart } from "../shell/flags.js";
 import { type Projects, withoutComments } from "../shell/project.js";
 import { hooksOf, type ScriptStep, type Scripts, stepsOf } from "../shell/scripts.js";
+import { firstOperands } from "../shell/selection.js";
 import { pairUp } from "../shell/succession.js";
 import { distinct } from "../source/lists.js";
 import type { Loosening } from "./tool.js";
@@ -75,21 +77,23 @@ export class ScriptJudge {
     if (after.length === 0) return [this.#loosening(name, "script-gutted", "no longer runs anything")];
     const { pairs, gone, added } = pairUp(before, after, [
       (step) => step.text,
-      (step) => step.check?.tool ?? "",
-      (step) => step.check?.family ?? "",
+      ({ check }) => workOf(check),
+      ({ check }) => (check ? `${check.family} ${onlyFormats(check)}` : ""),
     ]);
-    const rewritten = new Set(pairs.flatMap(([old, step]) => (old.text === step.text ? [] : [step.check?.tool])));
+    const rewritten = new Set(pairs.flatMap(([old, step]) => (old.text === step.text ? [] : [workOf(step.check)])));
     const still = new Set(
       [...after, ...hooksOf(this.head, name).filter(({ masked }) => !masked)].map(({ text }) => text),
     );
     // An unknown new command may be the successor of a check, and a rewritten one may have taken in another.
-    const hasSuccessor = (family: string): boolean =>
+    const hasSuccessor = (old: Check): boolean =>
       added.some(({ check, text }) =>
-        check ? [check.family, family].includes("any") || check.family === family : !isChore(text),
+        check
+          ? [check.family, old.family].includes("any") || (check.family === old.family && !isOnlyLayout(old, check))
+          : !isChore(text),
       );
     const lost = await this.#notInCi(
       gone.filter(
-        ({ check, text }) => check && !hasSuccessor(check.family) && !rewritten.has(check.tool) && !still.has(text),
+        ({ check, text }) => check && !hasSuccessor(check) && !rewritten.has(workOf(check)) && !still.has(text),
       ),
     );
     const found: Loosening[] = [];
@@ -103,15 +107,26 @@ export class ScriptJudge {
       if (step.masked && !old.masked && (step.check !== undefined || before.length === 1))
         found.push(this.#loosening(step.owner, "failure-ignored", `succeeds even when ${this.quote(step.text)} fails`));
       const isSplit = added.some((other) => other.check?.family === step.check?.family);
-      for (const { rule, what } of await checkChanges(
-        { ...old, folder },
-        { ...step, folder },
-        this.projects,
-        this.quote,
-      ))
-        if (!(isSplit && rule === "selection-narrowed")) found.push(this.#loosening(step.owner, rule, what));
+      const changes = await checkChanges({ ...old, folder }, { ...step, folder }, this.projects, this.quote);
+      const only = changes.some(mayBePart) ? [] : firstOperands(old.check, step.check);
+      if (only.length > 0 && (await this.#isShelved(old)))
+        changes.push({ rule: "selection-narrowed", what: `now covers only ${this.quote(...only)}` });
+      for (const change of changes)
+        if (!(isSplit && mayBePart(change))) found.push(this.#loosening(step.owner, change.rule, change.what));
     }
     return found;
+  }
+
+  /** Whether a command lives on only in new scripts, which neither CI nor an older script calls. */
+  async #isShelved(old: ScriptStep): Promise<boolean> {
+    const holders = [...this.head.commands.keys()].filter((name) =>
+      stepsOf(this.head, name).some(({ text }) => text === old.text),
+    );
+    return (
+      holders.length > 0 &&
+      !holders.some((name) => this.base.commands.has(name)) &&
+      (await this.#notInCi([old])).length > 0
+    );
   }
 
   /** Whether the change gives these commands to another task runner, or to a workspace's packages. */

@@ -29,6 +29,10 @@ export async function checkChanges(old: Run, now: Run, { base, head }: Projects,
     const has = around.filter((flag) => !(isUnmeasured && flag.startsWith("--fail-under")));
     changes = flagChanges(before, after, quote, files, { had, has });
   }
+  if (head.change.files.some(({ status }) => status === "added")) {
+    const { repointedChanges } = await import("../config/repointed.js");
+    changes.push(...(await repointedChanges(old, now, head.change, quote)));
+  }
   const what = await workspaceLoss(old, now, { base, head }, files, quote);
   return what ? [...changes, { rule: "selection-narrowed", what }] : changes;
 }

@@ -69,6 +69,21 @@ export function isChore(text: string): boolean {
   );
 }
 
+export function onlyFormats({ tool, args }: Check): boolean {
+  return FORMATTER.test(tool) || /^(biome format|dprint check|ruff format)\b/.test(`${tool} ${args[0]}`);
+}
+
+/** A check's tool, with Ruff's formatter told from its linter. */
+export function workOf(check: Check | undefined): string {
+  return check ? `${check.tool}${onlyFormats(check) ? " format" : ""}` : "";
+}
+
+/** Whether one check is a linter, and the other only looks at layout. */
+export function isOnlyLayout(old: Check | undefined, now: Check | undefined): boolean {
+  const lints = old && familyOfProgram(old.tool) === "lint" && !onlyFormats(old) && !/^pre(k|-commit)$/.test(old.tool);
+  return !!lints && now !== undefined && onlyFormats(now);
+}
+
 /** What a script, a target or a job checks, to judge by its name. */
 export function familyOfName(name: string): Family | undefined {
   const words = name.toLowerCase().replace(/[^a-z\d]+/g, "-");

@@ -7,6 +7,13 @@ export interface FlagChange {
   rule: string;
   /** Continues a sentence whose subject is the command. */
   what: string;
+  /** It comes from the config that the command now names. */
+  inConfig?: boolean;
+}
+
+/** Whether a change is to be expected of one part, when a run is split. */
+export function mayBePart({ rule, inConfig = false }: FlagChange): boolean {
+  return inConfig || rule === "selection-narrowed";
 }
 
 /** Flags that loosen, by rule. One that ends in `=` counts again with each new value. */
@@ -44,7 +51,7 @@ const STRICT =
   /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
 const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
 
-function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: string, value: string][] {
+export function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: string, value: string][] {
   const spellings = SPELLINGS.find(([tools]) => tools.test(tool))?.[1] ?? {};
   return args.flatMap((word, at): [string, string][] => {
     if (!word.startsWith("-")) return [];

@@ -56,6 +56,13 @@ export function narrowings(
   ];
 }
 
+/** The paths or filters that a test runner is given, where it had none. */
+export function firstOperands(base: Check | undefined, head: Check | undefined): string[] {
+  if (base?.family !== "test" || base.tool !== head?.tool || /^(mvn|gradle)$/.test(base.tool)) return [];
+  const filters = operandsIn(head.args).filter((word) => !NOT_A_FILTER.test(word) && word !== "./...");
+  return operandsIn(base.args).every((word) => NOT_A_FILTER.test(word)) ? without(filters, base.args) : [];
+}
+
 function innerPaths(base: Run, head: Run): string[] {
   const [oldPaths, paths] = [pathsIn(base.args), pathsIn(head.args)];
   const everything = oldPaths.length === 0 || oldPaths.some((path) => /^\.(\/\.\.\.)?$/.test(path));

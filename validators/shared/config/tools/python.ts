@@ -126,7 +126,7 @@ export const coverage: Tool = {
   ],
 };
 
-const PART_OF_STRICT =
+export const PART_OF_STRICT =
   "disallow_any_generics|disallow_subclassing_any|disallow_untyped_calls|disallow_untyped_defs|disallow_incomplete_defs|check_untyped_defs|disallow_untyped_decorators|warn_redundant_casts|warn_unused_ignores|warn_return_any|no_implicit_reexport|strict_equality";
 
 /** A module's section falls back on the general one. */

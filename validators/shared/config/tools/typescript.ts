@@ -3,7 +3,7 @@ import { notGrown, notShrunk, orNothing, selection } from "../lists.js";
 import { keptOff, keptOn } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
-const PART_OF_STRICT =
+export const PART_OF_STRICT =
   "noImplicitAny|noImplicitThis|strictNullChecks|strictFunctionTypes|strictBindCallApply|strictPropertyInitialization|strictBuiltinIteratorReturn|useUnknownInCatchVariables";
 const FURTHER_CHECKS =
   "noUncheckedIndexedAccess|exactOptionalPropertyTypes|noImplicitReturns|noImplicitOverride|noFallthroughCasesInSwitch|noUnusedLocals|noUnusedParameters|noPropertyAccessFromIndexSignature|noEmitOnError|checkJs";
