@@ -37,8 +37,8 @@ copyDeclarations(BUILD, join(STAGE, "types"));
 copyTemplates(STAGE);
 for (const [name, text] of Object.entries(WRITTEN)) writeFileSync(join(STAGE, name), text);
 
-const engine = readdirSync(STAGE).filter((file) => file.endsWith("engine.js"));
-const build = digest(engine.sort().map((file) => readFileSync(join(STAGE, file), "utf8")));
+const cached = readdirSync(STAGE).filter((file) => /(engine|sdk)\.js$/.test(file));
+const build = digest(cached.sort().map((file) => readFileSync(join(STAGE, file), "utf8")));
 const cli = join(STAGE, "cli.js");
 writeFileSync(cli, `#!/usr/bin/env node\n${readFileSync(cli, "utf8").replace("UNSTAMPED-BUILD", build)}`);
 chmodSync(cli, 0o755);

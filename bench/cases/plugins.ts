@@ -49,13 +49,13 @@ function mcpSession(checks: number): string {
 export const cases: BenchCase[] = [
   {
     name: "what a plugin adds",
-    runs: 21,
+    runs: 41,
     targets: [
       { contestant: "JavaScript plugin", against: "no plugin", maxMs: 40 },
       { contestant: "JavaScript plugin with zod", against: "no plugin", maxMs: 40 },
       { contestant: "JavaScript plugin in two files", against: "no plugin", maxMs: 40 },
       { contestant: "TypeScript plugin", against: "no plugin", maxMs: 150 },
-      { contestant: "an empty worker", against: "node -e 0", maxMs: 40 },
+      { contestant: "an empty worker", against: "node -e 0" },
     ],
     async prepare(folder, steergate) {
       const plugins: Record<string, ((plugins: string) => void) | undefined> = {

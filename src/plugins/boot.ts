@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
-import { distFile } from "../installation.js";
+import { CODE_FOLDER, distFile } from "../installation.js";
 import type { WorkerData } from "./protocol.js";
 
 export interface BootedWorker extends Pick<WorkerData, "answered"> {
@@ -29,7 +29,12 @@ export function takeWorker(): BootedWorker {
 
 function boot(withZod: boolean): BootedWorker {
   const { port1, port2 } = new MessageChannel();
-  const workerData: WorkerData = { port: port2, answered: new Int32Array(new SharedArrayBuffer(4)), withZod };
+  const workerData: WorkerData = {
+    port: port2,
+    answered: new Int32Array(new SharedArrayBuffer(4)),
+    withZod,
+    codeFolder: Reflect.get(process, CODE_FOLDER),
+  };
   const isolated = { env: {}, execArgv: [], stdout: true, stderr: true };
   const worker = new Worker(distFile("worker.js"), { ...isolated, workerData, transferList: [port2] });
   worker.unref();

@@ -23,6 +23,6 @@ export function describeThrown({ name = "Error", message, stack = "" }: Thrown, 
   const cause =
     marked(message).replaceAll(ROOT, "").replace(IN_MEMORY, "the plugin").split("\nRequire stack:")[0]?.trim() ?? "";
   const parts = [place, name === "Error" ? "" : name, /[.?!]$/.test(cause) ? cause : `${cause}.`];
-  const sdk = pathToFileURL(distFile("sdk.mjs")).href;
+  const sdk = pathToFileURL(distFile("sdk-required.mjs")).href;
   return withoutStaging(parts.filter(Boolean).join(": ")).replaceAll(sdk, "steergate");
 }

@@ -19,6 +19,7 @@ export interface WorkerData {
   answered: Int32Array;
   /** Its plugin is likely to import `z`. */
   withZod: boolean;
+  codeFolder?: string;
 }
 
 /** A thrown value as plain data. `code`, `fix` and `plugins` come from a GateError. */

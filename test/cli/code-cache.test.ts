@@ -31,3 +31,24 @@ test("a cache that cannot be written, or is turned off, changes nothing", async 
   expect((await check(repo, [], { XDG_CACHE_HOME: folder, NODE_DISABLE_COMPILE_CACHE: "1" })).code).toBe(0);
   expect(filesIn(folder)).toEqual([]);
 });
+
+test("a plugin's `z` is the one zod, whether its code was compiled or restored", async () => {
+  const plugin = `import { z } from "steergate";
+const same = (await import("steergate")).z === z;
+export default { id: "custom:a", options: z.object({ most: z.number().default(3) }),
+  run: ({ options }) => ({ passed: same && options.most === 3, summary: "" }) };`;
+  const base = {
+    ".steergate/policy.yml": "preset: none\nvalidators: { custom:a: on }",
+    ".steergate/plugins/a.mjs": plugin,
+  };
+  const withPlugin = TestRepo.create(base, { "a.txt": "a" });
+  const env = { XDG_CACHE_HOME: tempFolder() };
+  const stamp = () =>
+    filesIn(env.XDG_CACHE_HOME)
+      .filter((file) => file.endsWith("sdk.code"))
+      .map((file) => statSync(file).mtimeMs);
+  expect((await check(withPlugin, [], env)).statuses).toEqual({ "custom:a": "pass" });
+  const saved = stamp();
+  expect((await check(withPlugin, [], env)).statuses).toEqual({ "custom:a": "pass" });
+  expect([saved.length, stamp()]).toEqual([1, saved]);
+});

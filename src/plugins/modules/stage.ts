@@ -77,7 +77,7 @@ export function stagerFor(source: FileSource, { onDisk, used }: Staging = {}): (
     const specifierFor = async (found: Import): Promise<string> => {
       const { specifier, statement } = found;
       if (specifier === "steergate" && statement !== undefined)
-        return urlOf(ONLY_DEFINES.test(statement) ? "define.mjs" : "sdk.mjs");
+        return urlOf(ONLY_DEFINES.test(statement) ? "define.mjs" : "sdk-required.mjs");
       if (isBuiltin(specifier)) return specifier;
       if (/^steergate(\/|$)/.test(specifier)) return shim().then(() => specifier);
       const relative = /^\.\.?(\/|$)/.test(specifier);
@@ -100,7 +100,7 @@ export function stagerFor(source: FileSource, { onDisk, used }: Staging = {}): (
       const { statement = "" } = found;
       if (ZOD.test(statement) && !(await resolvePackage(source, path, "zod"))) {
         const lineBreaks = statement.replace(/.+/g, "");
-        const replacement = `import { z }${lineBreaks} from ${JSON.stringify(urlOf("sdk.mjs"))}`;
+        const replacement = `import { z }${lineBreaks} from ${JSON.stringify(urlOf("sdk-required.mjs"))}`;
         linked = linked.slice(0, found.end - statement.length) + replacement + linked.slice(found.end);
         continue;
       }

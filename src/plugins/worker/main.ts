@@ -1,15 +1,14 @@
-import { pathToFileURL } from "node:url";
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import { distFile } from "../../installation.js";
 import { outcomeOf, settle } from "../outcome.js";
 import type { GateSide, Question, WorkerData, WorkerSide } from "../protocol.js";
 import type { Call } from "./call.js";
 import { createHandlers } from "./handlers.js";
 import { captureOutput } from "./output.js";
+import { preload } from "./preload.js";
 
 const parent = parentPort as MessagePort;
-const { port, answered, withZod } = workerData as WorkerData;
+const { port, answered } = workerData as WorkerData;
 const running = new Map<number, AbortController>();
 
 const gate = createBirpc<GateSide, WorkerSide>(
@@ -39,8 +38,7 @@ const gate = createBirpc<GateSide, WorkerSide>(
 
 const handlers = createHandlers(captureOutput(gate));
 
-// Neither the SDK nor Node's loader of ES modules need wait for the plugin.
-void import(/* webpackIgnore: true */ pathToFileURL(distFile(withZod ? "sdk.mjs" : "define.mjs")).href);
+preload(workerData);
 
 function askNow(question: Question): unknown {
   Atomics.store(answered, 0, 0);
