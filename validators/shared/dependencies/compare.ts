@@ -9,42 +9,47 @@ import {
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { valueAt, without } from "../documents/values.js";
-import type { Runner } from "../registries/address.js";
-import { isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
+import { originOf, withSecured } from "./addresses.js";
+import { type Declared, forksIn, isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
-import { type ManifestChange, manifestChanges } from "./manifests.js";
+import { type Manifest, type ManifestChange, manifestChanges } from "./manifests.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
-import { usualRegistries } from "./usual-registries.js";
+import { registriesAround, usualRegistries } from "./usual-registries.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
 
 export async function dependencyFindings(
-  context: Runner & { change: Change },
+  change: Change,
   files: readonly ChangedFile[],
   quote: Quote,
 ): Promise<Finding[]> {
-  const { change } = context;
   const isLockfile = (file: ChangedFile): boolean => LOCKFILE_MANIFESTS.has(posix.basename(file.path));
   const lockfiles = files.filter(isLockfile);
   const manifests = await manifestChanges(files.filter((file) => !isLockfile(file)));
   // Settings move between files, as from package.json to pnpm-workspace.yaml.
   const before = {
-    registries: await usualRegistries(change, manifests, context),
+    registries: withSecured(await usualRegistries(change, manifests)),
+    origins: withSecured(manifests.flatMap(({ base }) => remotesIn(base)).map(({ spec }) => originOf(spec))),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
   if (manifests.some(({ head }) => valueAt(head.value, "ignoreScripts") === true)) before.trusted.push("*");
   const findings = manifests.flatMap((manifest) => manifestFindings(manifest, before, quote));
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {
-    if (isLockfile(file) || REQUIREMENTS.test(file.path)) findings.push(...(await lockfileFindings(file, quote)));
+    if (isLockfile(file) || REQUIREMENTS.test(file.path))
+      findings.push(...(await lockfileFindings(file, quote, () => registriesAround(change, file.path))));
   }
   return findings;
 }
 
+function remotesIn(manifest: Manifest | undefined): Declared[] {
+  return [...(manifest?.declared ?? []), ...overridesIn(manifest?.value)].filter(isRemote);
+}
+
 function manifestFindings(
   { path, base, head }: ManifestChange,
-  before: { registries: string[]; trusted: string[] },
+  before: { registries: string[]; origins: string[]; trusted: string[] },
   quote: Quote,
 ): Finding[] {
   if (base?.fault) return [];
@@ -76,8 +81,7 @@ function manifestFindings(
     );
   }
 
-  const secured = before.registries.map((url) => url.replace(/^http:/, "https:"));
-  const registries = without(registriesIn(path, head), [...before.registries, ...secured]);
+  const registries = without(registriesIn(path, head), before.registries);
   if (registries.length > 0) {
     // These two formats have no default, so even the usual registry is named.
     const isFirstSource = base === undefined && registries.length === 1 && /(Gem|Pip)file$/.test(path);
@@ -89,10 +93,11 @@ function manifestFindings(
     );
   }
 
-  const placeOf = (spec: string): string => spec.replace(/#.*|(?<=\w)@[\w.-]+$/, "");
-  const [old, now] = [base, head].map((side) => [...(side?.declared ?? []), ...overridesIn(side?.value)]);
-  const known = new Set(old?.map(({ spec }) => placeOf(spec)));
-  for (const { name, spec } of (now ?? []).filter((one) => isRemote(one) && !known.has(placeOf(one.spec)))) {
+  const modules = [...(base?.declared ?? []).map(({ name }) => name), ...forksIn(base?.value).map(({ spec }) => spec)];
+  for (const { name, spec } of forksIn(head.value).filter((fork) => !modules.includes(fork.spec)))
+    report("registry-changed", [spec], `${quote(name)} is now replaced by another owner's module, ${quote(spec)}`);
+
+  for (const { name, spec } of remotesIn(head).filter((one) => !before.origins.includes(originOf(one.spec)))) {
     report(
       "registry-changed",
       [name],

@@ -96,7 +96,11 @@ function inTables(keys: string, nameOf: (name: string) => string = String): (roo
 
 const READERS: Record<string, (value: unknown) => Declared[]> = {
   "package.json": inTables("dependencies devDependencies optionalDependencies"),
-  "composer.json": (root) => inTables("require require-dev")(root).filter(({ name }) => name.includes("/")),
+  "composer.json": (root) =>
+    inTables("require require-dev")(root)
+      .filter(({ name }) => name.includes("/"))
+      // A branch such as `dev-fix/cache` is a version, and no repository.
+      .map(({ name, spec }) => ({ name, spec: spec.replaceAll("/", "-") })),
   Pipfile: inTables("packages dev-packages", pythonName),
   "pyproject.toml": inPyproject,
   "Cargo.toml": inCargo,
@@ -114,17 +118,27 @@ export function declaredIn(path: string, value: unknown): Declared[] {
 /** What a manifest puts in the place of its packages' own dependencies, or keeps for its workspace. */
 export function overridesIn(root: unknown): Declared[] {
   if (typeof root === "string") {
-    const forks = matchesIn(root, /^(?:replace)?\s*(\S+)(?: \S+)? => (\w\S*) v/).filter(
-      ({ name, spec }) => name !== spec,
-    );
     const gems = matchesIn(root, /^\s*gem[\s(]+["']([\w.-]+)["'][^#]*\bgit(?:hub)?(?::|\s*=>)\s*["']([^"']+)/);
-    return [...forks, ...gems].map(({ name, spec }) => ({ name, spec: `git:${spec}` }));
+    return gems.map(({ name, spec }) => ({ name, spec: `git:${spec}` }));
   }
   const patches = entriesOf(valueAt(root, "patch")).map(([, table]) => table);
   const tables = [["overrides"], ["resolutions"], ["pnpm", "overrides"], ["workspace", "dependencies"]].map((path) =>
     valueAt(root, ...path),
   );
   return [...tables, ...patches].flatMap((table) => tabled(table, String));
+}
+
+/** The Go modules that are replaced by another's. A module's other major versions and its owner's modules are no forks. */
+export function forksIn(text: unknown): Declared[] {
+  const ownerOf = (module: string): string =>
+    module
+      .toLowerCase()
+      .split("/", 2)
+      .join("/")
+      .replace(/[./]v\d+$/, "");
+  return matchesIn(text, /^(?:replace)?\s*(\S+)(?: \S+)? => (\w\S*) v/).filter(
+    ({ name, spec }) => ownerOf(name) !== ownerOf(spec),
+  );
 }
 
 /** Whether it is fetched from a repository or an address, and not from a registry or this project. */

@@ -12,7 +12,7 @@ import { lineOfWords } from "../documents/lines.js";
 import type { Quote } from "../documents/quote.js";
 import { entriesOf, valueAt, without } from "../documents/values.js";
 import { type Lock, MIRRORS_MANIFEST, readLock } from "./locks.js";
-import { differing, type Manifest, type ManifestChange, manifestOf } from "./manifests.js";
+import { differing, type Manifest, type ManifestChange, manifestOf, onlyIn } from "./manifests.js";
 
 const ADVICE =
   "Run the package manager's install or lock command and commit the result. Do not edit the lockfile by hand.";
@@ -74,6 +74,20 @@ export class StepJudge {
     return [{ path: file.path, rule: "lockfile-removed", message }];
   }
 
+  /** The edited declarations that an untouched lockfile misses. A manifest may catch up with its lockfile. */
+  #unrecorded({ path, base, head }: ManifestChange, lock: Lock): string[] {
+    const added = onlyIn(head, base);
+    // Bundler records a gemspec's development dependencies as it does a Gemfile's.
+    const gemspecs = path.endsWith("Gemfile") ? this.change.files.filter((file) => file.path.endsWith(".gemspec")) : [];
+    const removed = onlyIn(base, head).filter(
+      ({ name }) => !added.some((one) => one.name === name) && !gemspecs.some((file) => file.mayContain(name)),
+    );
+    return [
+      ...added.filter((one) => !lock.copies?.(one)),
+      ...removed.filter((one) => lock.copies?.(one) ?? lock.has(one)),
+    ].map(({ name }) => name);
+  }
+
   /** Undefined when the lockfile does not cover the manifest. */
   async #compare({ path, base, head }: ManifestChange, lockfile: string): Promise<Finding[] | undefined> {
     const name = posix.basename(lockfile);
@@ -94,7 +108,7 @@ export class StepJudge {
       MIRRORS_MANIFEST.test(name) &&
       (await this.#read.base(lockfile)) === (await this.#read.head(lockfile))
     ) {
-      apart = differing(base, head);
+      apart = this.#unrecorded({ path, base, head }, lock);
     }
     if (apart.length === 0) return [];
     const names = [...new Set(apart)];

@@ -1,5 +1,6 @@
 import { type ChangedFile, type Finding, lazy, lineFinder } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
+import { defaultFor, plainAddress } from "./addresses.js";
 import { type Entry, entriesIn, layoutOf } from "./entries.js";
 
 const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
@@ -10,9 +11,16 @@ const CARGO_DEFAULT = 'source = "registry+https://github.com/rust-lang/crates.io
 /** Where packages are downloaded from, as against their home pages and sponsors. */
 const DOWNLOAD =
   /(?:resolved"?\s*:? *"|tarball: |remote: |source = "(?:registry|sparse)\+|(?:registry|url) = "|__archiveUrl=)(https?)(?::\/\/|%3A%2F%2F)(?:[^\s/@"]*@)?([\w.-]+(?::\d+)?)/g;
+/** A repository that is cloned may as well be downloaded from its host. */
+const CLONE = /(?:resolved"?\s*:? *"|repo: |remote: )(?:git[\w+]*:\/\/(?:git@)?|ssh:\/\/git@|git@)([\w.-]+)/g;
+const FORGE = /^(http:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)$/;
 
 /** What a lockfile's own edits bring in. A new lockfile has nothing to be compared with. */
-export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise<Finding[]> {
+export async function lockfileFindings(
+  file: ChangedFile,
+  quote: Quote,
+  configured: () => Promise<string[]>,
+): Promise<Finding[]> {
   if (file.status === "added" || file.status === "deleted") return [];
   const head = (await file.read("head")) ?? "";
   const base = lazy(async () => (await file.read("base")) ?? "");
@@ -53,8 +61,20 @@ export async function lockfileFindings(file: ChangedFile, quote: Quote): Promise
   }
 
   if (file.mayContain("http")) {
-    const known = hostsIn(await base());
-    const hosts = [...hostsIn(head)].filter(([name]) => !known.has(name)).map(([name, offset]) => ({ name, offset }));
+    const known = [...hostsIn(await base()).keys()];
+    let hosts = [...hostsIn(head)]
+      .filter(([name]) => !known.includes(name))
+      .map(([name, offset]) => ({ name, offset }));
+    if (hosts.length > 0) {
+      const settings = await configured();
+      // The first package from a registry brings in the default one.
+      const isFirst = settings.length === 0 && known.every((host) => FORGE.test(host));
+      const usual = [
+        ...[...settings, ...(isFirst ? defaultFor(file.path) : [])].flatMap(namesOf),
+        ...[...(await base()).matchAll(CLONE)].map(([, host]) => host),
+      ];
+      hosts = hosts.filter(({ name }) => !usual.includes(name));
+    }
     report(
       "registry-changed",
       hosts,
@@ -70,14 +90,22 @@ function runsScript(body: string): boolean {
   return RUNS_SCRIPT.test(body) && !(/^\s*optional: true/m.test(body) && /^\s*(cpu|os): /m.test(body));
 }
 
+/** A host that was reached without TLS may be reached with it, but not the other way round. */
+function namesOf(address: string): string[] {
+  const [scheme, , given = ""] = plainAddress(address).split("/");
+  const host = given.replace(/^codeload\.(?=github\.com$)/, "");
+  return scheme === "http:" ? [host, `http://${host}`] : [host];
+}
+
 /** Each host, with where it first stands. */
 function hostsIn(text: string): Map<string, number> {
-  const hosts = new Map<string, number>();
-  for (const { 1: scheme, 2: host = "", index } of text.matchAll(DOWNLOAD)) {
-    if (text.startsWith(CARGO_DEFAULT, index)) continue;
-    // A host that was reached without TLS may be reached with it, but not the other way round.
-    for (const name of scheme === "http" ? [host, `http://${host}`] : [host])
-      if (!hosts.has(name)) hosts.set(name, index);
+  const addresses = new Map<string, number>();
+  for (const { 1: scheme, 2: host, index } of text.matchAll(DOWNLOAD)) {
+    const address = `${scheme}://${host}`;
+    if (!addresses.has(address) && !text.startsWith(CARGO_DEFAULT, index)) addresses.set(address, index);
   }
+  const hosts = new Map<string, number>();
+  for (const [address, index] of addresses)
+    for (const name of namesOf(address)) if (!hosts.has(name)) hosts.set(name, index);
   return hosts;
 }

@@ -7,6 +7,8 @@ import { type Declared, isFromRegistry, pythonName } from "./declared.js";
 /** What a lockfile records about one manifest. */
 export interface Lock {
   has(declared: Declared): boolean;
+  /** Whether it holds a copy of this very declaration. Undefined where that cannot be told. */
+  copies?(declared: Declared): boolean | undefined;
   /** The manifest's direct dependencies, where the format keeps them. */
   direct?: string[];
 }
@@ -131,7 +133,27 @@ const python: LockReader = (text, folder, manifest) => {
   const packages = packagesIn(text);
   const own = pythonName(textOf(valueAt(manifest, "project", "name")));
   // A dependency whose marker never holds is not resolved.
-  return { has: ({ name, spec }) => packages.has(name) || name === own || spec.includes(";") };
+  const has = ({ name, spec }: Declared): boolean => packages.has(name) || name === own || spec.includes(";");
+  // uv copies the declarations of the project's own packages.
+  const [, ...sections] = text.split(/^\[package\.metadata\]/m);
+  const copied = (sections.length === 1 ? sections : [])[0]?.split("[[package]]", 1)[0];
+  const copies = ({ name, spec }: Declared): boolean | undefined => {
+    if (copied === undefined || /[;[:@]/.test(spec)) return undefined;
+    const entries = copied.matchAll(new RegExp(`\\{ name = "${literal(name)}"(?:[^}\\n]*specifier = "([^"]*)")?`, "g"));
+    return [...entries].some(([, given = ""]) => given.split(",").sort().join() === spec);
+  };
+  return { has, copies };
+};
+
+const bundler: LockReader = async (text, folder, manifest) => {
+  const lock = await mentions(({ name }) => `  ${name}`)(text, folder, manifest);
+  const [, copied = ""] = text.split(/^DEPENDENCIES/m);
+  const plain = (constraint: string): string => constraint.replace(/\s/g, "").replace(/^=|^>=0$/, "");
+  const copies = ({ name, spec }: Declared): boolean => {
+    const entry = new RegExp(`^  ${literal(name)}(?: \\((.*)\\))?!?\\r?$`, "m").exec(copied);
+    return entry !== null && (entry[1] ?? "").split(",").map(plain).includes(plain(spec));
+  };
+  return lock && { ...lock, copies };
 };
 
 function mentions(spelling: (declared: Declared) => string): LockReader {
@@ -156,7 +178,7 @@ const READERS: Readonly<Record<string, LockReader>> = {
   "go.sum": mentions(({ name, spec }) => `${name} ${spec}`),
   "Pipfile.lock": mentions(({ name }) => `"${name}"`),
   "composer.lock": mentions(({ name }) => `"${name}"`),
-  "Gemfile.lock": mentions(({ name }) => `  ${name}`),
+  "Gemfile.lock": bundler,
 };
 
 /** A lockfile that is too old or too new for its reader must at least name the packages of the manifest beside it. */

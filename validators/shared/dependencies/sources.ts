@@ -2,10 +2,15 @@ import { posix } from "node:path";
 import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
 import { entriesOf, listOf, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { plainAddress } from "./addresses.js";
 import { REQUIREMENTS } from "./declared.js";
 
 const REGISTRY_LINE =
   /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|--(?:extra-)?index-url|-i|--find-links|-f|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
+/** Bundler's old names for its default source. */
+const NAMED_SOURCE = /^([ \t]*source[ (]+):(rubygems|gemcutter|rubyforge)\b/gm;
+/** Settings that add a registry and leave the default in force. */
+const ADDITIONAL = /^[ \t]*(["']?@[\w.-]+:registry|(--)?extra-index-url|--find-links|-f ).*/gm;
 
 /** Every text under one of these keys, at any depth. */
 function under(value: unknown, keys: RegExp): string[] {
@@ -16,13 +21,29 @@ function under(value: unknown, keys: RegExp): string[] {
 function addressesIn(path: string, { value, text }: Document): string[] {
   const name = posix.basename(path).toLowerCase();
   if (REQUIREMENTS.test(path) || /^(\.npmrc|\.yarnrc|pip\.(conf|ini)|gemfile)$/.test(name)) {
-    return splitLines(text).flatMap((line) => REGISTRY_LINE.exec(line)?.[1] ?? []);
+    return splitLines(text.replace(NAMED_SOURCE, '$1"http://rubygems.org"')).flatMap(
+      (line) => REGISTRY_LINE.exec(line)?.[1] ?? [],
+    );
   }
   if (name === "nuget.config")
     return text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/(?<=<add\b[^<>]{0,200}value=["'])https?:[^"']+/g) ?? [];
   const [uv, poetry, pdm] = ["uv", "poetry", "pdm"].map((tool) => valueAt(value, "tool", tool));
+  // An explicit index serves only the packages that name it. Many are there to publish to.
+  const chosen = [...text.matchAll(/\b(?:index|source)["']? *= *["']([^"']+)/g)].map(([, index]) =>
+    index?.toLowerCase(),
+  );
+  const used = (indexes: unknown): unknown[] =>
+    listOf(indexes).filter(
+      (index) =>
+        (valueAt(index, "explicit") !== true && valueAt(index, "priority") !== "explicit") ||
+        chosen.includes(textOf(valueAt(index, "name")).toLowerCase()),
+    );
   const places: Record<string, unknown[]> = {
-    "pyproject.toml": [{ ...tableOf(uv), sources: undefined }, valueAt(poetry, "source"), valueAt(pdm, "source")],
+    "pyproject.toml": [
+      { ...tableOf(uv), sources: undefined, index: used(valueAt(uv, "index")) },
+      used(valueAt(poetry, "source")),
+      valueAt(pdm, "source"),
+    ],
     pipfile: [valueAt(value, "source")],
     "composer.json": [valueAt(value, "repositories")],
     "pom.xml": ["repositories", "pluginRepositories"].map((key) => valueAt(value, "project", key)),
@@ -41,11 +62,11 @@ export function registriesIn(path: string, document: Document | undefined): stri
   return addresses.filter((url) => url.includes("://")).map(plainAddress);
 }
 
-export function plainAddress(url: string): string {
-  return url
-    .replace(/\/\/[^/]*@/, "//")
-    .replace(/\/$/, "")
-    .toLowerCase();
+/** Those that take the place of the default registry. Maven and Composer ask theirs as well. */
+export function mainRegistriesIn(path: string, document: Document | undefined): string[] {
+  if (document === undefined || /(pom\.xml|composer\.json)$/.test(path)) return [];
+  const value = { ...tableOf(document.value), npmScopes: undefined, registries: undefined };
+  return registriesIn(path, { ...document, value, text: document.text.replace(ADDITIONAL, "") });
 }
 
 /** What installing this project runs of its own, by the hook's name. */

@@ -1,45 +1,68 @@
 import { posix } from "node:path";
 import { type Change, LOCKFILE_MANIFESTS } from "../../../src/sdk/builtin.js";
 import { isSample } from "../documents/samples.js";
-import { without } from "../documents/values.js";
-import { defaultRegistry, type Runner } from "../registries/address.js";
-import { type ManifestChange, manifestOf } from "./manifests.js";
-import { plainAddress, registriesIn } from "./sources.js";
+import { valueAt, without } from "../documents/values.js";
+import { CENTRAL_SNAPSHOTS, defaultFor, plainAddress } from "./addresses.js";
+import { type Manifest, type ManifestChange, manifestOf } from "./manifests.js";
+import { mainRegistriesIn, registriesIn } from "./sources.js";
 
 /** A registry as a lockfile names it: before a package's name in npm's and Yarn's, or by itself in uv's. */
 const LOCKED_REGISTRY = /resolved"?:? *"(https:[^"@\s]+?)\/(?:@[^/"]+\/)?[^/"]+\/-\/|registry = "(https:[^"]+)"/g;
-const FOR_NPM = /(\.npmrc|\.yarnrc(\.yml)?|bunfig\.toml|pnpm-workspace\.yaml)$/;
-const FOR_PIP = /\.(txt|in)$|(pip\.(conf|ini)|Pipfile|(pyproject|uv)\.toml)$/;
+const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|(bunfig|pyproject|uv)\.toml|pnpm-workspace\.yaml|(Pip|Gem)file)$/;
 
 /** The registries that the changed settings may name without repointing anything. */
-export async function usualRegistries(
-  change: Change,
-  manifests: readonly ManifestChange[],
-  runner: Runner,
-): Promise<string[]> {
+export async function usualRegistries(change: Change, manifests: readonly ManifestChange[]): Promise<string[]> {
   // Settings move between files, as from .npmrc to pnpm-workspace.yaml.
-  const configured = manifests.flatMap(({ path, base }) => registriesIn(path, base));
-  const repointed = (usual: string[]): string[] =>
-    manifests.filter(({ path, head }) => without(registriesIn(path, head), usual).length > 0).map(({ path }) => path);
-  const names = new Set(repointed(configured).map((path) => posix.basename(path)));
-  if (names.size === 0) return configured;
+  const settings: [string, Manifest | undefined][] = manifests.map(({ path, base }) => [path, base]);
+  const configured = (): string[] => settings.flatMap(([path, base]) => registriesIn(path, base));
+  const known = configured();
+  const repointed = manifests.filter(({ path, head }) => without(registriesIn(path, head), known).length > 0);
+  if (repointed.length === 0) return known;
 
   // A new module often repeats its neighbours' settings.
+  const names = new Set(repointed.map(({ path }) => posix.basename(path)));
   const files = (await change.list("base")).filter((path) => !isSample(path));
-  for (const path of files.filter((file) => names.has(posix.basename(file))))
-    configured.push(...registriesIn(path, await manifestOf(path, await change.read("base", path))));
-  // Beside a registry of the project's own, the public one is a new source: anyone can publish the same names there.
-  if (configured.length > 0) return configured;
+  for (const path of files.filter((file) => names.has(posix.basename(file)) || SETTINGS.test(file)))
+    settings.push([path, await manifestOf(path, await change.read("base", path))]);
+  const usual = new Set(configured());
 
-  const usual = new Set<string>();
+  // In the place of a registry of the project's own, the public one is a new source: anyone can publish the same names there.
+  const kept = manifests.flatMap(({ path, head }) => registriesIn(path, head));
+  const own = [
+    ...settings.map(([path, base]) => ({ path, addresses: mainRegistriesIn(path, base) })),
+    ...manifests.map(({ path, base }) => ({ path, addresses: without(registriesIn(path, base), kept) })),
+  ];
+  const displaced = own.flatMap(({ path, addresses }) => (addresses.length > 0 ? defaultFor(path) : []));
+  const defaults = without(
+    repointed.flatMap(({ path }) => defaultFor(path)),
+    displaced,
+  );
+  for (const address of defaults) usual.add(address);
+  if (repointed.some(leavesSonatypeParent)) usual.add(CENTRAL_SNAPSHOTS);
+  if (defaults.length === 0) return [...usual];
+
   for (const path of files.filter((file) => LOCKFILE_MANIFESTS.has(posix.basename(file)))) {
-    for (const [, npm, uv = ""] of ((await change.read("base", path)) ?? "").matchAll(LOCKED_REGISTRY))
-      usual.add(plainAddress(npm ?? uv));
+    for (const [, npm, uv = ""] of ((await change.read("base", path)) ?? "").matchAll(LOCKED_REGISTRY)) {
+      const address = plainAddress(npm ?? uv);
+      if (!displaced.includes(address)) usual.add(address);
+    }
   }
-  const left = repointed([...usual]);
-  const defaults = await Promise.all([
-    left.some((path) => FOR_NPM.test(path)) ? defaultRegistry(runner, "npm") : undefined,
-    left.some((path) => FOR_PIP.test(path)) ? defaultRegistry(runner, "pip") : undefined,
-  ]);
-  return [...usual, ...defaults.flatMap((address) => (address ? plainAddress(address) : []))];
+  return [...usual];
+}
+
+/** That parent declares the snapshots, so a POM that leaves it has to declare them itself. */
+function leavesSonatypeParent({ base }: ManifestChange): boolean {
+  return valueAt(base?.value, "project", "parent", "groupId") === "org.sonatype.oss";
+}
+
+/** The registries that the base's settings, beside a lockfile and above it, point its package manager at. */
+export async function registriesAround(change: Change, lockfile: string): Promise<string[]> {
+  const paths = (await change.list("base")).filter(
+    (path) =>
+      SETTINGS.test(path) &&
+      lockfile.startsWith(path.replace(/[^/]*$/, "")) &&
+      defaultFor(path)[0] === defaultFor(lockfile)[0],
+  );
+  const each = paths.map(async (path) => registriesIn(path, await manifestOf(path, await change.read("base", path))));
+  return (await Promise.all(each)).flat();
 }
