@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import {
-  type CatchFacts,
   type ChangedFile,
   clip,
   count,
@@ -8,9 +7,18 @@ import {
   type Finding,
   type FunctionFacts,
   resultOf,
+  type Side,
   type SyntaxFacts,
 } from "../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../shared/source/lists.js";
+import {
+  formersOf,
+  type Handler,
+  handlersIn,
+  isNormalEnd,
+  isRestructured,
+  silencersRemoved,
+} from "../shared/stubs/handlers.js";
 import { type Moved, movedIn } from "../shared/stubs/moved.js";
 import { isProductCode, isSuspect } from "../shared/stubs/suspects.js";
 
@@ -18,6 +26,8 @@ interface Sides {
   file: ChangedFile;
   base?: SyntaxFacts;
   head?: SyntaxFacts;
+  handlers: Record<Side, Handler[]>;
+  silencersRemoved: number;
 }
 
 const PROMISE = /^\W*(todo|fixme)\W+implement\b/i;
@@ -55,17 +65,18 @@ export default defineValidator({
 
 async function sidesOf(file: ChangedFile): Promise<Sides> {
   const [base, head] = await Promise.all([file.syntax("base"), file.syntax("head")]);
-  return { file, base, head };
+  const handlers = { base: await handlersIn(file, "base"), head: await handlersIn(file, "head") };
+  return { file, base, head, handlers, silencersRemoved: await silencersRemoved(file) };
 }
 
 /** The items that the change brought in: neither there under the same key, nor moved from elsewhere. */
 function introduced<Item>(
   all: Sides[],
-  itemsOf: (facts: SyntaxFacts) => Item[],
+  itemsOf: (sides: Sides, side: Side) => Item[],
   keys: ((item: Item, path: string) => string)[],
 ): { sides: Sides; item: Item }[] {
   const on = (side: "base" | "head"): { sides: Sides; item: Item }[] =>
-    all.flatMap((sides) => (sides[side] ? itemsOf(sides[side]) : []).map((item) => ({ sides, item })));
+    all.flatMap((sides) => itemsOf(sides, side).map((item) => ({ sides, item })));
   let [fresh, spare] = [on("head"), on("base")];
   for (const key of keys) {
     const keyOf = ({ sides, item }: { sides: Sides; item: Item }): string => key(item, sides.file.path);
@@ -75,19 +86,23 @@ function introduced<Item>(
 }
 
 function hasComment(
-  { comments }: SyntaxFacts,
+  facts: SyntaxFacts | undefined,
   { line, endLine }: { line: number; endLine: number },
   pattern: RegExp,
 ): boolean {
-  return comments.some((comment) => comment.line >= line && comment.line <= endLine && pattern.test(comment.text));
+  return (facts?.comments ?? []).some(
+    (comment) => comment.line >= line && comment.line <= endLine && pattern.test(comment.text),
+  );
 }
 
 function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) => string, isMoved?: Moved): Finding[] {
   const all = [...suspects, ...others];
-  const stubsOf = (facts: SyntaxFacts): FunctionFacts[] =>
-    facts.functions.filter(
+  const stubsOf = (sides: Sides, side: Side): FunctionFacts[] => {
+    const facts = sides[side];
+    return (facts?.functions ?? []).filter(
       (each) => !each.inTestCode && (each.stub || (each.hollow && hasComment(facts, each, PROMISE))),
     );
+  };
   const working = (side: "base" | "head"): Map<string, FunctionFacts[]> =>
     groupBy(
       all.flatMap((sides) => sides[side]?.functions.filter(({ stub, hollow }) => !stub && !hollow) ?? []),
@@ -114,18 +129,29 @@ function stubFindings(suspects: Sides[], others: Sides[], quote: (name: string) 
 }
 
 function swallowFindings(suspects: Sides[], others: Sides[]): Finding[] {
-  const swallowing = ({ catches }: SyntaxFacts): CatchFacts[] =>
-    catches.filter(({ swallows, inTestCode }) => swallows && !inTestCode);
+  const swallowing = ({ handlers }: Sides, side: Side): Handler[] =>
+    handlers[side].filter((handler) => handler.swallows && !handler.inTestCode && !isNormalEnd(handler));
   const keys = [
-    ({ within, broad }: CatchFacts, path: string) => `${path}\0${within}\0${broad}`,
-    ({ broad }: CatchFacts) => String(broad),
+    ({ within, broad, guarded }: Handler, path: string) => `${path}\0${within}\0${broad}\0${guarded}`,
+    ({ within, broad }: Handler, path: string) => `${path}\0${within}\0${broad}`,
+    ({ broad }: Handler) => String(broad),
   ];
-  return introduced([...suspects, ...others], swallowing, keys).map(({ sides: { file, base, head }, item }) => {
-    const handling = (facts?: SyntaxFacts): number =>
-      facts?.catches.filter(({ within, swallows }) => within === item.within && !swallows).length ?? 0;
-    const explained = head !== undefined && hasComment(head, item, /^(?!\W*(todo|fixme))\W*\w/i);
+  const fresh = introduced([...suspects, ...others], swallowing, keys);
+  return fresh.map(({ sides, item }) => {
+    const { file, head, handlers } = sides;
+    const handling = (side: Side): number =>
+      handlers[side].filter(({ within, swallows }) => within === item.within && !swallows).length;
+    const formers = formersOf(item, handlers.base, handlers.head);
+    const emptied = handling("base") > handling("head") && formers.some(({ within }) => within === item.within);
+    const peers = fresh.filter((other) => other.sides === sides && other.item.broad === item.broad);
+    const restructured = formers.filter((former) => isRestructured(former, item)).length;
+    // Each former handler or silencer excuses one new handler.
+    const rewritten =
+      peers.length <= sides.silencersRemoved ||
+      peers.filter((other) => other.item.within === item.within).length <= restructured;
+    const explained = hasComment(head, item, /^(?!\W*(todo|fixme))\W*\w/i);
     // To ignore one chosen kind of error, or to say why, is usually a decision.
-    const blocks = !explained && (item.broad || handling(base) > handling(head));
+    const blocks = !explained && !rewritten && (item.broad || emptied);
     const message = `This ${item.broad ? "drops every error" : "drops an error"} without a trace. Handle it, log it or let it pass on; if it is harmless, catch only that kind and say why in a comment.`;
     return { path: file.path, line: item.line, rule: "swallowed-error", level: blocks ? undefined : "warn", message };
   });

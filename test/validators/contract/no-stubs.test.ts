@@ -107,3 +107,50 @@ testValidator(test, validator, [
     findings: [stub],
   },
 ]);
+
+const python = (kind, body, tail = "") =>
+  `def a():\n    try:\n        return pay()\n    except ${kind}:\n        ${body}\n    ${tail}\n`;
+const script = (body, tail = "", lead = "") =>
+  `async function a() {\n  ${lead}\n  try {\n    await pay();\n  } catch (e) {${body}}\n  ${tail}\n}\n`;
+const typed = (clause, body, tail = "") =>
+  `class A {\n  int b() {\n    try { return pay(); }\n    catch ${clause} {\n      ${body}\n    }\n    ${tail}\n  }\n}\n`;
+const ruby = (body, tail = "") => `def a\n  begin\n    return pay\n  rescue\n    ${body}\n  end\n  ${tail}\nend\n`;
+const golang = (body) =>
+  `package a\nfunc A() error {\n\tif err != nil {\n\t\t${body}\n\t}\n\terr = b()\n\treturn err\n}\n`;
+
+const REWRITTEN = [
+  ["a.py", python("ValueError", "return 0"), python("ValueError", "pass", "return 0"), noted],
+  ["a.py", python("Exception", "return None"), python("Exception", "pass"), noted],
+  ["a.py", python("Exception", "raise Unpaid()"), python("Exception", "pass", "raise Unpaid()"), noted],
+  ["a.py", python("KeyError", "raise"), python("OSError", "pass"), noted],
+  ["a.py", "def a():\n    with suppress(Exception):\n        pay()\n", python("Exception", "pass"), noted],
+  ["a.py", python("StopIteration", "return done()"), python("StopIteration", "pass")],
+  ["a.py", "", python("(asyncio.CancelledError, KeyboardInterrupt)", "pass")],
+  ["a.py", python("Exception", "return 0"), python("Exception", "pass", "return 1"), swallowed],
+  ["a.py", python("KeyError", "return 0"), python("Exception", "pass", "return 0"), swallowed],
+  ["a.py", python("KeyError", "raise"), python("(StopIteration, KeyError)", "pass"), swallowed],
+  ["a.py", python("socket.error as e", "raise"), python("socket.error", "pass"), swallowed],
+  ["a.ts", script(" return false; "), script("", "return false;"), noted],
+  ["a.ts", script(" sum = 0; "), script("", "", "let sum: number = 0;"), noted],
+  ["a.ts", "function a() {\n  return pay().catch(() => {});\n}\n", script(""), noted],
+  ["a.ts", script(" undo(); "), script(""), swallowed],
+  ["a.ts", script(" return false; ", "return true;"), script("", "return true;"), swallowed],
+  ["A.java", typed("(Exception e)", "return -1;"), typed("(Exception e)", "", "return -1;"), noted],
+  ["A.java", typed("(EOFException e)", "return 0;"), typed("(EOFException e)", "")],
+  ["A.cs", typed("", "return 0;"), typed("", "", "return 0;"), noted],
+  ["A.cs", "", typed("(OperationCanceledException)", "")],
+  ["A.cs", "", typed("(Exception) when (closing)", ""), noted],
+  ["a.rb", ruby("return 0"), ruby("", "0"), noted],
+  ["a.rb", "def a\n  pay rescue nil\nend\n", ruby(""), noted],
+  ["a.go", golang("return err"), golang(""), swallowed],
+];
+testValidator(
+  test,
+  validator,
+  REWRITTEN.map(([path, before, after, ...findings]) => ({
+    name: `${before} to ${after}`,
+    before: { [path]: before },
+    after: { [path]: after },
+    findings,
+  })),
+);
