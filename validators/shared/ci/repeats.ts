@@ -52,8 +52,7 @@ export function isPortable({ family, tool }: Check): boolean {
 }
 
 /** Whether a task has the variables and services of another and, unless the check is portable, its platforms too. */
-export function runsAlike(old: Task, task: Task, portable = false): boolean {
-  const platforms = platformsOf(task.job);
+export function runsAlike(old: Task, task: Task, portable = false, platforms = platformsOf(task.job)): boolean {
   const isThere = (value: string): boolean => platforms.some(([, other]) => isSameVersion(value, other));
   if (portable) return without(settingsOf(old), settingsOf(task)).length === 0;
   return (

@@ -6,13 +6,13 @@ import { type Check, isChore } from "../shell/checks.js";
 import { flagChanges } from "../shell/flags.js";
 import { type Projects, type Run, withoutComments } from "../shell/project.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
-import { platformsOf, spellingsOf } from "./cells.js";
+import { type Entry, platformsOf, spellingsOf } from "./cells.js";
 import { canBlock } from "./gating.js";
 import { isPipeline } from "./paths.js";
 import { gatingEvents, type Job, pipelineOf, programOfAction, type Task } from "./pipeline.js";
 import { coversCheck, isPortable, runsAlike, runsAsOften } from "./repeats.js";
 import type { Retirements } from "./retired.js";
-import { isSameVersion, restates } from "./versions.js";
+import { isOlder, isSameVersion, restates, unversioned } from "./versions.js";
 
 const PRE_COMMIT = /^(pre-commit|prek)\b|\/prek-action$/;
 /** Each lost check is held against each that stays. Past this, the rest count as lost. */
@@ -87,18 +87,37 @@ export class Survivors {
     const survivors = this.all.filter(({ task }) => task !== except && runsAsOften(old, task, this.quote));
     if (survivors.some(({ task }) => wasForOldVersion(old, task, retirements))) return true;
     if (survivors.some(({ task }) => this.#tookIn(old, task))) return true;
-    const isAlike = (task: Task, portable: boolean): boolean => runsAlike(old, task, portable);
+    const isAlike = (task: Task, portable: boolean): boolean =>
+      runsAlike(old, task, portable, this.#platformsFor(old, task, retirements));
     if (await this.#isAmong(old, survivors, isAlike)) return true;
     const inner = (await this.projects.base.inside(old)).filter(({ check, text }) => check || !isChore(text));
     for (const run of inner) if (!(await this.#isAmong(run, survivors, isAlike))) return false;
     return inner.length > 0;
   }
 
+  /** What a task runs on, with the versions of another that it need not run on: those it moved on from, and the unsupported. */
+  #platformsFor(old: Task, { job }: Task, retirements: Retirements): Entry[] {
+    const own = platformsOf(job);
+    const values = own.map(([, value]) => value);
+    const former = this.#formerOf(job);
+    const isOutgrown = ([axis, value]: Entry): boolean =>
+      own.some(([other, now]) => other === axis && unversioned(now) === unversioned(value) && isOlder(value, now));
+    return [
+      ...own,
+      ...(former && former !== old.job ? platformsOf(former).filter(isOutgrown) : []),
+      ...platformsOf(old.job).filter((entry) => isOutgrown(entry) && retirements.isUnsupported(entry, values)),
+    ];
+  }
+
+  #formerOf(job: Job): Job | undefined {
+    return this.formers?.find(({ id, pipeline }) => id === job.id && pipeline.id === job.pipeline.id);
+  }
+
   /** Whether a job that runs the same tool took in the version that the removed one was there for. */
   #tookIn(old: Task, task: Task): boolean {
     const { check, job } = task;
     if (!check || old.check?.tool !== check.tool || old.folder !== task.folder) return false;
-    const former = this.formers?.find(({ id, pipeline }) => id === job.id && pipeline.id === job.pipeline.id);
+    const former = this.#formerOf(job);
     const [needed = [], had] = [old.job, former ?? job].map((one) => platformsOf(one).map(([, value]) => value));
     return (
       needed.some((value) => !had?.some((other) => isSameVersion(value, other))) &&

@@ -15,6 +15,7 @@ import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
 import { resolved, throughScripts } from "./routes.js";
+import { isChosenByVariable, takesOverVariant } from "./stand-ins.js";
 import type { Survivors } from "./survivors.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
@@ -175,7 +176,10 @@ export class TaskJudge {
       (this.#kept.get(text) ?? []).some(
         (other) => stays || (runsAfterMerge(job) && canBlock(other) && gatingEvent(other.job)),
       );
-    const level = missed.every(isKept) ? "warn" : undefined;
+    const mayBeReplaced = (task: Task): boolean =>
+      this.#pairs.some((pair) => takesOverVariant(task, pair)) ||
+      this.#live.some((other) => other.job === successors.get(job) && isChosenByVariable(task, other));
+    const level = missed.every((task) => isKept(task) || mayBeReplaced(task)) ? "warn" : undefined;
     return findingAt(job.pipeline, stays ? at : job.at, { rule: "check-removed", what, side: "base", level });
   }
 

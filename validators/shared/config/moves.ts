@@ -1,22 +1,35 @@
 import { posix } from "node:path";
-import { type Change, isFields } from "../../../src/sdk/builtin.js";
+import { type Change, isFields, splitLines } from "../../../src/sdk/builtin.js";
 import { entriesOf } from "../documents/values.js";
 import type { Tool } from "./tool.js";
 
 export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|tox\.ini|noxfile\.py|\.ya?ml)$/;
 const IGNORING_FLAG =
-  /(?<=--(?:ignore(?:-pattern|-glob)?|exclude|omit|skip-dirs|testPathIgnorePatterns)[ =]["'\\]{0,2})[^\s"'\\]+/g;
+  /(?<=(?:--(?:(?:extend-)?(?:ignore|exclude)(?:-pattern|-glob|-dirs|-files)?|disable(?:-error-code)?|omit|skip-(?:dirs|files)|(?:test|coverage)PathIgnorePatterns|coverage\.exclude)| -D)[ =]["'\\]{0,2})[^\s"'\\]+/g;
+/** How many lines one command may span. */
+const REACH = 10;
 
 /** The entries of an ignore file, and the values of the tool's ignoring flags, on the lines that the change removes. */
 export async function ignoredElsewhere({ name }: Tool, change: Change, folder: string): Promise<string[]> {
   const program = name.toLowerCase().replace(/\W.*/, "");
   const found = change.files.map(async (file) => {
     const isList = file.path === posix.join(folder, `.${program}ignore`);
-    if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayContain(program))) return [];
-    const lines = (await file.removedLines()).map(({ text }) => text.trim());
-    if (isList) return lines;
-    return lines
-      .flatMap((line) => (line.includes(program) ? (line.match(IGNORING_FLAG) ?? []) : []))
+    if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayMatch(/\s-[-D]/))) return [];
+    const lines = await file.removedLines();
+    if (isList) return lines.map(({ text }) => text.trim());
+    const removed = lines.filter(({ text }) => text.search(IGNORING_FLAG) !== -1);
+    // Flags also stand on a command's further lines, and among an action's inputs.
+    const base = splitLines((await file.read("base")) ?? "");
+    const commandAt = (line: number): string => {
+      const above = base
+        .slice(Math.max(0, line - REACH), line)
+        .map((text) => text.slice(-500))
+        .join("\n");
+      const start = /^\s*args:/.test(base[line - 1] ?? "") ? above.lastIndexOf("uses:") : above.search(/(.*\\\n)*.*$/);
+      return above.slice(start);
+    };
+    return removed
+      .flatMap(({ line, text }) => (commandAt(line).includes(program) ? (text.match(IGNORING_FLAG) ?? []) : []))
       .flatMap((list) => list.split(","));
   });
   return (await Promise.all(found)).flat();

@@ -35,6 +35,8 @@ export function commandsOf(script: string, shell: Shell, surroundings = script):
   // A workflow's expression is not shell syntax, and may hold spaces.
   const plain = script
     .replaceAll("\r\n", "\n")
+    // A step that leaves PowerShell reads the same variables.
+    .replace(/\$env:(\w+)\b(?! *\+?=)/gi, "$$$1")
     .replace(/\$\{\{(.{0,500}?)\}\}/g, (_, inner: string) => variableFor(inner));
   return new StatusTracer(plain, shell, surroundings).commands();
 }
