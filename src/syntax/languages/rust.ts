@@ -2,7 +2,8 @@ import { isTestFile } from "../../model/test-files.js";
 import { type Declaration, type EffectTable, type Language, marksOf, type ParsedFile } from "../language.js";
 import { group, type Node, type Role } from "../node.js";
 
-const TEST = /^#\[\s*(\w+::)*(test|rstest|test_case|quickcheck|wasm_bindgen_test|\w+_test)\b/;
+const TEST =
+  /^#\[\s*(\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|gtest|wasm_bindgen_test|\w+_test)\b/;
 const MARKS: EffectTable = [
   [/^#!?\[(ignore\b|cfg\((any\(\)|false|FALSE|never|not\(test\)|ignore)\))/, "skip"],
   [/^#!?\[(cfg_attr\(.*,ignore\b|cfg\((?!test\)))/, "skip-if"],
@@ -76,6 +77,9 @@ function attributesOf(node: Node): Node[] {
   return siblings.slice(first, item.index);
 }
 
+/** `quickcheck!` makes a test of each function in it. */
+const isProperty = ({ parent }: Node): boolean => /(^|::)quickcheck$/.test(parent?.parent?.get("macro")?.text ?? "");
+
 function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration | undefined {
   if (inTest) return undefined;
   const attributes = attributesOf(node);
@@ -84,7 +88,8 @@ function declare(node: Node, { path }: ParsedFile, inTest: boolean): Declaration
   if (node.type === "mod_item") return { ...declaration, kind: "suite" };
   if (node.role === "function")
     // A template of rstest_reuse only lends its cases to other tests.
-    return attributes.some(({ text }) => TEST.test(text)) && !attributes.some(({ text }) => text === "#[template]")
+    return (isProperty(node) || attributes.some(({ text }) => TEST.test(text))) &&
+      !attributes.some(({ text }) => text === "#[template]")
       ? { ...declaration, kind: "test" }
       : undefined;
 

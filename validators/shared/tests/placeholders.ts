@@ -1,8 +1,8 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 
-/** The frameworks' own words for failing outright and for comparing two values. */
+/** The frameworks' own words for passing or failing outright and for comparing two values. */
 const FRAMEWORK_WORD =
-  /^(t|self|pytest|Assert(ions)?|assert_?(eq|equals?|true)?|expect|to(Be|Equal)?|eq|(Are|strict)?Equal|(Is)?True|fail|flunk|Fatal)$/i;
+  /^(t|self|pytest|Assert(ions)?|assert_?(eq|equals?|true)?|expect|to(Be|Equal)?|eq|(Are|strict)?Equal|(Is)?True|is|ok|pass|toBeTruthy|to|be|fail|flunk|Fatal)$/i;
 /** A string with a brace may have code in it. */
 const LITERAL = /^(\d+|false|"[^{]*")$/i;
 const ARITHMETIC = /^(true|false|[^\p{L}"`]*)$/iu;
@@ -11,7 +11,7 @@ const ARITHMETIC = /^(true|false|[^\p{L}"`]*)$/iu;
 export function isPlaceholder({ words, assertions, cases }: TestFacts): boolean {
   return (
     cases.length === 0 &&
-    assertions.length > 0 &&
+    (assertions.length > 0 || words.some((word) => /^pass$/i.test(word))) &&
     assertions.every(({ subject }) => ARITHMETIC.test(subject)) &&
     words.every((word) => FRAMEWORK_WORD.test(word) || LITERAL.test(word))
   );

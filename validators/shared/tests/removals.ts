@@ -1,11 +1,14 @@
 import type { Finding } from "../../../src/sdk/builtin.js";
-import { groupBy } from "../source/lists.js";
+import { append, groupBy } from "../source/lists.js";
+import { isReorganised } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import { disguiseFinder } from "./disguises.js";
 import { byExcuse } from "./excuses.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isHiddenByRename, subjectOf } from "./skips.js";
-import { successorsOf } from "./successors.js";
+import { type Successors, successorsOf } from "./successors.js";
+import { takeoverFinder } from "./takeovers.js";
+import { repeatFinder } from "./twins.js";
 
 /** Past this many in one file, they are one finding. */
 const LISTED_SINGLY = 5;
@@ -30,7 +33,7 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
     if (vanished.length === 0) continue;
 
     const successors = await successorsOf(source, vanished, comparison);
-    for (const [excuse, group] of await byExcuse(source, successors, comparison)) {
+    for (const [excuse, group] of await withLastExcuses(source, vanished, successors, comparison)) {
       for (const listed of group.length > LISTED_SINGLY ? [group] : group.map((test) => [test])) {
         const [{ facts }] = listed as [Located];
         const advice = excuse
@@ -50,6 +53,35 @@ export async function removalFindings(comparison: Comparison): Promise<Finding[]
     }
   }
   return findings;
+}
+
+/** Weaker signs of a successor count only for the tests that have no other excuse. */
+async function withLastExcuses(
+  source: TestFile,
+  vanished: Located[],
+  successors: Successors,
+  comparison: Comparison,
+): Promise<Map<string, Located[]>> {
+  const groups = await byExcuse(source, successors, comparison);
+  const unexcused = groups.get("");
+  if (unexcused === undefined) return groups;
+  groups.delete("");
+  const [isTakenOver, isRepeated] = await Promise.all([
+    takeoverFinder(source, vanished, comparison),
+    repeatFinder(source, comparison),
+  ]);
+  const lost: Located[] = [];
+  let merged = vanished.length - successors.removed.filter((test) => !successors.isReplaced(test)).length;
+  for (const test of unexcused) {
+    if (isTakenOver(test)) {
+      merged++;
+      append(groups, "though another test seems to have taken it over", test);
+    } else if (isRepeated(test.facts)) append(groups, "but another begins with the same steps", test);
+    else lost.push(test);
+  }
+  if (lost.length === 0) return groups;
+  const reorganised = isReorganised(source, { lost: lost.length, merged }, comparison);
+  return groups.set(reorganised ? "in a rewrite of its file's tests that leaves as many assertions" : "", lost);
 }
 
 /** Where the head has a syntax error, a test whose name is still in the code is taken to be there. */

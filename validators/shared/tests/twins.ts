@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { type Change, isTestFile, type SyntaxFacts, type TestFacts } from "../../../src/sdk/builtin.js";
+import { groupBy } from "../source/lists.js";
+import type { Comparison } from "./comparison.js";
 import { nearestFiles } from "./definitions.js";
 import type { TestFile } from "./inventory.js";
 import { suiteOf } from "./successors.js";
@@ -7,6 +9,7 @@ import { suiteOf } from "./successors.js";
 const MOST_READ = 40;
 const MOST_PARSED = 4;
 const MOST_SOUGHT = 50;
+const CLOSER = /^([\s{}();]*|end)$/;
 /** There, the same words in another package or module mean other code. */
 const SCOPED_BY_PLACE = /\.(go|rs|java|cs)$/;
 
@@ -32,6 +35,33 @@ export async function copiedElsewhere(
     for (const twin of namesakes.slice(0, MOST_SOUGHT)) running.add(identityOf(twin, other, path));
   }
   return sought.filter((test) => running.has(identityOf(test, base, oldPath)));
+}
+
+/** Whether a test that remains in its suite begins with all of a removed one's lines, and so fails whenever that would. */
+export async function repeatFinder(source: TestFile, comparison: Comparison): Promise<(test: TestFacts) => boolean> {
+  const [before, now] = await Promise.all([comparison.baseLines(source), comparison.headLines(source)]);
+  const keyOf = (test: TestFacts): string => `${suiteOf(test)}${test.expectsError}${test.assertions[0]?.hash}`;
+  const running = groupBy(source.head?.tests.filter(({ skip, expectsError }) => !skip && !expectsError) ?? [], keyOf);
+  const stepsOf = ({ name, line, endLine }: TestFacts, lines: string[]): string[] => {
+    const own = lines.slice(line - 1, endLine).map((text) => text.trim());
+    const declared = own.findIndex((text) => text.includes(name));
+    return own
+      .map((text, at) => (at === declared ? text.replace(name, "") : text))
+      .filter((text) => !CLOSER.test(text));
+  };
+  return (test) => {
+    if (test.assertions.length === 0) return false;
+    const steps = stepsOf(test, before);
+    return (running.get(keyOf(test)) ?? []).slice(0, MOST_SOUGHT).some((other) => {
+      const others = stepsOf(other, now);
+      return (
+        test.assertions.every(
+          ({ hash, strength }, at) =>
+            hash === other.assertions[at]?.hash && strength === other.assertions[at]?.strength,
+        ) && steps.every((step, at) => step === others[at])
+      );
+    });
+  };
 }
 
 /** One body may run against two implementations, so a copy has the same helpers and imports as well. */

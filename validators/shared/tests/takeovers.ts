@@ -1,0 +1,89 @@
+import { memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
+import { groupBy, lacking } from "../source/lists.js";
+import { checksIn, pairsFrom } from "./balance.js";
+import type { Comparison } from "./comparison.js";
+import { valuesOf } from "./heirs.js";
+import type { Located, TestFile } from "./inventory.js";
+import { isLive } from "./loss.js";
+import type { Pair } from "./match.js";
+import { suiteOf } from "./successors.js";
+import { nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
+
+const MOST_CANDIDATES = 200;
+/** Fewer words name only the subject, which its other tests share. */
+const TELLING_NAME = 3;
+const ROW_SOURCE = /^\s*[[@].*\b((TestCase|Method|Arguments|CsvFile)Source|(Member|Class|Dynamic)Data|dataProvider)\b/m;
+
+/** Without the number that tells one case from the next. */
+const wordsInName = memoizeWeakly(({ name }: TestFacts): Terms => nameTerms(name.replace(/\d+$/, "")));
+const isWithin = (part: Terms, whole: Terms): boolean => [...part].every((word) => whole.has(word));
+
+/** Whether some test took over a lost one's work, though it has too few of its words to be matched with it. */
+export async function takeoverFinder(
+  source: TestFile,
+  gone: Located[],
+  comparison: Comparison,
+): Promise<(lost: Located) => boolean> {
+  if (gone.length > MOST_CANDIDATES) return () => false;
+  const { tests, scales } = comparison;
+  const runs = ({ facts }: Located): boolean => checksIn(facts) > 0;
+  const edited = pairsFrom(source, tests)
+    .filter(({ base, head }) => base.facts.bodyHash !== head.facts.bodyHash && runs(head))
+    .slice(0, MOST_CANDIDATES);
+  const fresh = [...comparison.freshIn(source).slice(0, MOST_CANDIDATES), ...tests.fresh.slice(0, MOST_CANDIDATES)];
+  const renamed = edited.filter(({ base, head }) => base.facts.name !== head.facts.name).map(({ head }) => head);
+  const candidates = [...new Set([...fresh, ...renamed])].filter(runs);
+  const oldSuites = groupBy(source.base?.tests ?? [], suiteOf);
+  const keptSuites = new Set(source.head?.tests.map(suiteOf));
+  const newSuites = groupBy(candidates, ({ facts }) => suiteOf(facts));
+  const share = (lost: TestFacts, heir: TestFacts): number => scales.share(termsOf(lost), termsOf(heir));
+  const isInPlace = (lost: TestFacts, heir: TestFacts): boolean =>
+    tests.places.get(lost)?.gap === tests.places.get(heir)?.gap;
+
+  const vacated = new Set(gone.map(({ facts }) => tests.places.get(facts)?.gap));
+  const lines = await comparison.headLines(source);
+  const hasOutsideRows = ({ loops, line, endLine }: TestFacts): boolean =>
+    loops.some(({ isTable, listed }) => isTable && !listed) ||
+    ROW_SOURCE.test(lines.slice(line - 1, endLine).join("\n"));
+
+  const absorbed = (lost: TestFacts, { base, head: { facts: heir } }: Pair): boolean => {
+    if (checksIn(heir) < checksIn(base.facts) + checksIn(lost)) return false;
+    const gained = lacking(heir.assertions.filter(isLive), base.facts.assertions, ({ hash }) => hash);
+    if (lost.assertions.length > 0 && lacking(lost.assertions, gained, ({ hash }) => hash).length === 0)
+      return share(lost, heir) >= 0.75;
+    const values = termsIn(valuesOf(lost).join(" "));
+    return (
+      base.facts.name !== heir.name &&
+      isInPlace(lost, heir) &&
+      share(lost, heir) >= 0.4 &&
+      scales.share(values, termsOf(heir)) >= 0.75
+    );
+  };
+  const extendsName = (lost: TestFacts, heir: TestFacts): boolean =>
+    wordsInName(lost).size >= TELLING_NAME &&
+    isWithin(wordsInName(lost), wordsInName(heir)) &&
+    checksIn(heir) >= checksIn(lost) &&
+    (isInPlace(lost, heir) || share(lost, heir) >= 0.25);
+  const generalises = (lost: TestFacts, heir: TestFacts): boolean => {
+    if (wordsInName(heir).size === 0 || !isWithin(wordsInName(heir), wordsInName(lost))) return false;
+    if (vacated.has(tests.places.get(heir)?.gap) && hasOutsideRows(heir)) return share(lost, heir) >= 0.1;
+    return wordsInName(heir).size > 1 && checksIn(heir) > 2 * checksIn(lost) && share(lost, heir) >= 0.3;
+  };
+  const movedWithSuite = (lost: TestFacts, heir: TestFacts): boolean => {
+    const suite = suiteOf(lost);
+    return (
+      suiteOf(heir) === suite &&
+      !keptSuites.has(suite) &&
+      nameTerms(suite).size > 0 &&
+      (newSuites.get(suite)?.length ?? 0) >= (oldSuites.get(suite)?.length ?? 0) &&
+      share(lost, heir) >= 0.25
+    );
+  };
+
+  return ({ facts: lost }) =>
+    edited.some((pair) => absorbed(lost, pair)) ||
+    candidates.some(
+      ({ source: file, facts: heir }) =>
+        extendsName(lost, heir) || (file === source ? generalises(lost, heir) : movedWithSuite(lost, heir)),
+    );
+}
