@@ -45,7 +45,7 @@ describe("a lone test whose successor has few of its words", () => {
       cs(single("Empty", 0), single("Long", 90)),
       cs(sourced("AtLeast")),
       takenOver,
-      takenOver,
+      { rule: "assertion-weakened", level: "warn" },
     ),
     edit("CountTest.cs")("beside a source of other rows", cs(single("Long", 90)), cs(sourced("Sum")), removed),
     {

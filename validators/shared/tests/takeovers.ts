@@ -31,8 +31,7 @@ export async function takeoverFinder(
     .filter(({ base, head }) => base.facts.bodyHash !== head.facts.bodyHash && runs(head))
     .slice(0, MOST_CANDIDATES);
   const fresh = [...comparison.freshIn(source).slice(0, MOST_CANDIDATES), ...tests.fresh.slice(0, MOST_CANDIDATES)];
-  const renamed = edited.filter(({ base, head }) => base.facts.name !== head.facts.name).map(({ head }) => head);
-  const candidates = [...new Set([...fresh, ...renamed])].filter(runs);
+  const candidates = [...new Set(fresh)].filter(runs);
   const oldSuites = groupBy(source.base?.tests ?? [], suiteOf);
   const keptSuites = new Set(source.head?.tests.map(suiteOf));
   const newSuites = groupBy(candidates, ({ facts }) => suiteOf(facts));
@@ -45,6 +44,11 @@ export async function takeoverFinder(
   const hasOutsideRows = ({ loops, line, endLine }: TestFacts): boolean =>
     loops.some(({ isTable, listed }) => isTable && !listed) ||
     ROW_SOURCE.test(lines.slice(line - 1, endLine).join("\n"));
+  const renamedTables = edited
+    .filter(
+      ({ base, head }) => head.source === source && base.facts.name !== head.facts.name && hasOutsideRows(head.facts),
+    )
+    .map(({ head }) => head.facts);
 
   const absorbed = (lost: TestFacts, { base, head: { facts: heir } }: Pair): boolean => {
     if (checksIn(heir) < checksIn(base.facts) + checksIn(lost)) return false;
@@ -82,6 +86,7 @@ export async function takeoverFinder(
 
   return ({ facts: lost }) =>
     edited.some((pair) => absorbed(lost, pair)) ||
+    renamedTables.some((heir) => generalises(lost, heir)) ||
     candidates.some(
       ({ source: file, facts: heir }) =>
         extendsName(lost, heir) || (file === source ? generalises(lost, heir) : movedWithSuite(lost, heir)),
