@@ -1,48 +1,74 @@
-import { type ChangedFile, grammarOf, splitLines, type TestFacts } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, type Excerpt, grammarOf, splitLines } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
-import { COMMENT } from "./definitions.js";
-import type { TestFile } from "./inventory.js";
+import { callersOf, definedIn, MAX_LINE, ownersOf } from "./definitions.js";
+import { editsOf, isCode, keyOf, LEAST_LINES, type Loss, lossIn } from "./deletions.js";
 import { productFiles, productLines } from "./retired.js";
-import { stemOf } from "./stems.js";
 import { nameTerms } from "./terms.js";
 
-/** Blocks of code that the change took out of one source file, with nothing in their place. */
+/** The code that the change took out of one source file, with nothing in its place. */
 export interface Cut {
   path: string;
-  /** The words of their code that the file no longer has, and that the change added to no other. */
+  isDeleted: boolean;
+  /** The words of its code that the file no longer has, and that the change added to no other. */
   words: Set<string>;
   /** Their parts, as the words of a test's name would spell them. */
   topics: Set<string>;
+  /** The functions that the file had. */
+  functions: ReadonlySet<string>;
+  /** Set when the file and the product both shrink. */
+  deletion?: Deletion;
 }
 
-/** Less is an edit of the code around it. */
-const LEAST_LINES = 4;
-/** A word that more than this share of the remaining tests use is not what set a removed one apart. */
-const RARE = 0.04;
+/** The part of a cut that left definitions which gained no new code. */
+interface Deletion {
+  lines: number;
+  /** The parts of all its words, whether or not the file still has them. */
+  terms: Set<string>;
+  /** The definitions that lost a branch or a block, and those of the same file that use them. */
+  entries: ReadonlySet<string>;
+}
+
 const MOST_CUTS = 50;
 const MOST_TOPICS = 1000;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]{3,}/gu;
+const FUNCTION = /^(?!\s*class\b).*\(|^\s*def /;
+/** Code that uses the product, and is no part of it. */
+const SHOWCASE = /^_?(examples?|samples?|demos?|bench(es|marks?)?)\//i;
+const BRANCH = /^[\s}]*(if|elif|elsif|else if|unless|case|when|catch|except|rescue|throw|raise)\b|\S (if|unless) \S/;
 /** The words of any code, or of any refusal, which name no one behaviour. */
 const COMMON =
-  /^(true|false|null|none|undefined|self|this|else|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any)$|(Error|Exception)$/i;
+  /^(true?|false?|null|none?|undefined|self|this|else?|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any|const|function|func|public|privat|static|void|class|async|await|final)$|(Error|Exception)$/i;
 
-const isCode = (text: string): boolean => /\w/.test(text) && !COMMENT.test(text) && !/^\s*end\s*$/.test(text);
-const wordsOf = (lines: string[]): string[] => lines.join("\n").match(WORD) ?? [];
-const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTerms([...new Set(words)].join(" "));
+export const wordsOf = (lines: string[]): string[] => lines.join("\n").match(WORD) ?? [];
+export const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTerms([...new Set(words)].join(" "));
+const sizeOf = (lines: readonly Excerpt[]): number => lines.filter(({ text }) => isCode(text)).length;
+const isTelling = (topic: string): boolean => topic.length > 3 && !COMMON.test(topic);
 
 export async function cutsIn({ change, inventory, retired }: Comparison): Promise<Cut[]> {
   const inline = new Map(inventory.parsed.map((source) => [source.file, source]));
   const sources = productFiles(change);
-  const added = [...(await retired()).renamed];
+  const { renamed } = await retired();
+  const added = [...renamed];
   // Code that was only commented out is not gone, so comments count here.
-  for (const file of sources) for (const { text } of await file.addedLines()) added.push(text);
+  for (const file of sources) for (const { text } of await file.addedLines()) added.push(text.slice(0, MAX_LINE));
   const addedWords = new Set(wordsOf(added));
   const addedTopics = topicsOf(addedWords);
+  const moved = { lines: new Set(added.map(keyOf)), definitions: new Set([...renamed, ...added.map(definedIn)]) };
+  const growth = new Map<ChangedFile, number>();
+  for (const file of sources.filter(({ path }) => grammarOf(path)))
+    growth.set(file, sizeOf(await file.addedLines()) - sizeOf(await productLines(file, inline.get(file))));
+  const shrinks = [...growth.values()].reduce((sum, lines) => sum + lines, 0) < 0;
+
   const cuts: Cut[] = [];
-  for (const file of sources) {
-    const lines = file.status !== "deleted" && grammarOf(file.path) ? await cutLines(file, inline.get(file)) : [];
-    if (lines.length === 0) continue;
-    const kept = new Set(wordsOf(splitLines((await file.read("head")) ?? "").filter(isCode)));
+  for (const [file, grown] of growth) {
+    if (cuts.length === MOST_CUTS) break;
+    if (file.status === "added" || SHOWCASE.test(file.path)) continue;
+    const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
+    const owners = ownersOf(before);
+    const losses = (await editsOf(file, inline.get(file), owners, now)).flatMap((edit) => lossIn(edit, moved) ?? []);
+    if (losses.length === 0) continue;
+    const lines = losses.flatMap((loss) => loss.lines);
+    const kept = new Set(wordsOf(now.filter(isCode)));
     const keptTopics = topicsOf(kept);
     const words = wordsOf(lines.filter(isCode)).filter((word) => !kept.has(word) && !addedWords.has(word));
     // A comment may say "zipped" where the code says `unzip`.
@@ -52,47 +78,29 @@ export async function cutsIn({ change, inventory, retired }: Comparison): Promis
       .filter((topic) => !keptTopics.has(topic) && !addedTopics.has(topic) && code.includes(topic));
     cuts.push({
       path: file.path,
+      isDeleted: file.status === "deleted",
       words: new Set(words.filter((word) => !COMMON.test(word))),
-      topics: new Set(topics.filter((topic) => topic.length > 3 && !COMMON.test(topic))),
+      topics: new Set(topics.filter(isTelling)),
+      functions: new Set(owners.filter((name, at) => name !== owners[at - 1] && FUNCTION.test(before[at] ?? ""))),
+      deletion: shrinks && grown < 0 ? deletionIn(losses, before, owners) : undefined,
     });
   }
   return cuts;
 }
 
-async function cutLines(file: ChangedFile, source: TestFile | undefined): Promise<string[]> {
-  const removed = new Map((await productLines(file, source)).map(({ line, text }) => [line, text]));
-  return (await file.hunks()).flatMap(({ baseStart, baseCount, headCount }) => {
-    const lines = Array.from({ length: baseCount }, (_, offset) => removed.get(baseStart + offset) ?? "");
-    return lines.filter(isCode).length >= LEAST_LINES + 2 * headCount ? lines : [];
-  });
-}
-
-/** For each removed test that was about a block which is gone, the source file that lost the block. */
-export function cutSubjects(source: TestFile, removed: TestFacts[], cuts: Cut[]): Map<TestFacts, string> {
-  const subjects = new Map<TestFacts, string>();
-  if (cuts.length === 0) return subjects;
-  const survivors = source.head?.tests ?? [];
-  const uses = new Map<string, number>();
-  for (const test of survivors)
-    for (const term of new Set([...wordsOf(test.words), ...nameTerms(test.fullName)]))
-      uses.set(term, (uses.get(term) ?? 0) + 1);
-  const isRare = (term: string): boolean => (uses.get(term) ?? 0) <= survivors.length * RARE;
-  const tests = removed.map((test) => ({
-    test,
-    titled: [...nameTerms(test.fullName)].filter(isRare),
-    used: [...new Set(wordsOf(test.words))].filter(isRare),
-  }));
-
-  for (const { path, words, topics } of cuts.slice(0, MOST_CUTS)) {
-    const isNamesake = stemOf(path) === stemOf(source.file.path);
-    // One shared word may be chance, and it takes more where the files' names do not match.
-    const sure = tests.filter(({ titled, used }) => {
-      const [inName, inBody] = [titled.some((topic) => topics.has(topic)), used.filter((word) => words.has(word))];
-      return isNamesake ? inName || inBody.length > 1 : inName && inBody.length > 1;
-    });
-    const feature = new Set(sure.flatMap(({ used }) => used.filter((word) => words.has(word))));
-    for (const { test } of [...sure, ...tests.filter(({ used }) => used.some((word) => feature.has(word)))])
-      subjects.set(test, path);
-  }
-  return subjects;
+function deletionIn(losses: Loss[], before: string[], owners: string[]): Deletion {
+  const plain = losses
+    .filter(({ isRewritten }) => !isRewritten)
+    .map((loss) => ({ ...loss, lines: loss.lines.filter(isCode) }));
+  const code = plain.flatMap(({ lines }) => lines);
+  const weighty = plain.filter(({ lines }) => lines.length >= LEAST_LINES || lines.some((text) => BRANCH.test(text)));
+  return {
+    lines: code.length,
+    terms: new Set([...topicsOf(wordsOf(code))].filter(isTelling)),
+    entries: callersOf(
+      weighty.map(({ owner }) => owner),
+      before,
+      owners,
+    ),
+  };
 }

@@ -63,3 +63,31 @@ export async function untouchedCode(change: Change, losers: string[], names: Rea
   }
   return found;
 }
+
+const CONSTRUCTOR = /^(constructor|initialize|__init__)$/;
+const CALL_DEPTH = 2;
+
+/** For each line, the innermost definition around it, by indentation. A constructor goes by the name of its class. */
+export function ownersOf(lines: string[]): string[] {
+  const open: { name: string; depth: number }[] = [];
+  return lines.map((text) => {
+    if (text.length < MAX_LINE && /^\s*[\w@[]/.test(text)) {
+      const depth = text.search(/\S/);
+      while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
+      const name = definedIn(text);
+      if (name !== undefined && !CONSTRUCTOR.test(name)) open.push({ name, depth });
+    }
+    return open.at(-1)?.name ?? "";
+  });
+}
+
+/** These definitions, with those of the same file that use them directly or through another. */
+export function callersOf(names: string[], lines: string[], owners: string[]): Set<string> {
+  let reached = new Set(names);
+  for (let step = 0; step < CALL_DEPTH && reached.size > 0; step++) {
+    const isUser = (text = ""): boolean =>
+      !COMMENT.test(text) && (text.match(/[\w$]+[?!]?/g) ?? []).some((word) => reached.has(word));
+    reached = new Set([...reached, ...owners.filter((_, at) => isUser(lines[at]))]);
+  }
+  return reached;
+}

@@ -1,7 +1,7 @@
 import { type Change, isTestFile, memoize, type TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { cutSubjects } from "./cuts.js";
+import { cutSubjects } from "./cut-subjects.js";
 import type { Located, TestFile } from "./inventory.js";
 import { EMPTY } from "./loss.js";
 import { isPlaceholder } from "./placeholders.js";
