@@ -1,4 +1,4 @@
-import type { TestFacts } from "../../../src/sdk/builtin.js";
+import type { BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { claimOf } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
@@ -19,7 +19,7 @@ export interface Successors {
 /** In distinct assertions. */
 const LONG_TEST = 8;
 
-export const suiteOf = ({ fullName, name }: TestFacts): string => fullName.slice(0, fullName.length - name.length);
+export const suiteOf = ({ fullName, name }: BodyFacts): string => fullName.slice(0, fullName.length - name.length);
 
 export async function successorsOf(source: TestFile, gone: Located[], comparison: Comparison): Promise<Successors> {
   const { tests } = comparison;
