@@ -8,7 +8,7 @@ import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
 import { isSelfEvident } from "./self-evident.js";
-import { bindingOf, handlersOf, isIdle, swallowsAssertions } from "./statements.js";
+import { bindingOf, handlersOf, isFollowed, isIdle, swallowsAssertions } from "./statements.js";
 import { isUncalled, waitingFor } from "./unheard.js";
 
 /** What the statements of a test or a helper do. */
@@ -181,7 +181,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       !flow.inClosure &&
       !flow.inert &&
       node.size < 4 &&
-      (!flow.conditional || flow.guard)
+      (!flow.conditional || flow.guard) &&
+      isFollowed(node, body)
     ) {
       const skip = { cause: "early-return", conditional: flow.conditional === true, line: node.line } as const;
       if (!skip.conditional || (isPlainExit(node) && !endsChild(node, flow, body, language)))
@@ -196,7 +197,8 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       if (swallowed && child.role !== "catch" && !/finally|ensure/.test(child.type))
         reached = { ...reached, inert: reached.inert ?? "swallowed" };
       visit(child, reached, link !== undefined && (child.field === link.on || child.field === link.name));
-      if (node.role === "block" && child.inner.role === "return") inside = { ...inside, inert: "unreachable" };
+      if (node.role === "block" && child.inner.role === "return" && isFollowed(child, node))
+        inside = { ...inside, inert: "unreachable" };
     }
     if (inside.inClosure && found.assertions.length > assertionsBefore && body && isUncalled(node, body))
       for (const facts of found.assertions.slice(assertionsBefore)) facts.unheard = "uncalled";

@@ -3,6 +3,7 @@ import { chainOf, type Link } from "./chain.js";
 import type { Language } from "./language.js";
 import { type Demand, demandOf, numberOf, toleranceOf } from "./matchers.js";
 import { group, type Node } from "./node.js";
+import { spellingOf } from "./self-evident.js";
 
 /** What one assertion says, before its place in the test is considered. */
 export interface Claim {
@@ -115,8 +116,15 @@ function predicateClaim(node: Node, holds: boolean, chain: Link[]): Claim {
   if (first === undefined || second === undefined || (demand !== "equal" && demand !== "part")) {
     return claimOf(node, holds ? "true" : "false", node, []);
   }
+  // Rust's `matches!` with a pattern that leaves nothing open is a comparison.
+  if (holds && name === "matches" && node.tokens[1] === "!" && isClosedPattern(second))
+    return claimOf(node, "equal", first, [second]);
   if (demand === "part") return claimOf(node, demand, first, [second], holds ? "" : "not");
   return claimOf(node, holds ? demand : "unequal", ...ordered(first, second, false), name);
+}
+
+function isClosedPattern({ tokens }: Node): boolean {
+  return tokens.every((token, at) => /^([A-Z"\d]|::$|true$|false$)/.test(token) || tokens[at + 1] === "::");
 }
 
 /** Of two compared values, the one that looks more like a constant is the expected one. */
@@ -168,7 +176,8 @@ export function claimOf(
     case "equal": {
       // Go and its kin check an error against nil after every call, which guards the test and is not its point.
       if (NOTHING.test(expected) && /^err(or)?\d*$|Err$/.test(subject?.code ?? "")) return claim(1, "");
-      if (subject?.code === expected && (literal || isPlainName(subject))) return claim(0);
+      if (subject?.code === expected && (literal || isPlainName(subject)) && isSpeltAlike(subject, values))
+        return claim(0);
       if (ARITHMETIC.test(subject?.code ?? "") && ARITHMETIC.test(expected) && subject?.size !== 1) return claim(0);
       if (values.some(({ tokens }) => tokens.some((token) => WILDCARD.test(token)))) return claim(2);
       return { ...claim(3), tolerance: toleranceOf(matcher, node.tokens, extra?.code) };
@@ -176,6 +185,10 @@ export function claimOf(
     default:
       return { ...claim(3), custom: true };
   }
+}
+
+function isSpeltAlike(subject: Node, [value]: Node[]): boolean {
+  return subject.role !== "string" || value?.role !== "string" || spellingOf(subject) === spellingOf(value);
 }
 
 function isPlainName(node: Node): boolean {

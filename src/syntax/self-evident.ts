@@ -3,6 +3,11 @@ import type { Node } from "./node.js";
 const EXPECTED_NAME = /^(want|expect)\w*$/i;
 const MOST_TOKENS = 200;
 
+/** Strings with one token may still differ in a prefix or in white space. */
+export function spellingOf({ text }: Node): string {
+  return text.replace(/['`]/g, '"');
+}
+
 /** Whether one side of a comparison is a variable that was only just set to the other. */
 export function isSelfEvident(
   assertion: Node,
@@ -18,6 +23,7 @@ export function isSelfEvident(
 
   const value = subject.children.length === 0 ? bindings.get(subject.code) : undefined;
   if (value?.size !== 1 || value.code !== expected || value.parent?.get("type")) return false;
+  if (value.role === "string" && !spellingOf(assertion).includes(spellingOf(value))) return false;
   // Go's `if v := 1; v != 1`.
   if (value.parent?.parent?.field === "initializer" && isJustSet(value)) return true;
   // Named nowhere else, so that nothing could have changed it.

@@ -5,6 +5,9 @@ import type { Node } from "./node.js";
 const PRINTS =
   /^(console\.\w+|e?print(ln|f)?|puts|p|pp|dbg|fmt\.Print\w*|[tb]\.(Logf?|Parallel|Helper)|System\.(out|err)\.print\w*|(Console|Debug)\.Write\w*|done)$/;
 const FILLER = /^(pass|\.\.\.|continue|nil|return( null| nil| None| undefined)?|)$/;
+/** Code above them can use them, so they need not be reached. */
+const HOISTED =
+  /^((generator_)?function_declaration|local_function_statement|(function|struct|enum|impl|const)_item|(interface|type_alias)_declaration|empty_statement)$/;
 
 /** A body's statements. An expression that stands for a body is its only one. */
 export function statementsOf(body: Node | undefined): Node[] {
@@ -16,6 +19,16 @@ export function statementsOf(body: Node | undefined): Node[] {
 
 export function bodyOf(node: Node): Node | undefined {
   return node.get("body") ?? node.children.find(({ role }) => role === "block");
+}
+
+/** Whether anything that would have to be reached follows a node inside `outer`. */
+export function isFollowed(node: Node, outer: Node | undefined): boolean {
+  for (let own = node; own !== outer && own.parent; own = own.parent) {
+    const { children } = own.parent;
+    for (let at = own.index + 1; at < children.length; at++)
+      if (!HOISTED.test((children[at] as Node).type)) return true;
+  }
+  return false;
 }
 
 /** Whether a statement does nothing at all: `pass`, a docstring, a bare return. */

@@ -83,7 +83,7 @@ export function copyTree(
       cursor.goto_parent();
       language.reshape?.(node);
     } else if (!punctuation && (!named || node.end > node.start)) {
-      source.tokens.push(node.role === "string" ? quoted(node.text) : node.text);
+      source.tokens.push(node.role === "string" ? quoted(node) : node.text);
       source.kinds.push(!named ? undefined : role === "string" || role === "literal" ? "literal" : "name");
     }
     node.endToken = source.tokens.length;
@@ -105,11 +105,14 @@ function rolesOf({ roles }: Language): Map<string, Role> {
   );
 }
 
-/** One spelling for a string, whichever quotes, prefix and indentation it was written with. */
-function quoted(text: string): string {
+/** One spelling for a string, whichever quotes, prefix, escapes and indentation it was written with. */
+function quoted({ text, type }: Node): string {
   const opening = /^[\w@$]{0,3}(#*)("""|'''|["'`])/.exec(text);
   const closing = opening ? (opening[1]?.length ?? 0) + (opening[2]?.length ?? 0) : 0;
   const content = opening ? text.slice(opening[0].length, -closing) : text;
   const even = content.includes("\n") ? content.replace(/\s+/g, " ").trim() : content;
-  return `"${even.replace(/\\(["'`])/g, "$1")}"`;
+  if (!even.includes("\\")) return `"${even}"`;
+  if (/^(raw|verbatim)_/.test(type) || /^\w?r\w?["']/i.test(text)) return `"${even.replaceAll("\\", "\\\\")}"`;
+  // A backslash that starts no escape stands for itself.
+  return `"${even.replace(/\\(["'`])|(\\[\\\dabefnrtuvxNU$ ])|(\\)/g, "$1$2$3$3")}"`;
 }
