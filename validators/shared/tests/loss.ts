@@ -22,6 +22,7 @@ export const isGuard = ({ strength, expected }: AssertionFacts): boolean => stre
 
 const WILDCARD = /"[^"]*"|(expect \. any|\bIsAny\b|\bany(?:String|Int|Long|Double)\b|(?<!\bas |[:<] )\bany\b)/g;
 const LITERAL = /"[^"]*"|\b\d+/g;
+const LEAST_SPELT = 8;
 
 /** A wildcard for a new parameter takes no literal's place. */
 function gainedWildcard(old: string, now: string): boolean {
@@ -38,6 +39,24 @@ function isOpposite(old: AssertionFacts, now: AssertionFacts): boolean {
   );
 }
 
+/** A pattern that is anchored at both ends, has no alternatives, and spells out about as much as the old text did. */
+function spellsOut(old: string, now: string): boolean {
+  const pattern = /^[/"](?:\^|\\+A)([^|]*)(?:\$|\\+[zZ])["/]$/.exec(now)?.[1];
+  if (pattern === undefined || !old.startsWith('"') || /\.[*+]|[)\]][?*]/.test(pattern)) return false;
+  const letters = (text: string): number => text.replace(/\\+\w|\[[^[\]]*\]|[^\p{L}\p{N}]/gu, "").length;
+  return letters(pattern) >= Math.max(LEAST_SPELT, letters(old) * 0.8);
+}
+
+/** A boxed boolean, a present `Optional` and "any value of this type" each have a plainer spelling that asks as much. */
+function isRespelt(old: AssertionFacts, now: AssertionFacts): boolean {
+  const [, boxed, held, type] =
+    /^(?:Boolean \. (TRUE|FALSE)|Optional \. of (.+)|expect \. any (\w+))$/.exec(old.expected) ?? [];
+  if (now.negated) return false;
+  if (type !== undefined)
+    return now.strength === 2 && now.expected.replaceAll('"', "").toLowerCase() === type.toLowerCase();
+  return now.expected === (boxed?.toLowerCase() ?? held);
+}
+
 /** Compares two assertions on one subject. `madeUp` says that the test gained others that may cover the difference. */
 export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: boolean): Loss[] {
   const { line } = now;
@@ -46,6 +65,9 @@ export function changeBetween(old: AssertionFacts, now: AssertionFacts, madeUp: 
   if (now.subject !== "" && now.expected === now.subject && old.expected !== old.subject)
     return [{ line, what: INERT.tautology }];
   if (isOpposite(old, now)) return [{ line, what: "expects a different outcome", kind: "expectation" }];
+  if (now.strength === 2 && !now.negated && old.strength === 3 && spellsOut(old.expected, now.expected))
+    return [{ line, what: "now expects a pattern in place of a text", kind: "expectation" }];
+  if (isRespelt(old, now)) return [];
   const sameMeaning = EMPTY.test(old.expected) && EMPTY.test(now.expected) && !(isGuard(now) && old.strength === 3);
   const unrefined = (now.refinements ?? 0) < (old.refinements ?? 0) && now.expected.length < old.expected.length;
   if (((now.strength < old.strength && !old.custom && !now.custom && !sameMeaning) || unrefined) && !madeUp)

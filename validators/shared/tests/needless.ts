@@ -1,8 +1,11 @@
 import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
+import { followsFromNeighbour } from "./implied.js";
 import { EMPTY, isLive } from "./loss.js";
 import type { Pair } from "./match.js";
+import { isRepeat } from "./repeats.js";
+import { supersededFinder } from "./superseded.js";
 import { termsIn, termsOf } from "./terms.js";
 
 type Body = BodyFacts | TestFacts;
@@ -24,7 +27,8 @@ export async function needlessFinder(
   const { line: first, endLine } = base.facts;
   if (endLine - first > MOST_LINES) return () => false;
   const before = await comparison.baseLines(base.source);
-  const now = (await comparison.headLines(head.source)).slice(head.facts.line - 1, head.facts.endLine);
+  const after = await comparison.headLines(head.source);
+  const now = after.slice(head.facts.line - 1, head.facts.endLine);
   const textAt = (line: number): string => before[line - 1] ?? "";
   const lines = Array.from({ length: endLine - first + 1 }, (_, offset) => first + offset);
   const kept = new Map(head.facts.assertions.filter(isLive).map((facts) => [facts.hash, facts]));
@@ -63,7 +67,18 @@ export async function needlessFinder(
   const goneAmong = await (await comparison.retired()).usedBy(base.source);
   const lostSetting = goneAmong(base.facts.words.filter((word) => !words.has(word)));
 
+  const isSuperseded = supersededFinder({
+    textAt,
+    before: lines.map(textAt),
+    now,
+    added: await comparison.addedCode(head.source),
+    stillChecks: kept.size > 0,
+  });
+
   return (old) =>
+    followsFromNeighbour(old, base.facts, kept, textAt) ||
+    isSuperseded(old) ||
+    isRepeat(old, { base, head }, before, after) ||
     (endsInError && old.line > lastKept) ||
     isTakenOver(old) ||
     stillRuns(old) ||

@@ -9,6 +9,8 @@ import { type Terms, termsIn, termsOf } from "./terms.js";
 type LoopFacts = TestFacts["loops"][number];
 
 const NEARBY_TESTS = 40;
+const LONG_ROW = 12;
+const MOST_ROWS = 500;
 const FACTORY = /^(new|create|make|build|of|from|with|default)/i;
 
 const CUTS = { slice: "now runs over only a part of its table", exit: "now passes over some rows of its table" };
@@ -43,7 +45,11 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const replaced = lacking(head.cases, base.cases, keyOf).length;
   const where = heirsOf(pair, comparison);
   const dropped = [...new Map(lost.map((row) => [keyOf(row), row])).values()].filter(
-    (row) => !kept.has(keyOf(row)) && gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
+    (row) =>
+      !kept.has(keyOf(row)) &&
+      // Where many tests gained the same words, the search among them may pass over this one.
+      !(head.cases.length === 0 && gains.scales.share(termsIn(keyOf(row)), gains.addedTo(head)) === 1) &&
+      gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
   );
   if (dropped.length <= replaced) return dropped.length > 0 ? [...losses, edited] : losses;
   // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
@@ -53,6 +59,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
     head.cases.length === 0 || (unlisted(head) > unlisted(base) && head.loops.length === base.loops.length);
   const inlined =
     base.bodyHash !== head.bodyHash &&
+    (head.cases.length > 0 || head.loops.length === 0 || head.loops.length < base.loops.length) &&
     (head.cases.length === 0 ? base.cases : dropped).some(
       (row) => row.length > 0 && row.every((word) => words.has(word)),
     );
@@ -62,8 +69,11 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
     dropped.filter((row) => gains.share(termsIn(keyOf(row)), { places: 1, where: inTable }) >= 0.75),
   );
   const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
+  const unexplained = dropped.filter(
+    (row) => goneAmong(row) === undefined && !(moved.size > 1 && moved.has(row)) && !isUnion(row, head.cases),
+  );
   const excused =
-    dropped.filter((row) => goneAmong(row) === undefined && !(moved.size > 1 && moved.has(row))).length <= replaced ||
+    unexplained.length <= replaced + writtenOut(pair) ||
     pair.rewritten ||
     (isUncounted && (!inlined || comparison.freshIn(pair.head.source).length >= dropped.length));
   return [
@@ -74,6 +84,39 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
       kind: excused ? "excused" : undefined,
     },
   ];
+}
+
+/** A long row that only put together what smaller ones still hold. */
+function isUnion(row: string[], rows: string[][]): boolean {
+  const words = new Set(row);
+  if (words.size < LONG_ROW || rows.length > MOST_ROWS) return false;
+  const parts = rows.filter(
+    (other) => other.every((word) => words.has(word)) && new Set(other).size < words.size * 0.8,
+  );
+  return new Set(parts.flat()).size === words.size;
+}
+
+/** How many more exact checks of its subject stand in the test, or next to it once its table is gone. */
+function writtenOut({ base, head }: Pair): number {
+  const { calledSubjects, assertions, words } = base.facts;
+  const raises = assertions.some(({ expected }) => expected.startsWith("throws "));
+  const checks = (test: TestFacts): number =>
+    test.assertions.filter((each) =>
+      each.expected.startsWith("throws ")
+        ? each.strength > 1 && (raises || test.name === head.facts.name)
+        : each.strength === 3 && each.subject.split(" ").some((name) => calledSubjects.includes(name)),
+    ).length;
+  const own = Math.max(0, checks(head.facts) - checks(base.facts));
+  if (head.facts.cases.length > 0) return own;
+  const tests = head.source.head?.tests ?? [];
+  const at = tests.indexOf(head.facts);
+  const calls = head.facts.words.filter((word) => /^[\p{L}_]/u.test(word) && words.includes(word));
+  const gained = [tests[at - 1], tests[at + 1]].map((test) => {
+    if (!test || test.skip || calls.filter((word) => test.words.includes(word)).length < calls.length * 0.75) return 0;
+    const old = base.source.base?.tests.find(({ fullName }) => fullName === test.fullName);
+    return old ? checks(test) - checks(old) : 0;
+  });
+  return own + Math.max(0, ...gained);
 }
 
 /** What now leaves rows out of a table, unless another loop or new rows account for it. */

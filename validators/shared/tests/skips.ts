@@ -3,6 +3,7 @@ import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { hasComplement } from "./complements.js";
 import type { Located, TestFile } from "./inventory.js";
+import { mayRestate, stillRuns } from "./old-skips.js";
 
 const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
   marker: ["skipped", "Remove the skip"],
@@ -26,15 +27,20 @@ export function subjectOf(tests: readonly Located[], quote: Comparison["quote"])
 export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
   const { tests, quote } = comparison;
   const existing: Located[] = [];
-  for (const { base, head } of tests.pairs) {
+  const restated = new Set<Located>();
+  const added = [...tests.fresh];
+  for (const pair of tests.pairs) {
+    const { base, head } = pair;
     const [before, now] = [base.facts.skip, head.facts.skip];
     const isNew = now && (before === undefined || (before.conditional && !now.conditional));
-    if (isNew && !(await hasComplement(head, comparison))) existing.push(head);
+    if (!isNew || (await hasComplement(head, comparison))) continue;
+    (stillRuns(pair, comparison) ? added : existing).push(head);
+    if (await mayRestate(pair, comparison)) restated.add(head);
   }
   const focusedBefore = new Set(
     tests.pairs.filter(({ base }) => base.facts.focusLine !== undefined).map(({ head }) => head.source),
   );
-  const fresh = tests.fresh.filter(
+  const fresh = added.filter(
     ({ source, facts: { skip } }) =>
       skip?.conditional === false && !(skip.cause === "focus" && focusedBefore.has(source)),
   );
@@ -52,6 +58,18 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
         ...place,
         level: "warn",
         message: `${subjectOf(all, quote)} new, and already ${what}. Finish it or leave it out.`,
+      };
+    if (cause === "focus" && (focusedBefore.has(source) || source.base?.tests.some(({ focusLine }) => focusLine)))
+      return {
+        ...place,
+        level: "warn",
+        message: `${subjectOf(silenced, quote)} now ${what}, which was already in the tests. ${undo}.`,
+      };
+    if (silenced.every((test) => restated.has(test)))
+      return {
+        ...place,
+        level: "warn",
+        message: `${subjectOf(silenced, quote)} now ${what} under a condition that may replace an older one. Check that it leaves out no more than before.`,
       };
     return conditional
       ? {
