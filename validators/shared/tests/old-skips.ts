@@ -1,7 +1,8 @@
-import { type BodyFacts, memoizeWeakly, type SyntaxFacts, type TestFacts } from "../../../src/sdk/builtin.js";
+import { memoizeWeakly, type SyntaxFacts, type TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
 import type { Located } from "./inventory.js";
 import type { Pair } from "./match.js";
+import { suiteOf } from "./successors.js";
 
 /** Names that projects give their own conditional skips: as decorators, and as calls in a test. */
 const OWN_MARK =
@@ -28,8 +29,6 @@ export function stillRuns({ base, head }: Pair, { freshIn }: Comparison): boolea
       )
   );
 }
-
-export const suiteOf = ({ fullName, name }: BodyFacts): string => fullName.slice(0, fullName.length - name.length);
 
 /** Whether a conditional skip may only restate one that is not read as such: a project's own, or its old file's. */
 export async function mayRestate({ base, head, rewritten }: Pair, comparison: Comparison): Promise<boolean> {

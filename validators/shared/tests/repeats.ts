@@ -8,7 +8,7 @@ import {
 import { groupBy } from "../source/lists.js";
 import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
-import { suiteOf } from "./old-skips.js";
+import { suiteOf } from "./successors.js";
 
 const MOST_TWINS = 5;
 const MOST_LINES = 300;
