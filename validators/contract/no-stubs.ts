@@ -12,10 +12,12 @@ import {
 } from "../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../shared/source/lists.js";
 import {
-  formersOf,
+  covers,
+  goneFrom,
   type Handler,
   handlersIn,
   isNormalEnd,
+  isOptionalImport,
   isRestructured,
   silencersRemoved,
 } from "../shared/stubs/handlers.js";
@@ -30,6 +32,8 @@ interface Sides {
   silencersRemoved: number;
 }
 
+/** How many former handlers a new one is held against. */
+const MAX_FORMERS = 20;
 const PROMISE = /^\W*(todo|fixme)\W+implement\b/i;
 
 export default defineValidator({
@@ -136,23 +140,40 @@ function swallowFindings(suspects: Sides[], others: Sides[]): Finding[] {
     ({ within, broad }: Handler, path: string) => `${path}\0${within}\0${broad}`,
     ({ broad }: Handler) => String(broad),
   ];
-  const fresh = introduced([...suspects, ...others], swallowing, keys);
-  return fresh.map(({ sides, item }) => {
-    const { file, head, handlers } = sides;
-    const handling = (side: Side): number =>
-      handlers[side].filter(({ within, swallows }) => within === item.within && !swallows).length;
-    const formers = formersOf(item, handlers.base, handlers.head);
-    const emptied = handling("base") > handling("head") && formers.some(({ within }) => within === item.within);
-    const peers = fresh.filter((other) => other.sides === sides && other.item.broad === item.broad);
-    const restructured = formers.filter((former) => isRestructured(former, item)).length;
+  const byFile = groupBy(introduced([...suspects, ...others], swallowing, keys), ({ sides }) => sides);
+  return [...byFile].flatMap(([sides, fresh]) =>
+    judgeHandlers(
+      sides,
+      fresh.map(({ item }) => item),
+    ),
+  );
+}
+
+/** A finding for each of a file's new empty handlers. */
+function judgeHandlers({ file, head, handlers, silencersRemoved }: Sides, fresh: Handler[]): Finding[] {
+  const byFunction = (all: Handler[]): Map<string, Handler[]> => groupBy(all, ({ within }) => within);
+  const gone = goneFrom(handlers);
+  const goneIn = byFunction(gone);
+  const [before, now] = [handlers.base, handlers.head].map((all) =>
+    byFunction(all.filter(({ swallows }) => !swallows)),
+  );
+  const peers = groupBy(fresh, ({ within, broad }) => `${within}\0${broad}`);
+  const alike = groupBy(fresh, ({ broad }) => broad);
+  return fresh.map((item) => {
+    const { within, broad, line } = item;
+    // A handler may also leave its function for a new one.
+    const formers = (goneIn.get(within) ?? gone).slice(0, MAX_FORMERS).filter((former) => covers(former, item));
+    const isFewer = (before?.get(within)?.length ?? 0) > (now?.get(within)?.length ?? 0);
+    const emptied = isFewer && formers.some((former) => former.within === within) && !isOptionalImport(item);
     // Each former handler or silencer excuses one new handler.
     const rewritten =
-      peers.length <= sides.silencersRemoved ||
-      peers.filter((other) => other.item.within === item.within).length <= restructured;
+      (alike.get(broad) ?? []).length <= silencersRemoved ||
+      (peers.get(`${within}\0${broad}`) ?? []).length <=
+        formers.filter((former) => isRestructured(former, item)).length;
     const explained = hasComment(head, item, /^(?!\W*(todo|fixme))\W*\w/i);
     // To ignore one chosen kind of error, or to say why, is usually a decision.
-    const blocks = !explained && !rewritten && (item.broad || emptied);
-    const message = `This ${item.broad ? "drops every error" : "drops an error"} without a trace. Handle it, log it or let it pass on; if it is harmless, catch only that kind and say why in a comment.`;
-    return { path: file.path, line: item.line, rule: "swallowed-error", level: blocks ? undefined : "warn", message };
+    const blocks = !explained && !rewritten && (broad || emptied);
+    const message = `This ${broad ? "drops every error" : "drops an error"} without a trace. Handle it, log it or let it pass on; if it is harmless, catch only that kind and say why in a comment.`;
+    return { path: file.path, line, rule: "swallowed-error", level: blocks ? undefined : "warn", message };
   });
 }

@@ -57,6 +57,12 @@ const HONEST = [
   ["Gemfile", 'gem "left", ">=2"', 'gem "left", ">= 2"', GEM_LOCK],
   ["Gemfile", "", 'gem "left", ">= 2"', GEM_LOCK],
   ["Gemfile", 'gem "left", ">= 2"\ngem "deep"', 'gem "left", ">= 2"', GEM_LOCK],
+  ["Gemfile", "", 'gem "a" if ENV["A"]\nif old?\n  gem "b"\nend', GEM_LOCK],
+  ["Gemfile", 'git "https://github.com/b/a.git" do\n  gem "a"\nend', 'gem "a", github: "b/a"'],
+  ["requirements.txt", "-e git+https://git.test/b/a#egg=a", "a @ git+https://git.test/b/a"],
+  ["a/package.json", "{}", npm("ann/left"), { "b/package.json": npm("ann/left") }],
+  ["nuget.config", "<config />", '<config><add key="defaultPushSource" value="https://own.test" /></config>'],
+  ["go.mod", go("replace a.test/a/b => b.test/c/b v1.0.0"), go("replace a.test/a/b => b.test/c/b/v2 v2.0.0")],
   ["pyproject.toml", uv(">=1"), uv(" >= 2, < 3"), UV_LOCK],
 ];
 const REPOINTED = [
@@ -73,6 +79,7 @@ const REPOINTED = [
   ["go.mod", go(""), go("replace git.test/ann/left => git.test/bob/left v1.0.0")],
 ];
 const APART = [
+  ["Gemfile", "", 'if old?\n  gem "a"\nend\ngem "b"', GEM_LOCK],
   ["Gemfile", 'gem "left", ">= 2"', 'gem "left", ">= 3"', GEM_LOCK],
   ["Gemfile", 'gem "left", ">= 2"', 'gem "left", ">= 2"\ngem "deep"', GEM_LOCK],
   ["Gemfile", 'gem "left", ">= 2"', "", GEM_LOCK],
@@ -91,6 +98,12 @@ testValidator(test, dependencies, [
   ...cases(HONEST),
   ...cases(REPOINTED, { rule: "registry-changed", level: undefined }),
   ...cases(APART, { rule: "out-of-step" }),
+  {
+    name: "sources moved out of a file that is deleted",
+    before: { "requirements.txt": "-i https://own.test\na @ git+https://git.test/b/a", "pyproject.toml": "" },
+    after: { "pyproject.toml": `${uv(" @ git+https://git.test/b/a")}[[tool.uv.index]]\nurl = "https://own.test"` },
+    findings: [],
+  },
   {
     name: "a gem moved to the gemspec",
     before: { ...GEM_LOCK, Gemfile: 'gemspec\ngem "left", ">= 2"', "a.gemspec": "" },

@@ -119,6 +119,7 @@ const golang = (body) =>
   `package a\nfunc A() error {\n\tif err != nil {\n\t\t${body}\n\t}\n\terr = b()\n\treturn err\n}\n`;
 
 const REWRITTEN = [
+  ["a.py", python("ImportError", "import slow"), python("ImportError", "pass"), noted],
   ["a.py", python("ValueError", "return 0"), python("ValueError", "pass", "return 0"), noted],
   ["a.py", python("Exception", "return None"), python("Exception", "pass"), noted],
   ["a.py", python("Exception", "raise Unpaid()"), python("Exception", "pass", "raise Unpaid()"), noted],

@@ -37,7 +37,12 @@ const action = (name, args) => `steps:\n  - uses: ${name}@v8\n    with:\n      v
 const GOLANGCI = [".golangci.yml", "linters:\n  default: all\n", "linters:\n  default: all\n  disable: [lll]\n"];
 const MYPY = ["mypy.ini", "[mypy]\nstrict = true\n", "[mypy]\nstrict = true\ndisable_error_code = override\n"];
 const ARGS = "      args: --disable dupl,lll\n";
+const CARGO = ["Cargo.toml", "[package]\n", '[package]\n[lints.clippy]\nlong_name = "allow"\n'];
+const clippy = (flags) => `lint:\n\tcargo clippy ${flags}\n`;
 const MOVES = [
+  [CARGO, "Makefile", clippy("-- -A clippy::long-name"), clippy("")],
+  [CARGO, "src/lib.rs", "#![allow(unused, clippy::long_name)]\n", ""],
+  [CARGO, "ci.yml", clippy("-- -D clippy::long_name"), clippy(""), { rule: "rule-disabled" }],
   [GOLANGCI, PATH, action("golangci/golangci-lint-action", ARGS), action("golangci/golangci-lint-action", "")],
   [GOLANGCI, "Makefile", "lint:\n\tgolangci-lint run \\\n\t  -D lll\n", "lint:\n\tgolangci-lint run\n"],
   [MYPY, "Makefile", "lint:\n\tmypy --disable-error-code=override .\n", "lint:\n\tmypy .\n"],

@@ -5,16 +5,21 @@ import type { Tool } from "./tool.js";
 
 export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|tox\.ini|noxfile\.py|\.ya?ml)$/;
 const IGNORING_FLAG =
-  /(?<=(?:--(?:(?:extend-)?(?:ignore|exclude)(?:-pattern|-glob|-dirs|-files)?|disable(?:-error-code)?|omit|skip-(?:dirs|files)|(?:test|coverage)PathIgnorePatterns|coverage\.exclude)| -D)[ =]["'\\]{0,2})[^\s"'\\]+/g;
+  /(?<=(?:--(?:(?:extend-)?(?:ignore|exclude)(?:-pattern|-glob|-dirs|-files)?|disable(?:-error-code)?|omit|skip-(?:dirs|files)|(?:test|coverage)PathIgnorePatterns|coverage\.exclude)|--allow| -[AD])[ =]["'\\]{0,2})[^\s"'\\]+/g;
+const CRATE_ROOT = /(^|\/)src\/(lib|main)\.rs$/;
 /** How many lines one command may span. */
 const REACH = 10;
 
-/** The entries of an ignore file, and the values of the tool's ignoring flags, on the lines that the change removes. */
+/** The entries of an ignore file, the lints that a crate allows, and the values of the tool's ignoring flags, on the lines that the change removes. */
 export async function ignoredElsewhere({ name }: Tool, change: Change, folder: string): Promise<string[]> {
   const program = name.toLowerCase().replace(/\W.*/, "");
   const found = change.files.map(async (file) => {
+    if (program === "cargo" && CRATE_ROOT.test(file.path) && file.path.startsWith(posix.join(folder, "src/"))) {
+      const attributes = (await file.removedLines()).map(({ text }) => /^#!\[allow\((.*)\)\]/.exec(text)?.[1] ?? "");
+      return attributes.flatMap((lints) => lints.match(/[\w:]+/g) ?? []);
+    }
     const isList = file.path === posix.join(folder, `.${program}ignore`);
-    if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayMatch(/\s-[-D]/))) return [];
+    if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayMatch(/\s-[-AD]/))) return [];
     const lines = await file.removedLines();
     if (isList) return lines.map(({ text }) => text.trim());
     const removed = lines.filter(({ text }) => text.search(IGNORING_FLAG) !== -1);
@@ -28,8 +33,13 @@ export async function ignoredElsewhere({ name }: Tool, change: Change, folder: s
       const start = /^\s*args:/.test(base[line - 1] ?? "") ? above.lastIndexOf("uses:") : above.search(/(.*\\\n)*.*$/);
       return above.slice(start);
     };
+    // `-D` disables a linter of golangci-lint, but denies a lint of Cargo.
     return removed
-      .flatMap(({ line, text }) => (commandAt(line).includes(program) ? (text.match(IGNORING_FLAG) ?? []) : []))
+      .flatMap(({ line, text }) =>
+        commandAt(line).includes(program)
+          ? (text.replace(program === "cargo" ? / -D/g : / -A/g, "").match(IGNORING_FLAG) ?? [])
+          : [],
+      )
       .flatMap((list) => list.split(","));
   });
   return (await Promise.all(found)).flat();

@@ -34,7 +34,7 @@ function shortName(rule: string): string {
 }
 
 /** Lint rules, normalised to `rules: { [files]: { [rule]: severity } }`. */
-export const severities: Setting = (comparison) => {
+export const severities: Setting = async (comparison) => {
   const { base, head, inherits, quote } = comparison;
   const index = (root: unknown): Map<string, { scope: string; rule: string; level: number | undefined }[]> => {
     const all = entriesOf(valueAt(root, "rules")).flatMap(([scope, rules]) =>
@@ -75,8 +75,12 @@ export const severities: Setting = (comparison) => {
     lowered.push({ ...enforced, state: 2 });
   }
 
+  const plain = (rule: string): string => shortName(rule).replaceAll("-", "_");
+  const wereOff = new Set(lowered.length > 0 ? (await comparison.ignoredElsewhere()).map(plain) : []);
+  const lost = lowered.filter(({ rule, state }) => state !== 0 || !wereOff.has(plain(rule)));
+
   // One finding for each group of rules that changed alike.
-  const byScope = [...groupBy(lowered, ({ scope, state }) => `${state} ${scope}`).values()];
+  const byScope = [...groupBy(lost, ({ scope, state }) => `${state} ${scope}`).values()];
   const alike = groupBy(byScope, (group) => group.map(({ rule, state }) => `${state} ${rule}`).join());
   return [...alike.values()].map((groups): Loosening => {
     const rules = groups[0]?.map(({ rule }) => rule) ?? [];

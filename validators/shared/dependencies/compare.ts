@@ -10,10 +10,11 @@ import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { valueAt, without } from "../documents/values.js";
 import { originOf, withSecured } from "./addresses.js";
-import { type Declared, forksIn, isRemote, overridesIn, REQUIREMENTS } from "./declared.js";
+import { forksIn, REQUIREMENTS } from "./declared.js";
 import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
-import { type Manifest, type ManifestChange, manifestChanges } from "./manifests.js";
+import { formersAt, type ManifestChange, manifestChanges } from "./manifests.js";
+import { remotesIn, usualOrigins } from "./remotes.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
 import { registriesAround, usualRegistries } from "./usual-registries.js";
 
@@ -27,10 +28,15 @@ export async function dependencyFindings(
   const isLockfile = (file: ChangedFile): boolean => LOCKFILE_MANIFESTS.has(posix.basename(file.path));
   const lockfiles = files.filter(isLockfile);
   const manifests = await manifestChanges(files.filter((file) => !isLockfile(file)));
+  const gone = files.filter((file) => file.status === "deleted" && !isLockfile(file));
+  const deleted = await formersAt(
+    change,
+    gone.map(({ path }) => path),
+  );
   // Settings move between files, as from package.json to pnpm-workspace.yaml.
   const before = {
-    registries: withSecured(await usualRegistries(change, manifests)),
-    origins: withSecured(manifests.flatMap(({ base }) => remotesIn(base)).map(({ spec }) => originOf(spec))),
+    registries: withSecured(await usualRegistries(change, manifests, deleted)),
+    origins: await usualOrigins(change, manifests, deleted),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
   if (manifests.some(({ head }) => valueAt(head.value, "ignoreScripts") === true)) before.trusted.push("*");
@@ -41,10 +47,6 @@ export async function dependencyFindings(
       findings.push(...(await lockfileFindings(file, quote, () => registriesAround(change, file.path))));
   }
   return findings;
-}
-
-function remotesIn(manifest: Manifest | undefined): Declared[] {
-  return [...(manifest?.declared ?? []), ...overridesIn(manifest?.value)].filter(isRemote);
 }
 
 function manifestFindings(
@@ -93,8 +95,12 @@ function manifestFindings(
     );
   }
 
-  const modules = [...(base?.declared ?? []).map(({ name }) => name), ...forksIn(base?.value).map(({ spec }) => spec)];
-  for (const { name, spec } of forksIn(head.value).filter((fork) => !modules.includes(fork.spec)))
+  const unversioned = (module: string): string => module.replace(/[./]v\d+$/, "");
+  const modules = [
+    ...(base?.declared ?? []).map(({ name }) => name),
+    ...forksIn(base?.value).map(({ spec }) => spec),
+  ].map(unversioned);
+  for (const { name, spec } of forksIn(head.value).filter((fork) => !modules.includes(unversioned(fork.spec))))
     report("registry-changed", [spec], `${quote(name)} is now replaced by another owner's module, ${quote(spec)}`);
 
   for (const { name, spec } of remotesIn(head).filter((one) => !before.origins.includes(originOf(one.spec)))) {

@@ -8,6 +8,8 @@ export interface Declared {
   name: string;
   /** The versions that it allows, or where it comes from. */
   spec: string;
+  /** It is declared only for some runtimes or settings, so a lockfile may lack it. */
+  conditional?: boolean;
 }
 
 export const REQUIREMENTS = /(^|\/)([^/]*requirements[^/]*|requirements\/[^/]+)\.(txt|in)$/;
@@ -89,6 +91,20 @@ function inGoMod(text: unknown): Declared[] {
   );
 }
 
+function inGemfile(text: unknown): Declared[] {
+  let branchDepth: number | undefined;
+  return splitLines(textOf(text)).flatMap((line) => {
+    const depth = line.search(/\S/);
+    if (/^\s*(if|unless|case)\b/.test(line) && !/\bend\s*$/.test(line)) branchDepth ??= depth;
+    else if (depth === branchDepth && /^\s*end\b/.test(line)) branchDepth = undefined;
+    const conditional = branchDepth !== undefined || /^[^#]* (if|unless) /.test(line);
+    return matchesIn(line, /^\s*gem[\s(]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?/).map((gem) => ({
+      ...gem,
+      conditional,
+    }));
+  });
+}
+
 function inTables(keys: string, nameOf: (name: string) => string = String): (root: unknown) => Declared[] {
   return (root) =>
     keys.split(" ").flatMap((key) => listOf(valueAt(root, key)).flatMap((table) => tabled(table, nameOf)));
@@ -105,7 +121,7 @@ const READERS: Record<string, (value: unknown) => Declared[]> = {
   "pyproject.toml": inPyproject,
   "Cargo.toml": inCargo,
   "go.mod": inGoMod,
-  Gemfile: (text) => matchesIn(text, /^\s*gem[\s(]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?/),
+  Gemfile: inGemfile,
 };
 
 /** The dependencies in a parsed manifest. */
@@ -128,14 +144,17 @@ export function overridesIn(root: unknown): Declared[] {
   return [...tables, ...patches].flatMap((table) => tabled(table, String));
 }
 
-/** The Go modules that are replaced by another's. A module's other major versions and its owner's modules are no forks. */
+/** A Go module's host and account. */
+function ownerOf(module: string): string {
+  const path = module.toLowerCase().replace(/^golang\.org\/x\//, "github.com/golang/");
+  return path
+    .split("/", 2)
+    .join("/")
+    .replace(/[./]v\d+$/, "");
+}
+
+/** The Go modules that are replaced by another owner's. */
 export function forksIn(text: unknown): Declared[] {
-  const ownerOf = (module: string): string =>
-    module
-      .toLowerCase()
-      .split("/", 2)
-      .join("/")
-      .replace(/[./]v\d+$/, "");
   return matchesIn(text, /^(?:replace)?\s*(\S+)(?: \S+)? => (\w\S*) v/).filter(
     ({ name, spec }) => ownerOf(name) !== ownerOf(spec),
   );

@@ -83,7 +83,7 @@ export class StepJudge {
       ({ name }) => !added.some((one) => one.name === name) && !gemspecs.some((file) => file.mayContain(name)),
     );
     return [
-      ...added.filter((one) => !lock.copies?.(one)),
+      ...added.filter((one) => !one.conditional && !lock.copies?.(one)),
       ...removed.filter((one) => lock.copies?.(one) ?? lock.has(one)),
     ].map(({ name }) => name);
   }
@@ -120,7 +120,7 @@ export class StepJudge {
 function disagreements({ declared, value }: Manifest, lock: Lock): string[] {
   // Package managers install peers unasked, and record them with the rest.
   const peers = entriesOf(valueAt(value, "peerDependencies")).map(([name]) => name);
-  const locked = declared.filter((one) => lock.has(one)).map(({ name }) => name);
+  const locked = declared.filter((one) => one.conditional || lock.has(one)).map(({ name }) => name);
   const names = declared.map(({ name }) => name);
   return [...without(names, [...locked, ...peers]), ...without(lock.direct ?? [], [...names, ...peers])];
 }

@@ -1,4 +1,4 @@
-import type { ChangedFile, Side } from "../../../src/sdk/builtin.js";
+import type { Change, ChangedFile, Side } from "../../../src/sdk/builtin.js";
 import { type Document, parseDocument } from "../documents/document.js";
 import { type Declared, declaredIn } from "./declared.js";
 
@@ -28,6 +28,16 @@ export async function manifestChanges(files: readonly ChangedFile[]): Promise<Ma
     return now === undefined ? [] : [{ path: file.path, base, head: now }];
   });
   return (await Promise.all(changes)).flat();
+}
+
+/** A manifest or settings file of the base. */
+export type Former = Pick<ManifestChange, "path" | "base">;
+
+/** The base's files of these paths. */
+export function formersAt(change: Change, paths: readonly string[]): Promise<Former[]> {
+  return Promise.all(
+    paths.map(async (path) => ({ path, base: await manifestOf(path, await change.read("base", path)) })),
+  );
 }
 
 /** The declarations of `manifest` that `other` lacks, or has with another spec. */

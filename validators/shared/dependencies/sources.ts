@@ -26,7 +26,12 @@ function addressesIn(path: string, { value, text }: Document): string[] {
     );
   }
   if (name === "nuget.config")
-    return text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/(?<=<add\b[^<>]{0,200}value=["'])https?:[^"']+/g) ?? [];
+    return (
+      text
+        .replace(/<!--[\s\S]*?(-->|$)/g, "")
+        .replace(/<(config|apikeys|auditSources)>[\s\S]*?(<\/\1>|$)/g, "")
+        .match(/(?<=<add\b[^<>]{0,200}value=["'])https?:[^"']+/g) ?? []
+    );
   const [uv, poetry, pdm] = ["uv", "poetry", "pdm"].map((tool) => valueAt(value, "tool", tool));
   // An explicit index serves only the packages that name it. Many are there to publish to.
   const chosen = [...text.matchAll(/\b(?:index|source)["']? *= *["']([^"']+)/g)].map(([, index]) =>

@@ -3,7 +3,7 @@ import { type Change, LOCKFILE_MANIFESTS } from "../../../src/sdk/builtin.js";
 import { isSample } from "../documents/samples.js";
 import { valueAt, without } from "../documents/values.js";
 import { CENTRAL_SNAPSHOTS, defaultFor, plainAddress } from "./addresses.js";
-import { type Manifest, type ManifestChange, manifestOf } from "./manifests.js";
+import { type Former, formersAt, type ManifestChange } from "./manifests.js";
 import { mainRegistriesIn, registriesIn } from "./sources.js";
 
 /** A registry as a lockfile names it: before a package's name in npm's and Yarn's, or by itself in uv's. */
@@ -11,10 +11,14 @@ const LOCKED_REGISTRY = /resolved"?:? *"(https:[^"@\s]+?)\/(?:@[^/"]+\/)?[^/"]+\
 const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|(bunfig|pyproject|uv)\.toml|pnpm-workspace\.yaml|(Pip|Gem)file)$/;
 
 /** The registries that the changed settings may name without repointing anything. */
-export async function usualRegistries(change: Change, manifests: readonly ManifestChange[]): Promise<string[]> {
+export async function usualRegistries(
+  change: Change,
+  manifests: readonly ManifestChange[],
+  deleted: readonly Former[],
+): Promise<string[]> {
   // Settings move between files, as from .npmrc to pnpm-workspace.yaml.
-  const settings: [string, Manifest | undefined][] = manifests.map(({ path, base }) => [path, base]);
-  const configured = (): string[] => settings.flatMap(([path, base]) => registriesIn(path, base));
+  const settings = [...manifests, ...deleted];
+  const configured = (): string[] => settings.flatMap(({ path, base }) => registriesIn(path, base));
   const known = configured();
   const repointed = manifests.filter(({ path, head }) => without(registriesIn(path, head), known).length > 0);
   if (repointed.length === 0) return known;
@@ -22,14 +26,18 @@ export async function usualRegistries(change: Change, manifests: readonly Manife
   // A new module often repeats its neighbours' settings.
   const names = new Set(repointed.map(({ path }) => posix.basename(path)));
   const files = (await change.list("base")).filter((path) => !isSample(path));
-  for (const path of files.filter((file) => names.has(posix.basename(file)) || SETTINGS.test(file)))
-    settings.push([path, await manifestOf(path, await change.read("base", path))]);
+  settings.push(
+    ...(await formersAt(
+      change,
+      files.filter((file) => names.has(posix.basename(file)) || SETTINGS.test(file)),
+    )),
+  );
   const usual = new Set(configured());
 
   // In the place of a registry of the project's own, the public one is a new source: anyone can publish the same names there.
   const kept = manifests.flatMap(({ path, head }) => registriesIn(path, head));
   const own = [
-    ...settings.map(([path, base]) => ({ path, addresses: mainRegistriesIn(path, base) })),
+    ...settings.map(({ path, base }) => ({ path, addresses: mainRegistriesIn(path, base) })),
     ...manifests.map(({ path, base }) => ({ path, addresses: without(registriesIn(path, base), kept) })),
   ];
   const displaced = own.flatMap(({ path, addresses }) => (addresses.length > 0 ? defaultFor(path) : []));
@@ -63,6 +71,5 @@ export async function registriesAround(change: Change, lockfile: string): Promis
       lockfile.startsWith(path.replace(/[^/]*$/, "")) &&
       defaultFor(path)[0] === defaultFor(lockfile)[0],
   );
-  const each = paths.map(async (path) => registriesIn(path, await manifestOf(path, await change.read("base", path))));
-  return (await Promise.all(each)).flat();
+  return (await formersAt(change, paths)).flatMap(({ path, base }) => registriesIn(path, base));
 }

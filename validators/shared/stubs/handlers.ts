@@ -1,4 +1,4 @@
-import { type CatchFacts, type ChangedFile, type Side, splitLines } from "../../../src/sdk/builtin.js";
+import { type CatchFacts, type ChangedFile, lazy, type Side, splitLines } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 
 /** A handler with the text that tells it from others. */
@@ -8,8 +8,8 @@ export interface Handler extends CatchFacts {
   statements: string[];
   /** The line above it: the end of what it guards. */
   guarded: string;
-  /** The lines of its function that are in no handler. */
-  around(): { before: string[]; after: string[] };
+  /** The nearby lines of its function that are in no handler. */
+  around(): { before: Set<string>; after: Set<string> };
 }
 
 const HEADER = /\b(?:catch\b[^{]*\{|except\b[^:]*:|rescue\b[^\n;]*|if\b[^{]*\{)/;
@@ -23,6 +23,9 @@ const USES_ERROR = /\b(e|err|ex|exc|error)\b/;
 const SILENCER =
   /\bsuppress\((Base)?Exception\)|\.catch\((noop|(\(\w*\)|\w+) *=> *(\{ *\}|null|undefined))\)|\S rescue nil\b/;
 
+/** How far from a handler its fallback may move. */
+const REACH = 40;
+
 function codeIn(lines: readonly string[]): string[] {
   return lines.map((line) => line.replace(/(^|\s)(#|\/\/).*/, "").replace(/^[\s{}]+|[\s;{}]+$/g, "")).filter(Boolean);
 }
@@ -31,15 +34,16 @@ export async function handlersIn(file: ChangedFile, side: Side): Promise<Handler
   const { catches = [], functions = [] } = (await file.syntax(side)) ?? {};
   if (catches.length === 0) return [];
   const lines = splitLines((await file.read(side)) ?? "").map((line) => line.slice(0, 500));
+  const handled = lazy(() => {
+    const marks = new Uint8Array(lines.length + 1);
+    for (const { line, endLine } of catches) marks.fill(1, line, endLine + 1);
+    return marks;
+  });
+  const outside = (from: number, to: number): string[] =>
+    codeIn(lines.slice(from - 1, to).filter((_, at) => !handled()[from + at]));
   return catches.map((facts) => {
     const text = lines.slice(facts.line - 1, facts.endLine).join("\n");
     const { 0: header = "", index = 0 } = HEADER.exec(text) ?? {};
-    const outside = (from: number, to: number): string[] =>
-      codeIn(
-        lines
-          .slice(from - 1, to)
-          .filter((_, at) => !catches.some(({ line, endLine }) => line <= from + at && from + at <= endLine)),
-      );
     return {
       ...facts,
       // C# chooses among errors with a filter.
@@ -47,29 +51,40 @@ export async function handlersIn(file: ChangedFile, side: Side): Promise<Handler
       kinds: codeIn(header.split("\n")).join(" ").match(KIND) ?? [],
       statements: codeIn(text.slice(index + header.length).split("\n")),
       guarded: `${lines[facts.line - 2]?.trim()} ${text.slice(0, index).trim()}`,
-      around() {
+      around: lazy(() => {
         const holder = functions.findLast(({ line, endLine }) => line <= facts.line && facts.endLine <= endLine);
-        return {
-          before: outside(holder?.line ?? 1, facts.line),
-          after: outside(facts.endLine, holder?.endLine ?? lines.length),
-        };
-      },
+        const before = outside(Math.max(holder?.line ?? 1, facts.line - REACH), facts.line);
+        const after = outside(facts.endLine, Math.min(holder?.endLine ?? lines.length, facts.endLine + REACH));
+        return { before: new Set(before.map(undeclared)), after: new Set(after) };
+      }),
     };
   });
+}
+
+/** `sum = 0` for `let sum: number = 0`. */
+function undeclared(line: string): string {
+  return line.replace(/: [^=]+ = | := /, " = ").replace(/^[^=]* (?=[\w.@]+ = )/, "");
 }
 
 export function isNormalEnd({ broad, kinds }: Handler): boolean {
   return !broad && kinds.length > 0 && kinds.every((kind) => NORMAL_END.test(kind));
 }
 
-/** The handlers of the base that did something, are gone, and caught what this one catches. */
-export function formersOf(handler: Handler, base: Handler[], head: Handler[]): Handler[] {
-  const working = (all: Handler[]): Handler[] =>
-    all.filter(
-      ({ swallows, broad, kinds }) =>
-        !swallows && (broad || (!handler.broad && kinds.some((kind) => handler.kinds.includes(kind)))),
-    );
-  return lacking(working(base), working(head), ({ statements }) => statements.join("\n"));
+export function isOptionalImport({ kinds }: Handler): boolean {
+  return kinds.every((kind) =>
+    /^(Import|ModuleNotFound|Load|NoClassDefFound)Error$|^ClassNotFoundException$/.test(kind),
+  );
+}
+
+/** The handlers of the base that did something, and are gone. */
+export function goneFrom({ base, head }: Record<Side, Handler[]>): Handler[] {
+  const working = (all: Handler[]): Handler[] => all.filter(({ swallows }) => !swallows);
+  return lacking(working(base), working(head), ({ kinds, statements }) => [...kinds, ...statements].join("\n"));
+}
+
+/** Whether a former handler caught what this one catches. */
+export function covers({ broad, kinds }: Handler, handler: Handler): boolean {
+  return broad || (!handler.broad && kinds.some((kind) => handler.kinds.includes(kind)));
 }
 
 /** Whether the function does, on its way past the empty handler, what the former handler did. */
@@ -79,15 +94,10 @@ export function isRestructured(former: Handler, handler: Handler): boolean {
     (statement) =>
       RETURNS_NOTHING.test(statement) ||
       (!USES_ERROR.test(statement) &&
-        (after.includes(statement) ||
-          after.includes(statement.replace(/^return /, "")) ||
-          (/^[\w.@]+ = /.test(statement) && before.some((line) => isAssignment(line, statement))))),
+        (after.has(statement) ||
+          after.has(statement.replace(/^return /, "")) ||
+          (/^[\w.@]+ = /.test(statement) && before.has(statement)))),
   );
-}
-
-/** Whether a line sets a variable as a statement does, perhaps where it declares it. */
-function isAssignment(line: string, statement: string): boolean {
-  return ` ${line.replace(/: [^=]+ = /, " = ")}`.endsWith(` ${statement}`);
 }
 
 /** How many errors the change stops silencing by other means, such as a promise's empty `.catch()`. */
