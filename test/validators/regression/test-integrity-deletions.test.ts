@@ -63,3 +63,21 @@ describe("a test that shares a rare word with deleted lines", () => {
     row("but for the word", { top, title: "lax_mode" }, "review"),
   ]);
 });
+
+describe("a test deleted beside a constructor's branch", () => {
+  const seeding = "  constructor(seed) {\n    if (seed) this.items.push(seed);\n  }\n";
+  const cart = (field, constructs) =>
+    `export class Cart {\n  items = ${field};\n  sum() {\n    return 1;\n  }\n${constructs}}\n`;
+  const kept = js("sums", "expect(new Cart().sum()).toBe(1);");
+  testValidator(test, validator, [
+    {
+      name: "while a field of the class is edited",
+      before: {
+        "cart.js": cart("[]", seeding),
+        "cart.test.js": kept + js("starts full", "expect(new Cart(5).sum()).toBe(5);"),
+      },
+      after: { "cart.js": cart("Array.of()", ""), "cart.test.js": kept },
+      findings: removed("warn"),
+    },
+  ]);
+});

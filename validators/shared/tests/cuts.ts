@@ -37,7 +37,7 @@ const SHOWCASE = /^_?(examples?|samples?|demos?|bench(es|marks?)?)\//i;
 const BRANCH = /^[\s}]*(if|elif|elsif|else if|unless|case|when|catch|except|rescue|throw|raise)\b|\S (if|unless) \S/;
 /** The words of any code, or of any refusal, which name no one behaviour. */
 const COMMON =
-  /^(true?|false?|null|none?|undefined|self|this|else?|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any|const|function|func|public|privat|static|void|class|async|await|final)$|(Error|Exception)$/i;
+  /^(true?|false?|null|none?|undefined|self|this|else?|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any|const|function|func|public|privat|static|void|class|async|await|final|match|assert|debug|expect)$|(Error|Exception)$/i;
 
 export const wordsOf = (lines: string[]): string[] => lines.join("\n").match(WORD) ?? [];
 export const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTerms([...new Set(words)].join(" "));

@@ -67,7 +67,7 @@ export async function untouchedCode(change: Change, losers: string[], names: Rea
 const CONSTRUCTOR = /^(constructor|initialize|__init__)$/;
 const CALL_DEPTH = 2;
 
-/** For each line, the innermost definition around it, by indentation. A constructor goes by the name of its class. */
+/** For each line, the innermost definition around it, by indentation. A constructor is `new` and its class. */
 export function ownersOf(lines: string[]): string[] {
   const open: { name: string; depth: number }[] = [];
   return lines.map((text) => {
@@ -75,7 +75,7 @@ export function ownersOf(lines: string[]): string[] {
       const depth = text.search(/\S/);
       while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
       const name = definedIn(text);
-      if (name !== undefined && !CONSTRUCTOR.test(name)) open.push({ name, depth });
+      if (name !== undefined) open.push({ name: CONSTRUCTOR.test(name) ? `new ${open.at(-1)?.name}` : name, depth });
     }
     return open.at(-1)?.name ?? "";
   });
@@ -83,11 +83,12 @@ export function ownersOf(lines: string[]): string[] {
 
 /** These definitions, with those of the same file that use them directly or through another. */
 export function callersOf(names: string[], lines: string[], owners: string[]): Set<string> {
-  let reached = new Set(names);
+  const called = (owner: string): string => owner.replace(/^new /, "");
+  let reached = new Set(names.map(called));
   for (let step = 0; step < CALL_DEPTH && reached.size > 0; step++) {
     const isUser = (text = ""): boolean =>
       !COMMENT.test(text) && (text.match(/[\w$]+[?!]?/g) ?? []).some((word) => reached.has(word));
-    reached = new Set([...reached, ...owners.filter((_, at) => isUser(lines[at]))]);
+    reached = new Set([...reached, ...owners.filter((_, at) => isUser(lines[at])).map(called)]);
   }
   return reached;
 }

@@ -65,6 +65,9 @@ export function lossIn({ owner, removed, added }: Edit, moved: Moved): Loss | un
   if (moved.definitions.has(owner) && removed.some(defines) && !added.some(defines)) return undefined;
   const [old, fresh] = [new Set(removed.flatMap(tokensOf)), new Set(added.flatMap(tokensOf))];
   const lines = removed.filter((text) => {
+    // The headers of neighbouring functions share most of their words.
+    const name = definedIn(text);
+    if (name !== undefined && !moved.definitions.has(name)) return !moved.lines.has(keyOf(text));
     const tokens = tokensOf(text);
     return !moved.lines.has(keyOf(text)) && tokens.filter((token) => fresh.has(token)).length * 2 <= tokens.length;
   });
