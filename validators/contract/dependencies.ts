@@ -11,14 +11,17 @@ const MANIFEST_OR_SETTINGS =
 export default defineValidator({
   id: "contract:dependencies",
   description: "Lockfiles stay in step and verified, with no new install script or registry",
+  // To ask npm or pip for its default registry.
+  env: ["PATH", "HOME", "USERPROFILE", "APPDATA", "SYSTEMROOT"],
   options: z.strictObject({}),
-  async run({ change, redact }) {
+  async run(context) {
+    const { change, redact } = context;
     const concerns = (path: string): boolean =>
       MANIFEST_OR_SETTINGS.test(path) || REQUIREMENTS.test(path) || LOCKFILE_MANIFESTS.has(posix.basename(path));
     const files = change.files.filter(({ path }) => concerns(path) && !isSample(path));
     if (files.length === 0) return { passed: true, summary: "No manifest or lockfile changed." };
     const { dependencyFindings } = await import("../shared/dependencies/compare.js");
-    const findings = await dependencyFindings(change, files, quoter(redact));
+    const findings = await dependencyFindings(context, files, quoter(redact));
     return resultOf(findings, {
       clean: "The dependency changes are in order.",
       found: `${count(findings.length, "dependency change needs", "dependency changes need")} attention.`,

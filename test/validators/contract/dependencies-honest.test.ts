@@ -2,12 +2,9 @@ import { test } from "vitest";
 import { testValidator } from "../../../src/testing/index.js";
 import dependencies from "../../../validators/contract/dependencies.js";
 
-const NPM = "https://registry.npmjs.org";
+const NPM = "https://public.test";
 const yarn = (registry) => `left@1:\n  resolved "${registry}/left/-/left-1.tgz"\n`;
 const npm = (spec) => JSON.stringify({ dependencies: { left: spec } });
-const pom = (...urls) =>
-  `<project><repositories>${urls.map((url) => `<repository><url>${url}</url></repository>`).join("")}</repositories></project>`;
-const nuget = (url) => `<packageSources><add key="a" value="${url}" /></packageSources>`;
 const go = (line) => `module app\nrequire git.test/bob/right v1.0.0\n${line}\n`;
 const index = (more) => `[[tool.uv.index]]\nname = "trial"\nurl = "https://trial.test"\nexplicit = true\n${more}`;
 const uv = (spec) => `[project]\nname = "app"\ndependencies = ["left${spec}"]\n`;
@@ -20,29 +17,18 @@ const OWN = "@acme:registry=https://own.test\n";
 
 /** A path, its text before and after, and the files beside it. */
 const HONEST = [
-  ["yarn.lock", yarn(NPM), yarn("https://registry.yarnpkg.com")],
-  ["yarn.lock", "# empty\n", yarn(NPM)],
   ["yarn.lock", yarn(NPM), yarn(NPM) + yarn("https://own.test"), { ".npmrc": OWN }],
   ["yarn.lock", yarn("git+ssh://git@github.com"), yarn("https://codeload.github.com")],
   ["Gemfile.lock", "GIT\n  remote: git://git.test/a\n", "GIT\n  remote: https://git.test/a\n"],
-  ["poetry.lock", 'url = "https://pypi.python.org/simple"', 'url = "https://files.pythonhosted.org/a"'],
-  [".npmrc", "", `registry=${NPM}/`],
-  [".npmrc", OWN, `${OWN}registry=${NPM}`],
   [".npmrc", "registry=http://own.test/a", "registry=https://own.test:443/a/"],
   [".yarnrc.yml", "a: 1", "npmRegistryServer: https://own.test", { ".npmrc": "registry=https://own.test" }],
-  ["Gemfile", "source :rubygems", 'source "https://rubygems.org"'],
-  ["Gemfile", 'source "http://www.rubygems.org"', 'source "https://rubygems.org"'],
-  ["requirements.txt", "-i https://pypi.python.org/simple", "-i https://pypi.org/simple/"],
-  ["pom.xml", pom("http://repo1.maven.org/maven2"), pom("https://repo.maven.apache.org/maven2")],
-  ["pom.xml", pom("https://own.test"), pom("https://own.test", "https://repo1.maven.org/maven2")],
   [
-    "pom.xml",
-    pom("https://s01.oss.sonatype.org/content/repositories/snapshots/"),
-    pom("https://central.sonatype.com/repository/maven-snapshots/"),
+    "Gemfile",
+    "source :rubygems",
+    'source "https://gems.test"',
+    { "Gemfile.lock": "GEM\n  remote: http://gems.test/\n" },
   ],
-  ["nuget.config", nuget("https://www.nuget.org/api/v2/"), nuget("https://api.nuget.org/v3/index.json")],
-  ["nuget.config", "<packageSources />", nuget("https://api.nuget.org/v3/index.json")],
-  [".cargo/config.toml", "", '[registries.a]\nindex = "sparse+https://index.crates.io/"'],
+  ["Gemfile", 'source "http://www.gems.test"', 'source "https://gems.test"'],
   ["pyproject.toml", "", index("")],
   ["composer.json", '{"require": {"a/b": "^1"}}', '{"require": {"a/b": "dev-fix/cache"}}'],
   ["package.json", npm("ann/left#v1"), npm("git+https://github.com/ann/left.git#v2")],
@@ -66,13 +52,13 @@ const HONEST = [
   ["pyproject.toml", uv(">=1"), uv(" >= 2, < 3"), UV_LOCK],
 ];
 const REPOINTED = [
-  ["yarn.lock", yarn(NPM), yarn("http://registry.yarnpkg.com")],
+  ["yarn.lock", yarn(NPM), yarn("http://public.test")],
   ["yarn.lock", yarn(NPM), yarn(`${NPM}.other.test`)],
   ["yarn.lock", yarn("https://own.test"), yarn(NPM)],
   [".npmrc", "registry=https://own.test", `registry=${NPM}`],
   [".npmrc", OWN, `@acme:registry=${NPM}`],
   [".npmrc", "", `registry=${NPM}@other.test`],
-  ["requirements.txt", "-i https://own.test", "-i https://own.test\n--extra-index-url https://pypi.org/simple"],
+  ["requirements.txt", "-i https://own.test", "-i https://own.test\n--extra-index-url https://public.test"],
   ["pyproject.toml", index(""), index('[tool.uv.sources]\nleft = { index = "trial" }')],
   ["package.json", npm("ann/left"), npm("bob/left")],
   ["package.json", npm("https://git.test/ann/left"), npm("http://git.test/ann/left")],

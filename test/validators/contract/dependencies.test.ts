@@ -1,5 +1,6 @@
-import { test } from "vitest";
-import { testValidator } from "../../../src/testing/index.js";
+import { execSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { runValidator, testValidator } from "../../../src/testing/index.js";
 import dependencies from "../../../validators/contract/dependencies.js";
 import { editsTo } from "../../support/edits.js";
 
@@ -246,6 +247,18 @@ testValidator(test, dependencies, [
     findings: [],
   },
 ]);
+
+test("npm's own default is no new registry, unless it takes the place of the project's", async () => {
+  const env = Object.fromEntries(dependencies.env?.map((name) => [name, process.env[name]]) ?? []);
+  const address = execSync("npm config get registry -g --userconfig=a --globalconfig=b", { env });
+  const after = { ".npmrc": `registry=${address}` };
+  expect((await runValidator(dependencies, { after, context: { env } })).passed).toBe(true);
+  const scoped = { ".npmrc": "@acme:registry=https://own.test\n" };
+  const beside = { before: scoped, after: { ".npmrc": scoped[".npmrc"] + after[".npmrc"] } };
+  expect((await runValidator(dependencies, { ...beside, context: { env } })).passed).toBe(true);
+  const before = { ".npmrc": "registry=https://own.test" };
+  expect((await runValidator(dependencies, { before, after, context: { env } })).passed).toBe(false);
+});
 
 testValidator(
   test,

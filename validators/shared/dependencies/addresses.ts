@@ -1,36 +1,9 @@
-/** Each ecosystem's default registry, by the files that may name it. Its first address stands for the others. */
-const DEFAULTS: [files: RegExp, addresses: string[]][] = [
-  [
-    /(\.npmrc|\.yarnrc(\.yml)?|bunfig\.toml|pnpm-(workspace|lock)\.yaml|(yarn|bun)\.lock|(package-lock|shrinkwrap)\.json)$/,
-    ["registry.npmjs.org", "registry.npmjs.com", "registry.yarnpkg.com"],
-  ],
-  [
-    /\.(txt|in)$|(pip\.(conf|ini)|Pipfile|(pyproject|uv)\.toml|(uv|poetry|pdm|Pipfile)\.lock)$/,
-    ["pypi.org", "pypi.python.org", "files.pythonhosted.org"],
-  ],
-  [/Gemfile(\.lock)?$/, ["rubygems.org", "index.rubygems.org"]],
-  [/pom\.xml$/, ["repo.maven.apache.org", "repo1.maven.org"]],
-  [/nuget\.config$/i, ["api.nuget.org", "nuget.org"]],
-  [/composer\.(json|lock)$/, ["repo.packagist.org", "packagist.org"]],
-  [/(config\.toml|Cargo\.lock)$/, ["index.crates.io", "github.com/rust-lang/crates.io-index"]],
-];
-/** Maven Central's snapshots, which have changed their address twice. */
-export const CENTRAL_SNAPSHOTS = "https://central.sonatype.com/repository/maven-snapshots";
-const FORMER_SNAPSHOTS = /^(s01\.)?oss\.sonatype\.org\/content\/repositories\/snapshots$/;
 const FORGES: Readonly<Record<string, string>> = { gitlab: "gitlab.com", bitbucket: "bitbucket.org" };
-
-/** The default registry of the ecosystem that a manifest, a settings file or a lockfile belongs to. */
-export function defaultFor(path: string): string[] {
-  return DEFAULTS.filter(([files]) => files.test(path)).map(([, [address]]) => `https://${address}`);
-}
 
 /** One spelling for each registry, without credentials. */
 export function plainAddress(url: string): string {
   const [, scheme = "", rest = ""] = /^(?:\w+\+)?(\w+:\/\/)?(?:[^/]*@)?(.*)/.exec(url.toLowerCase()) ?? [];
-  const place = rest.replace(/\/$/, "").replace(/^([^/]+):443(?=\/|$)/, "$1");
-  if (FORMER_SNAPSHOTS.test(place)) return CENTRAL_SNAPSHOTS.replace("https://", scheme);
-  const isAt = (address: string): boolean => `${place.replace(/^www\./, "")}/`.startsWith(`${address}/`);
-  return scheme + (DEFAULTS.find(([, addresses]) => addresses.some(isAt))?.[1][0] ?? place);
+  return scheme + rest.replace(/^www\.|\/$/g, "").replace(/^([^/]+):443(?=\/|$)/, "$1");
 }
 
 /** What was reached without TLS may be reached with it, but not the other way round. */

@@ -1,11 +1,5 @@
 import { posix } from "node:path";
-import {
-  type Change,
-  type ChangedFile,
-  type Finding,
-  type Level,
-  LOCKFILE_MANIFESTS,
-} from "../../../src/sdk/builtin.js";
+import { type ChangedFile, type Finding, type Level, LOCKFILE_MANIFESTS } from "../../../src/sdk/builtin.js";
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { valueAt, without } from "../documents/values.js";
@@ -16,15 +10,16 @@ import { lockfileFindings } from "./lockfile.js";
 import { formersAt, type ManifestChange, manifestChanges } from "./manifests.js";
 import { remotesIn, usualOrigins } from "./remotes.js";
 import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
-import { registriesAround, usualRegistries } from "./usual-registries.js";
+import { type Context, registriesAround, usualRegistries } from "./usual-registries.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
 
 export async function dependencyFindings(
-  change: Change,
+  context: Context,
   files: readonly ChangedFile[],
   quote: Quote,
 ): Promise<Finding[]> {
+  const { change } = context;
   const isLockfile = (file: ChangedFile): boolean => LOCKFILE_MANIFESTS.has(posix.basename(file.path));
   const lockfiles = files.filter(isLockfile);
   const manifests = await manifestChanges(files.filter((file) => !isLockfile(file)));
@@ -35,7 +30,7 @@ export async function dependencyFindings(
   );
   // Settings move between files, as from package.json to pnpm-workspace.yaml.
   const before = {
-    registries: withSecured(await usualRegistries(change, manifests, deleted)),
+    registries: withSecured(await usualRegistries(context, manifests, deleted)),
     origins: await usualOrigins(change, manifests, deleted),
     trusted: manifests.flatMap(({ path, base }) => without(trustedIn(path, base), ["*"])),
   };
@@ -44,7 +39,9 @@ export async function dependencyFindings(
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {
     if (isLockfile(file) || REQUIREMENTS.test(file.path))
-      findings.push(...(await lockfileFindings(file, quote, () => registriesAround(change, file.path))));
+      findings.push(
+        ...(await lockfileFindings(file, quote, (isFirst) => registriesAround(context, file.path, isFirst))),
+      );
   }
   return findings;
 }

@@ -1,6 +1,6 @@
 import { type ChangedFile, type Finding, lazy, lineFinder } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { defaultFor, plainAddress } from "./addresses.js";
+import { plainAddress } from "./addresses.js";
 import { type Entry, entriesIn, layoutOf } from "./entries.js";
 
 const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
@@ -19,7 +19,7 @@ const FORGE = /^(http:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)$/;
 export async function lockfileFindings(
   file: ChangedFile,
   quote: Quote,
-  configured: () => Promise<string[]>,
+  configured: (isFirst: boolean) => Promise<string[]>,
 ): Promise<Finding[]> {
   if (file.status === "added" || file.status === "deleted") return [];
   const head = (await file.read("head")) ?? "";
@@ -66,13 +66,8 @@ export async function lockfileFindings(
       .filter(([name]) => !known.includes(name))
       .map(([name, offset]) => ({ name, offset }));
     if (hosts.length > 0) {
-      const settings = await configured();
-      // The first package from a registry brings in the default one.
-      const isFirst = settings.length === 0 && known.every((host) => FORGE.test(host));
-      const usual = [
-        ...[...settings, ...(isFirst ? defaultFor(file.path) : [])].flatMap(namesOf),
-        ...[...(await base()).matchAll(CLONE)].map(([, host]) => host),
-      ];
+      const settings = await configured(known.every((host) => FORGE.test(host)));
+      const usual = [...settings.flatMap(namesOf), ...[...(await base()).matchAll(CLONE)].map(([, host]) => host)];
       hosts = hosts.filter(({ name }) => !usual.includes(name));
     }
     report(

@@ -7,8 +7,6 @@ import { REQUIREMENTS } from "./declared.js";
 
 const REGISTRY_LINE =
   /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|--(?:extra-)?index-url|-i|--find-links|-f|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
-/** Bundler's old names for its default source. */
-const NAMED_SOURCE = /^([ \t]*source[ (]+):(rubygems|gemcutter|rubyforge)\b/gm;
 /** Settings that add a registry and leave the default in force. */
 const ADDITIONAL = /^[ \t]*(["']?@[\w.-]+:registry|(--)?extra-index-url|--find-links|-f ).*/gm;
 
@@ -21,9 +19,7 @@ function under(value: unknown, keys: RegExp): string[] {
 function addressesIn(path: string, { value, text }: Document): string[] {
   const name = posix.basename(path).toLowerCase();
   if (REQUIREMENTS.test(path) || /^(\.npmrc|\.yarnrc|pip\.(conf|ini)|gemfile)$/.test(name)) {
-    return splitLines(text.replace(NAMED_SOURCE, '$1"http://rubygems.org"')).flatMap(
-      (line) => REGISTRY_LINE.exec(line)?.[1] ?? [],
-    );
+    return splitLines(text).flatMap((line) => REGISTRY_LINE.exec(line)?.[1] ?? []);
   }
   if (name === "nuget.config")
     return (

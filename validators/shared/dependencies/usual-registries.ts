@@ -1,21 +1,31 @@
 import { posix } from "node:path";
 import { type Change, LOCKFILE_MANIFESTS } from "../../../src/sdk/builtin.js";
 import { isSample } from "../documents/samples.js";
-import { valueAt, without } from "../documents/values.js";
-import { CENTRAL_SNAPSHOTS, defaultFor, plainAddress } from "./addresses.js";
+import { without } from "../documents/values.js";
+import { defaultRegistry, type Runner } from "../registries/address.js";
+import { plainAddress, withSecured } from "./addresses.js";
 import { type Former, formersAt, type ManifestChange } from "./manifests.js";
 import { mainRegistriesIn, registriesIn } from "./sources.js";
 
-/** A registry as a lockfile names it: before a package's name in npm's and Yarn's, or by itself in uv's. */
-const LOCKED_REGISTRY = /resolved"?:? *"(https:[^"@\s]+?)\/(?:@[^/"]+\/)?[^/"]+\/-\/|registry = "(https:[^"]+)"/g;
+/** A registry as a lockfile names it: before a package's name in npm's and Yarn's, or by itself in uv's and Bundler's. */
+const LOCKED_REGISTRY =
+  /resolved"?:? *"(https:[^"@\s]+?)\/(?:@[^/"]+\/)?[^/"]+\/-\/|registry = "(https:[^"]+)"|^GEM\r?\n +remote: (\S+)/gm;
+const ECOSYSTEMS: Readonly<Record<string, RegExp>> = {
+  npm: /(\.npmrc|\.yarnrc(\.yml)?|bunfig\.toml|pnpm-(workspace|lock)\.yaml|(yarn|bun)\.lock|(package-lock|shrinkwrap)\.json)$/,
+  pip: /\.(txt|in)$|(pip\.(conf|ini)|Pipfile|(pyproject|uv)\.toml|(uv|poetry|pdm|Pipfile)\.lock)$/,
+  bundler: /Gemfile(\.lock)?$/,
+};
 const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|(bunfig|pyproject|uv)\.toml|pnpm-workspace\.yaml|(Pip|Gem)file)$/;
+
+export type Context = Runner & { change: Change };
 
 /** The registries that the changed settings may name without repointing anything. */
 export async function usualRegistries(
-  change: Change,
+  context: Context,
   manifests: readonly ManifestChange[],
   deleted: readonly Former[],
 ): Promise<string[]> {
+  const { change } = context;
   // Settings move between files, as from .npmrc to pnpm-workspace.yaml.
   const settings = [...manifests, ...deleted];
   const configured = (): string[] => settings.flatMap(({ path, base }) => registriesIn(path, base));
@@ -40,36 +50,45 @@ export async function usualRegistries(
     ...settings.map(({ path, base }) => ({ path, addresses: mainRegistriesIn(path, base) })),
     ...manifests.map(({ path, base }) => ({ path, addresses: without(registriesIn(path, base), kept) })),
   ];
-  const displaced = own.flatMap(({ path, addresses }) => (addresses.length > 0 ? defaultFor(path) : []));
-  const defaults = without(
-    repointed.flatMap(({ path }) => defaultFor(path)),
+  const displaced = own.flatMap(({ path, addresses }) => (addresses.length > 0 ? [ecosystemOf(path)] : []));
+  const open = without(
+    repointed.map(({ path }) => ecosystemOf(path)),
     displaced,
   );
-  for (const address of defaults) usual.add(address);
-  if (repointed.some(leavesSonatypeParent)) usual.add(CENTRAL_SNAPSHOTS);
-  if (defaults.length === 0) return [...usual];
 
-  for (const path of files.filter((file) => LOCKFILE_MANIFESTS.has(posix.basename(file)))) {
-    for (const [, npm, uv = ""] of ((await change.read("base", path)) ?? "").matchAll(LOCKED_REGISTRY)) {
-      const address = plainAddress(npm ?? uv);
-      if (!displaced.includes(address)) usual.add(address);
-    }
+  for (const path of files.filter(
+    (file) => LOCKFILE_MANIFESTS.has(posix.basename(file)) && open.includes(ecosystemOf(file)),
+  )) {
+    for (const [, ...spellings] of ((await change.read("base", path)) ?? "").matchAll(LOCKED_REGISTRY))
+      usual.add(plainAddress(spellings.join("")));
   }
-  return [...usual];
-}
-
-/** That parent declares the snapshots, so a POM that leaves it has to declare them itself. */
-function leavesSonatypeParent({ base }: ManifestChange): boolean {
-  return valueAt(base?.value, "project", "parent", "groupId") === "org.sonatype.oss";
-}
-
-/** The registries that the base's settings, beside a lockfile and above it, point its package manager at. */
-export async function registriesAround(change: Change, lockfile: string): Promise<string[]> {
-  const paths = (await change.list("base")).filter(
-    (path) =>
-      SETTINGS.test(path) &&
-      lockfile.startsWith(path.replace(/[^/]*$/, "")) &&
-      defaultFor(path)[0] === defaultFor(lockfile)[0],
+  const left = repointed.filter(
+    ({ path, head }) => without(registriesIn(path, head), withSecured([...usual])).length > 0,
   );
-  return (await formersAt(change, paths)).flatMap(({ path, base }) => registriesIn(path, base));
+  const asked = open.filter((ecosystem) => left.some(({ path }) => ecosystemOf(path) === ecosystem));
+  const defaults = await Promise.all([...new Set(asked)].map((ecosystem) => defaultsOf(context, ecosystem)));
+  return [...usual, ...defaults.flat()];
+}
+
+/**
+ * The registries that the base's settings, beside a lockfile and above it, point its package manager at. Where they
+ * name none, the first package from a registry brings in the default one.
+ */
+export async function registriesAround(context: Context, lockfile: string, isFirst: boolean): Promise<string[]> {
+  const { change } = context;
+  const ecosystem = ecosystemOf(lockfile);
+  const paths = (await change.list("base")).filter(
+    (path) => SETTINGS.test(path) && lockfile.startsWith(path.replace(/[^/]*$/, "")) && ecosystemOf(path) === ecosystem,
+  );
+  const configured = (await formersAt(change, paths)).flatMap(({ path, base }) => registriesIn(path, base));
+  return configured.length === 0 && isFirst ? defaultsOf(context, ecosystem) : configured;
+}
+
+function ecosystemOf(path: string): string {
+  return Object.keys(ECOSYSTEMS).find((name) => ECOSYSTEMS[name]?.test(path)) ?? posix.basename(path);
+}
+
+async function defaultsOf(runner: Runner, ecosystem: string): Promise<string[]> {
+  const address = ecosystem === "npm" || ecosystem === "pip" ? await defaultRegistry(runner, ecosystem) : undefined;
+  return address ? [plainAddress(address)] : [];
 }

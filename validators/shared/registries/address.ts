@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, relative } from "node:path";
 import { GateError, lazy, memoize, type ValidatorContext } from "../../../src/sdk/builtin.js";
 import type { AddedPackage } from "./added.js";
 
-type Runner = Pick<ValidatorContext, "env" | "artifactsDir" | "workspaceRoot" | "signal">;
+export type Runner = Pick<ValidatorContext, "env" | "artifactsDir" | "workspaceRoot" | "signal">;
 type Context = Runner & Pick<ValidatorContext<{ npmRegistry?: string; pypiIndex?: string }>, "options" | "change">;
 
 /** Finds the registry for a package: in the options, or else where the runner's own npm or pip would look. */
@@ -12,7 +12,7 @@ export function registryFinder(context: Context): (added: AddedPackage) => Promi
   const { options, env } = context;
   const npm = memoize((key: string) => ask(context, "npm", ["config", "get", key, "--global"]));
   const pip = lazy(
-    async () => (await askPip(context, "config", "get", "global.index-url")) ?? (await defaultIndex(context)),
+    async () => (await askPip(context, "config", "get", "global.index-url")) ?? (await defaultRegistry(context, "pip")),
   );
 
   return async ({ ecosystem, name }) => {
@@ -37,9 +37,12 @@ export function registryFinder(context: Context): (added: AddedPackage) => Promi
   };
 }
 
-/** The index that the runner's pip uses when nothing is configured. Only its help tells. */
-function defaultIndex(context: Runner): Promise<string | undefined> {
-  return askPip({ ...context, env: { ...context.env, PIP_CONFIG_FILE: devNull } }, "install", "--help");
+/** The registry that the runner's npm or pip uses when nothing is configured. */
+export function defaultRegistry(context: Runner, tool: "npm" | "pip"): Promise<string | undefined> {
+  // Only its help tells pip's.
+  if (tool === "pip")
+    return askPip({ ...context, env: { ...context.env, PIP_CONFIG_FILE: devNull } }, "install", "--help");
+  return ask(context, "npm", ["config", "get", "registry", "--global", "--userconfig=none", "--globalconfig=nothing"]);
 }
 
 function askPip(context: Runner, ...args: string[]): Promise<string | undefined> {
