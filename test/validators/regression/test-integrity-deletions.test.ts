@@ -22,7 +22,7 @@ describe("a test deleted beside a branch of a function that stays", () => {
   const many = [1, 2, 3].map((size) => js(`owes ${size}`, `expect(pay(-${size})).toBe(0);`)).join("");
   testValidator(test, validator, [
     row("that it ran through a caller", {}, "warn"),
-    row("that it may have run from outside", { gone: js("never owes", 'expect(cli("-1")).toBe(0);') }, "warn"),
+    row("that it is not seen to call", { gone: js("never owes", 'expect(cli("-1")).toBe(0);') }, "review"),
     row("that it never ran", { gone: js("sends", "expect(ship(1)).toBe(1);") }, "review"),
     row("in an unrelated file", { path: "till.js" }, "review"),
     row("that was edited", { left: guard.replace("< 0", "< -9") }, "review"),

@@ -1,6 +1,5 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 import { type Cut, topicsOf, wordsOf } from "./cuts.js";
-import { LEAST_LINES } from "./deletions.js";
 import type { TestFile } from "./inventory.js";
 import { stemOf } from "./stems.js";
 import { nameTerms } from "./terms.js";
@@ -103,15 +102,14 @@ function aboutDeletion(tests: Traits[], { path, topics, deletion }: Cut, kin: Ki
   return found.length <= deletion.lines * TESTS_A_LINE ? found : [];
 }
 
-/** The tests of a source file that ran its deleted lines, or may have, as they call none of its functions by name. */
-function reachingDeletion(tests: Traits[], { path, topics, functions, deletion }: Cut, kin: Kin): Traits[] {
+/** The tests of a source file that call a function which lost a branch or a block. */
+function reachingDeletion(tests: Traits[], { path, topics, deletion }: Cut, kin: Kin): Traits[] {
   if (!deletion || !kin.namesakes.has(singular(stemOf(path)))) return [];
   const { entries, lines } = deletion;
-  if (entries.size === 0 && lines < LEAST_LINES) return [];
   const found = tests.filter(({ test: { name, words } }) => {
     // Had this topic been rare, it would have counted already. So the feature is still tested.
     if ([...nameTerms(name)].some((topic) => topics.has(topic))) return false;
-    return words.some((word) => entries.has(word)) || !words.some((word) => functions.has(word));
+    return words.some((word) => entries.has(word));
   });
   return found.length <= lines * TESTS_A_LINE ? found : [];
 }
