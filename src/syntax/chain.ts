@@ -32,6 +32,15 @@ export function chainOf(expression: Node, language: Language): Link[] {
   return links;
 }
 
+/** Reads a chain that starts with `a["b"]` as if it started with `a.b`. Undefined for any other. */
+export function unbracketed([first, ...rest]: Link[], language: Language): Link[] | undefined {
+  const access = first?.args ? first.node.get("function")?.inner : first?.node;
+  const [owner, key] = access?.type === "subscript_expression" ? access.children : [];
+  if (first === undefined || owner === undefined || key?.role !== "string") return undefined;
+  const before = chainOf(owner, language);
+  return [...(unbracketed(before, language) ?? before), { ...first, name: key.value }, ...rest];
+}
+
 export function dotted(chain: readonly Link[]): string {
   return chain.map(({ name }) => name).join(".");
 }

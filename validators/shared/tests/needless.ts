@@ -4,6 +4,7 @@ import type { Comparison } from "./comparison.js";
 import { followsFromNeighbour } from "./implied.js";
 import { EMPTY, isLive } from "./loss.js";
 import type { Pair } from "./match.js";
+import { isMessageMoved } from "./merged-errors.js";
 import { isRepeat } from "./repeats.js";
 import { supersededFinder } from "./superseded.js";
 import { termsIn, termsOf } from "./terms.js";
@@ -21,7 +22,7 @@ const NEARBY_LINES = 10;
 export async function needlessFinder(
   { base, head }: Pair<Body>,
   lost: AssertionFacts[],
-  { edited }: AssertionPairs,
+  { edited, gained }: AssertionPairs,
   comparison: Comparison,
 ): Promise<(old: AssertionFacts) => boolean> {
   const { line: first, endLine } = base.facts;
@@ -78,6 +79,7 @@ export async function needlessFinder(
   return (old) =>
     followsFromNeighbour(old, base.facts, kept, textAt) ||
     isSuperseded(old) ||
+    isMessageMoved(old, gained) ||
     isRepeat(old, { base, head }, before, after) ||
     (endsInError && old.line > lastKept) ||
     isTakenOver(old) ||

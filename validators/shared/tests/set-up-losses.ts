@@ -4,6 +4,7 @@ import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
 import type { Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { movedRowFinder } from "./moved-rows.js";
 import { type Terms, termsIn, termsOf } from "./terms.js";
 
 type LoopFacts = TestFacts["loops"][number];
@@ -69,8 +70,13 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
     dropped.filter((row) => gains.share(termsIn(keyOf(row)), { places: 1, where: inTable }) >= 0.75),
   );
   const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
+  const livesOn = base.cases.length > MOST_ROWS ? undefined : movedRowFinder(pair, comparison);
   const unexplained = dropped.filter(
-    (row) => goneAmong(row) === undefined && !(moved.size > 1 && moved.has(row)) && !isUnion(row, head.cases),
+    (row) =>
+      goneAmong(row) === undefined &&
+      !(moved.size > 1 && moved.has(row)) &&
+      !isUnion(row, head.cases) &&
+      !livesOn?.(row),
   );
   const excused =
     unexplained.length <= replaced + writtenOut(pair) ||

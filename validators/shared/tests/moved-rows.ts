@@ -1,0 +1,44 @@
+import type { TestFacts } from "../../../src/sdk/builtin.js";
+import { lacking } from "../source/lists.js";
+import type { Comparison } from "./comparison.js";
+import { EMPTY, isLive } from "./loss.js";
+import type { Pair } from "./match.js";
+
+const keyOf = (row: string[]): string => row.join(" ");
+const checks = ({ skip, assertions }: TestFacts): boolean => !skip && assertions.some(isLive);
+
+/** A row up to the first word that sets it apart in its table. A bare number or flag recurs by chance, so is no input. */
+function inputOf(row: string[], table: string[][]): string[] | undefined {
+  const shared = table.reduce(
+    (most, other) =>
+      Math.max(
+        most,
+        row.findIndex((word, at) => word !== other[at]),
+      ),
+    0,
+  );
+  const word = row[shared] ?? "";
+  return /^["\p{L}]/u.test(word) && !EMPTY.test(word) ? row.slice(0, shared + 1) : undefined;
+}
+
+/** Finds the rows whose input is now in another table of their file, or in a new test of the same function. */
+export function movedRowFinder({ base, head }: Pair, { tests, freshIn }: Comparison): (row: string[]) => boolean {
+  const fresh = freshIn(head.source)
+    .map(({ facts }) => facts)
+    .filter(checks);
+  const gained = tests.pairs
+    .filter((other) => other.head.source === head.source && other.head.facts !== head.facts && checks(other.head.facts))
+    .flatMap((other) => lacking(other.head.facts.cases, other.base.facts.cases, keyOf))
+    .concat(fresh.flatMap(({ cases }) => cases));
+  const heirs = fresh.filter(({ words }) => base.facts.calledSubjects.some((name) => words.includes(name)));
+  return (row) => {
+    if (gained.length + heirs.length === 0) return false;
+    const input = inputOf(row, base.facts.cases);
+    if (input === undefined) return false;
+    const last = input.at(-1) ?? "";
+    return (
+      gained.some((other) => input.every((word, at) => word === other[at])) ||
+      (last.startsWith('"') && heirs.some(({ words }) => words.includes(last)))
+    );
+  };
+}
