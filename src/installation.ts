@@ -6,6 +6,9 @@ export const VERSION = "1.0.0";
 /** An event of the process, for the launcher: V8 takes back compiled code only under the flags that it was saved with. */
 export const BEFORE_V8_FLAGS = "steergate:before-v8-flags";
 
+/** Another: a run with plugins uses functions that the code saved by other runs lacks. */
+export const BEFORE_PLUGINS = "steergate:before-plugins";
+
 /** A property of the process, from the launcher: where this build's compiled code is kept. */
 export const CODE_FOLDER = Symbol.for("steergate:code-folder");
 

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import type * as Engine from "./entries.js";
-import { BEFORE_V8_FLAGS, CODE_FOLDER, distFile } from "./installation.js";
+import { BEFORE_PLUGINS, BEFORE_V8_FLAGS, CODE_FOLDER, distFile } from "./installation.js";
 import { CodeCache } from "./process/code-cache.js";
 
 /** The bundler puts a hash of the cached files here. V8 itself compares only the length of a source with its code. */
@@ -30,6 +30,9 @@ process.once("exit", () => cache?.save());
 process.once(BEFORE_V8_FLAGS, () => {
   cache?.save();
   command += ".flagged";
+});
+process.once(BEFORE_PLUGINS, () => {
+  command += ".plugins";
 });
 // With nothing left to do, Node would still wait for V8's background compiles and tear its heap down.
 process.once("beforeExit", () => process.exit());

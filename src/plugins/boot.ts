@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
-import { CODE_FOLDER, distFile } from "../installation.js";
+import { BEFORE_PLUGINS, CODE_FOLDER, distFile } from "../installation.js";
 import type { WorkerData } from "./protocol.js";
 
 export interface BootedWorker extends Pick<WorkerData, "answered"> {
@@ -28,6 +28,7 @@ export function takeWorker(): BootedWorker {
 }
 
 function boot(withZod: boolean): BootedWorker {
+  (process as NodeJS.EventEmitter).emit(BEFORE_PLUGINS);
   const { port1, port2 } = new MessageChannel();
   const workerData: WorkerData = {
     port: port2,
