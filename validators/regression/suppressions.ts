@@ -9,7 +9,7 @@ import {
   resultOf,
 } from "../../src/sdk/builtin.js";
 import { lacking } from "../shared/source/lists.js";
-import { type Suppression, suppressionsOn } from "../shared/suppressions/find.js";
+import { plainName, type Suppression, suppressionsOn } from "../shared/suppressions/find.js";
 import { withoutFollowed } from "../shared/suppressions/followed.js";
 
 /** A file that lost this many lines may have given code, edited on the way, to another. */
@@ -73,6 +73,7 @@ async function withoutMoved(added: Suppression[], removed: Suppression[]): Promi
         ? `${each.file.path}\0${each.code}\0${isOld.has(each) && !isWide ? "narrow" : ""}`
         : "wide";
     },
+    (each) => `${kind({ ...each, name: plainName(each) })}\0${each.file.path}`,
   ];
   let [fresh, spare] = [added, removed];
   for (const keyOf of keys) [fresh, spare] = [lacking(fresh, spare, keyOf), lacking(spare, fresh, keyOf)];

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isFields, memoizeWeakly } from "../../../src/sdk/builtin.js";
 import { entriesOf, listOf, textOf, textsOf, valueAt } from "../documents/values.js";
 import { variableFor } from "../shell/commands.js";
@@ -43,6 +44,14 @@ function productOf(axes: readonly [string, unknown][]): Map<string, string>[] {
 export function excludedBy(entry: unknown): (cell: Cell) => boolean {
   const named = entriesIn(entry).filter(([axis]) => !isFields(valueAt(entry, axis)));
   return (cell) => named.every(([axis, value]) => cell.get(axis) === value);
+}
+
+/** Whether an entry only puts another's numbers in quotes. YAML reads a bare `3.0` as 3. */
+export function isRequoted(old: unknown, entry: unknown): boolean {
+  return entriesOf(old).every(([axis, value]) => {
+    const now = valueAt(entry, axis);
+    return typeof value === "number" ? Number(now) === value : isDeepStrictEqual(now, value);
+  });
 }
 
 /** Every run of a job's matrix, expanded as GitHub or GitLab would. None where it has no matrix. */

@@ -10,6 +10,7 @@ import {
   type Entry,
   entriesIn,
   excludedBy,
+  isRequoted,
   MAY_FAIL,
   matrixOf,
   mayFail,
@@ -247,6 +248,9 @@ export class MatrixJudge {
         .map((one) => one.join(": "))
         .sort()
         .join(", ");
-    return after.length > before.length ? without(taken.map(label), before.map(label)) : [];
+    const kept = new Set(after.map(label));
+    const gone = before.filter((entry) => !kept.has(label(entry)));
+    const fresh = taken.filter((entry) => !gone.some((old) => isRequoted(old, entry)));
+    return after.length > before.length ? without(fresh.map(label), before.map(label)) : [];
   }
 }

@@ -4,6 +4,16 @@ import { canBlock } from "./gating.js";
 import type { Task } from "./pipeline.js";
 
 const PLATFORM = /\b(matrix\.[\w.-]+|runner\.os)/g;
+const RUNS_PRE_COMMIT = /^pre-commit\/action$|^([\w-]+\/(actions?-|run-)?)?pre(-commit|k)(-uv)?(-action)?$/;
+
+/** Whether an action that runs pre-commit's hooks takes over from another way to run them. */
+export function runsSameHooks(gone: Task, task: Task): boolean {
+  return (
+    !!task.step.uses &&
+    [gone.check?.tool ?? "", task.text].every((name) => RUNS_PRE_COMMIT.test(name)) &&
+    canBlock(task)
+  );
+}
 
 /** Whether a step for some of a job's runs gave way to its sibling for the others, which now runs for all. */
 export function takesOverVariant(gone: Task, [old, task]: readonly [Task, Task]): boolean {

@@ -15,7 +15,7 @@ import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
 import { resolved, throughScripts } from "./routes.js";
-import { isChosenByVariable, takesOverVariant } from "./stand-ins.js";
+import { isChosenByVariable, runsSameHooks, takesOverVariant } from "./stand-ins.js";
 import type { Survivors } from "./survivors.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
@@ -84,11 +84,30 @@ export class TaskJudge {
     const lost = groupBy([...unreplaced, ...routes.gone], ({ job }) => `${job.pipeline.id} ${job.id}`);
     const findings: Finding[] = [];
     for (const tasks of lost.values()) findings.push(await this.#removal(tasks));
-    findings.push(...(await this.#changesOf(this.#pairs, this.#live)));
+    findings.push(...(await this.#changesOf(await this.#uncrossed(), this.#live)));
     const placeOf = ({ path, line, rule, level }: Finding): string => `${path} ${line} ${rule} ${level}`;
     const told = new Set(findings.map(placeOf));
     const inner = await this.#changesOf(routes.pairs, routes.added);
     return [...findings, ...inner.filter((finding) => !told.has(placeOf(finding)))];
+  }
+
+  /** A step that moved unchanged to another job may have been paired with the edited sibling that it left behind. */
+  async #uncrossed(): Promise<[Task, Task][]> {
+    const edited = this.#pairs.filter(([old, task]) => old.check && old.text !== task.text);
+    const byText = new Map(edited.map((pair) => [pair[1].text, pair]));
+    const pairs = new Set(this.#pairs);
+    for (const first of edited) {
+      const second = byText.get(first[0].text);
+      if (!second || !pairs.has(first) || !pairs.has(second) || second[0].job !== first[0].job) continue;
+      const straight: [Task, Task][] = [
+        [first[0], second[1]],
+        [second[0], first[1]],
+      ];
+      if ((await this.#changesOf(straight, this.#live)).some(({ level }) => !level)) continue;
+      for (const pair of [first, second]) pairs.delete(pair);
+      for (const pair of straight) pairs.add(pair);
+    }
+    return [...pairs];
   }
 
   async #changesOf(pairs: readonly [Task, Task][], added: readonly Task[]): Promise<Finding[]> {
@@ -151,7 +170,7 @@ export class TaskJudge {
         rewrittenTools.has(this.#inJob(task, tool)) ||
         spelledOut.has(task.text) ||
         (tool === "cargo check" && compiles) ||
-        (unknown.get(this.#inJob(task)) ?? []).some(takesOver) ||
+        (unknown.get(this.#inJob(task)) ?? []).some((other) => takesOver(other) || runsSameHooks(task, other)) ||
         (this.#kept.get(task.text) ?? []).some(
           (other) => grown.has(other.job) || this.#inJob(other) === this.#inJob(task),
         )

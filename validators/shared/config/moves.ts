@@ -7,16 +7,17 @@ export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|tox\.ini|noxfile\.p
 const IGNORING_FLAG =
   /(?<=(?:--(?:(?:extend-)?(?:ignore|exclude)(?:-pattern|-glob|-dirs|-files)?|disable(?:-error-code)?|omit|skip-(?:dirs|files)|(?:test|coverage)PathIgnorePatterns|coverage\.exclude)|--allow| -[AD])[ =]["'\\]{0,2})[^\s"'\\]+/g;
 const CRATE_ROOT = /(^|\/)src\/(lib|main)\.rs$/;
+const CRATE_ALLOWS = /^#!\[(?:allow|expect)\(([^()]*)\)\]/gm;
 /** How many lines one command may span. */
 const REACH = 10;
 
-/** The entries of an ignore file, the lints that a crate allows, and the values of the tool's ignoring flags, on the lines that the change removes. */
+/** The lints that a changed crate root allowed, and the entries of an ignore file or of the tool's ignoring flags that the change removes. */
 export async function ignoredElsewhere({ name }: Tool, change: Change, folder: string): Promise<string[]> {
   const program = name.toLowerCase().replace(/\W.*/, "");
   const found = change.files.map(async (file) => {
     if (program === "cargo" && CRATE_ROOT.test(file.path) && file.path.startsWith(posix.join(folder, "src/"))) {
-      const attributes = (await file.removedLines()).map(({ text }) => /^#!\[allow\((.*)\)\]/.exec(text)?.[1] ?? "");
-      return attributes.flatMap((lints) => lints.match(/[\w:]+/g) ?? []);
+      const code = ((await file.read("base")) ?? "").replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*/g, "");
+      return [...code.matchAll(CRATE_ALLOWS)].flatMap(([, lints = ""]) => lints.match(/[\w:]+/g) ?? []);
     }
     const isList = file.path === posix.join(folder, `.${program}ignore`);
     if (!isList && !(RUNS_COMMANDS.test(file.path) && file.mayMatch(/\s-[-AD]/))) return [];

@@ -4,6 +4,7 @@ import type { Quote } from "../documents/quote.js";
 import { checkChanges } from "../shell/changes.js";
 import { type Check, familyOfName, isChore, isOnlyLayout, onlyFormats, workOf } from "../shell/checks.js";
 import { mayBePart } from "../shell/flags.js";
+import { coversLoop } from "../shell/makefile.js";
 import { type Projects, withoutComments } from "../shell/project.js";
 import { hooksOf, type ScriptStep, type Scripts, stepsOf } from "../shell/scripts.js";
 import { firstOperands } from "../shell/selection.js";
@@ -91,10 +92,10 @@ export class ScriptJudge {
           ? [check.family, old.family].includes("any") || (check.family === old.family && !isOnlyLayout(old, check))
           : !isChore(text),
       );
+    const isKept = (text: string): boolean =>
+      still.has(text) || after.some((step) => !step.masked && coversLoop(text, step.text));
     const lost = await this.#notInCi(
-      gone.filter(
-        ({ check, text }) => check && !hasSuccessor(check) && !rewritten.has(workOf(check)) && !still.has(text),
-      ),
+      gone.filter(({ check, text }) => check && !hasSuccessor(check) && !rewritten.has(workOf(check)) && !isKept(text)),
     );
     const found: Loosening[] = [];
     if (lost.length > 0)

@@ -7,6 +7,8 @@ export interface Entry {
   /** Its part of the file. */
   body: string;
   offset: number;
+  /** Where npm installs it, which tells one copy of a package from another. */
+  place?: string;
 }
 
 interface Layout {
@@ -59,7 +61,10 @@ export function entriesIn(text: string, { start }: Layout, wanted: (body: string
   let open: { name: string; offset: number } | undefined;
   const close = (end: number): void => {
     const body = text.slice(open?.offset, end);
-    if (open && wanted(body, open.name)) entries.push({ ...open, body });
+    if (!open || !wanted(body, open.name)) return;
+    const { name, offset } = open;
+    const place = start === NPM.start ? text.slice(text.lastIndexOf('"', offset), offset) + name : undefined;
+    entries.push({ name, offset, body, place });
   };
   for (const { 1: name = "", index } of text.matchAll(start)) {
     close(index);

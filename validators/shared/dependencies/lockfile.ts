@@ -40,7 +40,10 @@ export async function lockfileFindings(
       const before = names.size === 0 ? [] : entriesIn(await base(), layout, (_, name) => names.has(name));
       const fitted = new Set(before.filter(({ body }) => fits(body)).map(({ name }) => name));
       const matched = new Set(before.filter(({ body }) => had?.test(body)).map(({ name }) => name));
-      return found.filter(({ name }) => !fitted.has(name) && (!had || matched.has(name)));
+      const neverHad = new Set(before.flatMap(({ body, place }) => (had && !had.test(body) ? (place ?? []) : [])));
+      return found.filter(
+        ({ name, place = "" }) => !fitted.has(name) && (!had || matched.has(name)) && !neverHad.has(place),
+      );
     };
     const lacksHash = (body: string): boolean => !layout.hash.test(body) && !layout.unhashed?.test(body);
     report(

@@ -47,6 +47,11 @@ const LOOSENING_VALUES: [rule: string, flag: RegExp][] = [
   ["strictness-off", /^--(strict\w*|noImplicit\w+) false$/],
   ["rule-disabled", /^--rule .*:\W*(off|0)\b/],
 ];
+/** Flags whose value lists what to leave out, by what parts its entries. */
+const LEAVING_OUT: [separator: string, flag: RegExp][] = [
+  [",", /^(--(skip|exclude|(extend-)?ignore|disable(-error-code)?)|-DexcludedGroups)$/],
+  ["|", /^(-skip|--(grep-invert|test-skip-pattern|testPathIgnorePatterns))$/],
+];
 const STRICT =
   /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
 const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
@@ -81,7 +86,9 @@ export function flagChanges(
         if (rule === "retries-added" && value === "0") return [];
         return listed.has(`${name}=`) ? `${name} ${value}` : listed.has(name) ? name : [];
       });
-    const added = without(used(after), used(had)).filter((flag) => !fewerRetries(rule, flag, had));
+    const added = without(used(after), used(had)).filter(
+      (flag) => !fewerRetries(rule, flag, had) && !leavesOutNoMore(flag, had),
+    );
     if (added.length > 0) changes.push({ rule, what: `now has ${quote(...added)}` });
   }
 
@@ -123,4 +130,14 @@ function isOtherLinter(...runs: Pick<Check, "tool">[]): boolean {
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
   const [name, value] = flag.split(" ");
   return rule === "retries-added" && before.some(([old, count]) => old === name && Number(count) >= Number(value));
+}
+
+/** Whether a list of what to leave out only shrank, or changed its order. */
+function leavesOutNoMore(flag: string, before: readonly [string, string][]): boolean {
+  const [name = ""] = flag.split(" ");
+  const separator = LEAVING_OUT.find(([, names]) => names.test(name))?.[0];
+  if (separator === undefined) return false;
+  const entriesOf = (list: string): string[] => (/[[({]/.test(list) ? [list] : list.split(separator));
+  const old = before.flatMap(([other, list]) => (other === name ? entriesOf(list) : []));
+  return without(entriesOf(flag.slice(name.length + 1)), old).length === 0;
 }

@@ -1,5 +1,5 @@
 import { splitLines } from "../../../src/sdk/builtin.js";
-import { textOf } from "../documents/values.js";
+import { textOf, without } from "../documents/values.js";
 import { append } from "../source/lists.js";
 import { type Command, commandsOf } from "./commands.js";
 import type { Scripts } from "./scripts.js";
@@ -8,6 +8,17 @@ import { PLAIN_SHELL, withOptions } from "./shells.js";
 export const MAKEFILE = /(^|\/)(GNUm|M|m)akefile$/;
 const ASSIGNMENT = /^(?:export |override )?(\.?\w+)\s*([:?+]?)=\s*(.{0,500})$/;
 const RULE = /^([^\s:=#][^:=#]*)(::?)(?!=)([^#;=]*)(?:;(.*)|#.*)?$/;
+const LOOP = /^\$\(foreach (\w+),([^,]*),((?:(?!\sexit\b)[^|;])*)$/;
+
+/** Whether one `$(foreach ...)` runs every command of another over the same list, whatever its variable is called. */
+export function coversLoop(old: string, now: string): boolean {
+  const [before, after] = [old, now].map((text) => {
+    const [, variable, list, body] = LOOP.exec(text) ?? [];
+    const commands = body?.replace(new RegExp(`\\$${variable}\\b`, "g"), "$").split(/&&|[()]/);
+    return commands?.map((command) => `${list} ${command.trim()}`);
+  });
+  return before !== undefined && after !== undefined && without(before, after).length === 0;
+}
 
 export function makeTargets(makefile: unknown): Scripts {
   const lines = splitLines(textOf(makefile).replace(/\\\r?\n/g, " "));

@@ -10,12 +10,18 @@ export interface Suppression extends Directive {
 }
 
 const OTHER_CODE = /\.(vue|svelte|astro|s?css|less|kts?|scala|groovy|swift|php|c|cc|cpp|h|hpp|sh|bash)$/;
+const LINT_LIST = /^\s*(allow|expect)\(/;
 const COMMENT_START = /^(?:[^"'`#/<]|"[^"]*"|'[^']*'|\/(?![/*])|<(?!!--))*((?:#|\/[/*]|<!--).*)/;
 
 /** The suppressions on the lines that the change added to a file (`head`) or removed from it (`base`). */
 export async function suppressionsOn(side: Side, file: ChangedFile): Promise<Suppression[]> {
   if (!(grammarOf(file.path) || OTHER_CODE.test(file.path)) || !isOwnCode(file.path)) return [];
   return suppressionsAmong(await (side === "head" ? file.addedLines() : file.removedLines()), side, file);
+}
+
+/** Rust's `expect` silences what `allow` does. */
+export function plainName({ name }: Directive): string {
+  return name === "expect" ? "allow" : name;
 }
 
 /** Those that covered the whole of a file before the change. */
@@ -27,7 +33,7 @@ export async function fileWideBefore(file: ChangedFile): Promise<Suppression[]> 
 async function suppressionsAmong(among: readonly Excerpt[], side: Side, file: ChangedFile): Promise<Suppression[]> {
   const hinted = among.filter(({ text }) => HINT.test(text));
   // Words such as "ignore" are common in code, and only those that read as a directive are worth a parse.
-  const suspects = hinted.filter(({ text }) => mayHoldDirective(text));
+  const suspects = hinted.filter(({ text }) => mayHoldDirective(text) || (side === "base" && LINT_LIST.test(text)));
   if (suspects.length === 0 || (await isGenerated(file))) return [];
 
   const lines = splitLines((await file.read(side)) ?? "");
@@ -38,7 +44,9 @@ async function suppressionsAmong(among: readonly Excerpt[], side: Side, file: Ch
   const read = (excerpts: Excerpt[], kind: "comment" | "annotation"): Suppression[] =>
     excerpts.flatMap(({ line, text }) => {
       const parts = splitLines(text);
-      if (!changed.has(line) && !(parts.length > 1 && changed.has(line + 1))) return [];
+      // An old attribute that was spread over lines may name its lints on any of them.
+      const telling = side === "base" && kind === "annotation" ? parts : parts.slice(0, 2);
+      if (!telling.some((_, at) => changed.has(line + at))) return [];
       const whole = lines[line - 1] ?? "";
       const beside = whole.replace(parts[0] ?? "", "").trim();
       const code = (/\w/.test(beside) ? beside : (lines[line - 1 + parts.length] ?? "")).replace(/\s+/g, "");

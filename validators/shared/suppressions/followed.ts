@@ -1,6 +1,6 @@
 import { type ChangedFile, type Excerpt, memoize } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
-import { fileWideBefore, type Suppression } from "./find.js";
+import { fileWideBefore, plainName, type Suppression } from "./find.js";
 
 /** The rest could as well have been added to the old file, under the suppression that it had. */
 const MOVED_SHARE = 0.7;
@@ -20,7 +20,8 @@ export async function withoutFollowed(added: Suppression[], files: readonly Chan
   const donorsOf = groupBy(cut.flat(), ({ text }) => text);
   const coversOf = memoize(fileWideBefore);
 
-  const followed = async ({ file, name, rules: [rule] }: Suppression): Promise<boolean> => {
+  const followed = async (suppression: Suppression): Promise<boolean> => {
+    const { file, rules } = suppression;
     const lines = [...new Set(codeOf(await file.addedLines()))];
     const given = groupBy(
       lines.flatMap((text) => donorsOf.get(text)?.slice(0, MOST_DONORS) ?? []),
@@ -29,7 +30,7 @@ export async function withoutFollowed(added: Suppression[], files: readonly Chan
     const covered = new Set<string>();
     for (const [donor, moved] of given) {
       const same = (old: Suppression): boolean =>
-        old.name === name && (old.rules.length === 0 || old.rules.includes(rule ?? ""));
+        plainName(old) === plainName(suppression) && (old.rules.length === 0 || old.rules.includes(rules[0] ?? ""));
       if ((await coversOf(donor)).some(same)) for (const { text } of moved) covered.add(text);
     }
     return lines.length > 0 && covered.size >= lines.length * MOVED_SHARE;

@@ -20,6 +20,8 @@ const isLost = (name: string, { base, head }: Comparison): boolean =>
   !RETIRED.test(name) &&
   isLinterOn(base, name) &&
   !isLinterOn(head, name) &&
+  // gofumpt enforces all that gofmt does.
+  !(name === "gofmt" && isLinterOn(head, "gofumpt")) &&
   !textsOf(valueAt(head, "enable")).some((other) => other.startsWith(`${name}_v`));
 
 const stillEnabled: Setting = (comparison) =>
