@@ -30,8 +30,6 @@ export interface BodyFacts {
   /** The distinct names and literals in it. A string is in double quotes, however it was written. */
   words: string[];
   assertions: AssertionFacts[];
-  /** Assertions written as `t["throws"](...)`. They can stand in for a lost one, and are not judged themselves. */
-  bracketed?: AssertionFacts[];
 }
 
 export interface TestFacts extends BodyFacts {

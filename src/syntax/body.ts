@@ -2,7 +2,7 @@ import { digest } from "../model/digest.js";
 import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
 import { callClaims, helperClaim, isStatement } from "./assertions.js";
 import { armOf, holdsIn } from "./branches.js";
-import { chainOf, dotted, type Link, unbracketed } from "./chain.js";
+import { chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
@@ -14,7 +14,6 @@ import { isUncalled, waitingFor } from "./unheard.js";
 /** What the statements of a test or a helper do. */
 export interface Body {
   assertions: AssertionFacts[];
-  bracketed?: AssertionFacts[];
   skip?: SkipFacts;
   /** What its loops run over. */
   iterated: Node[];
@@ -139,7 +138,6 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       if (claims.length > 0) record(claims, flow, language.isAsync?.(chain, found.setters) ? node : undefined);
       else if (helpers?.has(helper) && isStatement(node))
         record([{ ...helperClaim(node, chain.at(-1)?.args ?? []), helper }], flow);
-      else if (!flow.inert) noteBracketed(node, chain, found, language);
     }
 
     const mock = language.mockOf(chain);
@@ -253,14 +251,6 @@ function endsChild(exit: Node, { guard }: Flow, body: Node | undefined, language
   const rest =
     works && body ? exit.source.tokens.slice(exit.endToken, Math.min(body.endToken, exit.endToken + 200)) : [];
   return rest.some((token) => OWN_PROCESS.test(token));
-}
-
-function noteBracketed(call: Node, chain: Link[], found: Body, language: Language): void {
-  const plain = unbracketed(chain, language);
-  for (const { node, subject, ...rest } of plain ? callClaims(call, plain, language) : []) {
-    found.bracketed ??= [];
-    found.bracketed.push({ line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest });
-  }
 }
 
 function bind(node: Node, found: Body, language: Language): void {

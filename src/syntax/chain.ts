@@ -15,6 +15,9 @@ export interface Link {
 export function chainOf(expression: Node, language: Language): Link[] {
   const node = expression.inner;
   const fields = node.link;
+  // JavaScript may call `a.b` as `a["b"]`.
+  const key = node.field === "function" && node.type === "subscript_expression" ? node.get("index") : undefined;
+  if (key?.role === "string") return [...chainOf(node.get("object") as Node, language), { name: key.value, node }];
   if (fields === undefined) return [{ name: node.size === 1 && node.role === undefined ? node.text : "", node }];
 
   const receiver = fields.on === undefined ? undefined : node.get(fields.on);
@@ -30,15 +33,6 @@ export function chainOf(expression: Node, language: Language): Link[] {
   if (last === undefined || last.args !== undefined) links.push({ name: "", args, node });
   else links[links.length - 1] = { name: last.name, args, node };
   return links;
-}
-
-/** Reads a chain that starts with `a["b"]` as if it started with `a.b`. Undefined for any other. */
-export function unbracketed([first, ...rest]: Link[], language: Language): Link[] | undefined {
-  const access = first?.args ? first.node.get("function")?.inner : first?.node;
-  const [owner, key] = access?.type === "subscript_expression" ? access.children : [];
-  if (first === undefined || owner === undefined || key?.role !== "string") return undefined;
-  const before = chainOf(owner, language);
-  return [...(unbracketed(before, language) ?? before), { ...first, name: key.value }, ...rest];
 }
 
 export function dotted(chain: readonly Link[]): string {

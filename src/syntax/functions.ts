@@ -37,7 +37,6 @@ export function functionFacts(node: Node, scope: Scope, read: Body | undefined, 
   const hollow = body !== undefined && (statements.every(isFiller) || constant);
   return {
     ...bodyFacts(node, scope.names, body, read?.assertions ?? []),
-    ...(read?.bracketed && { bracketed: read.bracketed }),
     stub,
     hollow,
     abstract: stub || hollow ? (language.abstract?.(node) ?? (excused ? "implied" : undefined)) : undefined,

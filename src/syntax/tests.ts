@@ -73,7 +73,6 @@ export function testFacts(
     const [onlyList] = lists;
     return {
       ...bodyFacts(node, scope.names, declaration.body, [...marks.flatMap(expectedMessage), ...body.assertions]),
-      ...(body.bracketed && { bracketed: body.bracketed }),
       skip: firmest([
         ...marks.map(({ effect, node }) => skipOf(effect, node.line)),
         ...scopes.map(({ skip }) => skip),

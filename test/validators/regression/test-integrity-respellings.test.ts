@@ -9,7 +9,7 @@ describe("a name in brackets", () => {
     ["js", "t«.throws¦['throws']»(function () {\nring(-1);\n}, RangeError);"],
     ["js", "expect(ring())«.toBe¦['toBe']»(1);"],
     ["js", "«assert.equal¦assert['equal']»(ring(), 1);"],
-    ["js", "t«.throws¦['doesNotThrow']»(function () {\nring(-1);\n}, RangeError);", weakened],
+    ["js", "expect(ring()).toBe(1);\n«t['throws'](function () {\nshut(-1);\n}, RangeError);¦»", weakened],
     ["js", "«t.throws¦if (false) t['throws']»(function () {\nring(-1);\n}, RangeError);", excused],
     [
       "file",

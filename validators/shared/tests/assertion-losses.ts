@@ -1,5 +1,4 @@
 import { type AssertionFacts, type BodyFacts, count, type TestFacts } from "../../../src/sdk/builtin.js";
-import { lacking } from "../source/lists.js";
 import { type AssertionPairs, claimOf, lostAssertions, pairAssertions } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import type { Gains } from "./gains.js";
@@ -31,18 +30,11 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
     pair.head.source.head?.language === "go" && pairs.gained.length < MOST_GAINED
       ? withoutMergedErrors(pairs.unanswered, pairs.gained, await comparison.headLines(pair.head.source))
       : pairs.unanswered;
-  const missing = withoutBracketed(unanswered, base, head)
+  const missing = unanswered
     .filter((old) => !isUnwrapped(old, head))
     .filter((old) => (isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs)));
   const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
   return loss ? [loss, ...losses] : losses;
-}
-
-/** Leaves out those that are now written as `t["throws"](...)`. */
-function withoutBracketed(lost: AssertionFacts[], base: Body, head: Body): AssertionFacts[] {
-  const keyOf = (facts: AssertionFacts): string =>
-    `${claimOf(facts)} ${facts.strength} ${facts.negated} ${facts.tolerance}`;
-  return lacking(lost, lacking(head.bracketed ?? [], base.bracketed ?? [], keyOf), keyOf);
 }
 
 /** A call of a helper reads as an assertion only while the helper is in the same file. The helper is judged by itself. */
