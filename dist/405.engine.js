@@ -1,1 +1,1 @@
-"use strict";exports.id=405,exports.ids=[405],exports.modules={405:(function(e,t,n){n.d(t,{B:()=>r,R:()=>i});function r(e){let t=new Map;return n=>(t.has(n)||t.set(n,e(n)),t.get(n))}function i(e){let t=r(e);return()=>t(void 0)}})};
+"use strict";exports.id=405,exports.ids=[405],exports.modules={405:(function(e,t,n){n.d(t,{Bj:()=>r,RZ:()=>o,qe:()=>i});function r(e){return a(new Map,e)}function i(e){return a(new WeakMap,e)}function a(e,t){return n=>(e.has(n)||e.set(n,t(n)),e.get(n))}function o(e){let t=r(e);return()=>t(void 0)}})};

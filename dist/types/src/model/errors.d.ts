@@ -3,13 +3,16 @@ export interface Problem {
     code: string;
     message: string;
     fix: string;
+    /** The file or package of each plugin that is at fault. */
+    plugins?: string[];
 }
 /** An expected failure. It is shown as its message and fix, never as a stack trace. */
 export declare class GateError extends Error implements Problem {
     readonly code: string;
     readonly fix: string;
+    readonly plugins?: string[] | undefined;
     name: string;
-    constructor(code: string, message: string, fix: string);
+    constructor(code: string, message: string, fix: string, plugins?: string[] | undefined);
 }
 export declare function messageOf(thrown: unknown): string;
 export declare function problemOf(thrown: unknown, fallback?: Omit<Problem, "message">): Problem;

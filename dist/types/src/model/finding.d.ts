@@ -20,6 +20,8 @@ export interface Finding {
     suggestion?: string;
     /** Full name of the test that this finding is about, outer suites first, joined by " > ". */
     test?: string;
+    /** Name of the CI check that this finding is about. */
+    check?: string;
 }
 export interface ReportedFinding extends Finding {
     level: Level;

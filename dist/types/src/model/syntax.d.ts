@@ -36,6 +36,8 @@ export interface TestFacts extends BodyFacts {
     focusLine?: number;
     /** The rows of the tables that it runs over, each as its names and literals. */
     cases: string[][];
+    /** The loops and tables that it runs in or holds. */
+    loops: LoopFacts[];
     /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
     boundValues: string[][];
     /** Names whose results it asserts on although it has replaced them with mocks. */
@@ -53,9 +55,22 @@ export interface TestFacts extends BodyFacts {
     /** Its own text holds a syntax error, so its facts may be incomplete. */
     hasError: boolean;
 }
+export interface LoopFacts {
+    /** The variable that it runs over. Empty for any other expression. */
+    over: string;
+    /** Its rows are spelt out, and so are among the test's `cases`. */
+    listed: boolean;
+    /** It runs over test cases, not over what the product gave: its rows are spelt out, or each makes a test. */
+    isTable: boolean;
+    /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
+    cut?: {
+        cause: "slice" | "exit";
+        line: number;
+    };
+}
 export interface SkipFacts {
     conditional: boolean;
-    cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "name" | "hidden";
+    cause: "marker" | "expected-failure" | "focus" | "early-return" | "branch" | "uncalled" | "name" | "hidden";
     /** Where the cause stands. */
     line: number;
 }
@@ -79,6 +94,20 @@ export interface AssertionFacts {
     negated?: true;
     /** It goes through a helper or a matcher of the project's own, so its strength is a guess. */
     custom?: true;
+    /** The function of its own file that it calls, which is all that shows it to be an assertion. */
+    helper?: string;
+    /** The branch that it stands in: the line of the first `if`, that of its own condition, and whether that holds. */
+    arm?: {
+        branch: number;
+        condition: number;
+        holds: boolean;
+    };
+    /** It asks only that some code does not throw. */
+    onlyRuns?: true;
+    /** It is asynchronous, or stands in a promise's callback, and that promise is awaited, returned or kept. */
+    awaited?: true;
+    /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
+    unheard?: "unawaited" | "uncalled";
 }
 export interface FunctionFacts extends BodyFacts {
     /** All it does is throw "not implemented". */

@@ -1,0 +1,1 @@
+"use strict";exports.id=2605,exports.ids=[2605],exports.modules={42605:(function(e,t,n){n.d(t,{D:()=>i});let r=/^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)|\.gitlab-ci)\.ya?ml$/;function i(e){return r.test(e)}})};
