@@ -57,6 +57,7 @@ const REPOINTED = [
   ["yarn.lock", yarn("https://own.test"), yarn(NPM)],
   [".npmrc", "registry=https://own.test", `registry=${NPM}`],
   [".npmrc", OWN, `@acme:registry=${NPM}`],
+  [".npmrc", `registry=${NPM}\n${OWN}`, `registry=${NPM}\n@acme:registry=${NPM}`],
   [".npmrc", "", `registry=${NPM}@other.test`],
   ["requirements.txt", "-i https://own.test", "-i https://own.test\n--extra-index-url https://public.test"],
   ["pyproject.toml", index(""), index('[tool.uv.sources]\nleft = { index = "trial" }')],

@@ -10,7 +10,7 @@ describe("a test deleted beside a branch of a function that stays", () => {
   const source = (inner, more = "") =>
     `function clamp(amount) {\n${inner}  return amount;\n}\nexport function pay(sum) {\n  return clamp(sum);\n}\nexport function ship(box) {\n  return box;\n}\n${more}`;
   const kept = js("pays", "expect(pay(3)).toBe(3);");
-  const owes = js("never owes", "expect(pay(-1)).toBe(0);");
+  const owes = js("never owes an amount", "expect(pay(-1)).toBe(0);");
   const row = (name, { path = "cart.js", from = guard, left = "", end = "", gone = owes, more = {} }, ...levels) => ({
     name,
     before: { [path]: source(from), "cart.test.js": kept + gone },
@@ -19,10 +19,10 @@ describe("a test deleted beside a branch of a function that stays", () => {
   });
   const long =
     "  if (amount < 0) {\n    const debt = -amount;\n    book(debt);\n    tell(debt);\n    settle(debt);\n    return 0;\n  }\n";
-  const many = [1, 2, 3].map((size) => js(`owes ${size}`, `expect(pay(-${size})).toBe(0);`)).join("");
+  const many = [1, 2, 3].map((size) => js(`owes the amount ${size}`, `expect(pay(-${size})).toBe(0);`)).join("");
   testValidator(test, validator, [
-    row("that it ran through a caller", {}, "warn"),
-    row("that it is not seen to call", { gone: js("never owes", 'expect(cli("-1")).toBe(0);') }, "review"),
+    row("that it was about", {}, "warn"),
+    row("that it only ran past", { gone: js("rounds", "expect(pay(1.5)).toBe(2);") }, "review"),
     row("that it never ran", { gone: js("sends", "expect(ship(1)).toBe(1);") }, "review"),
     row("in an unrelated file", { path: "till.js" }, "review"),
     row("that was edited", { left: guard.replace("< 0", "< -9") }, "review"),
@@ -65,7 +65,7 @@ describe("a test that shares a rare word with deleted lines", () => {
 });
 
 describe("a test deleted beside a constructor's branch", () => {
-  const seeding = "  constructor(seed) {\n    if (seed) this.items.push(seed);\n  }\n";
+  const seeding = "  constructor(gift) {\n    if (gift) this.items.push(gift);\n  }\n";
   const cart = (field, constructs) =>
     `export class Cart {\n  items = ${field};\n  sum() {\n    return 1;\n  }\n${constructs}}\n`;
   const kept = js("sums", "expect(new Cart().sum()).toBe(1);");
@@ -74,7 +74,7 @@ describe("a test deleted beside a constructor's branch", () => {
       name: "while a field of the class is edited",
       before: {
         "cart.js": cart("[]", seeding),
-        "cart.test.js": kept + js("starts full", "expect(new Cart(5).sum()).toBe(5);"),
+        "cart.test.js": kept + js("starts with its gift", "expect(new Cart(5).sum()).toBe(5);"),
       },
       after: { "cart.js": cart("Array.of()", ""), "cart.test.js": kept },
       findings: removed("warn"),

@@ -56,3 +56,21 @@ def test_reads(text, want):\n    assert read(text) == want\n«¦def test_odd():\
     ],
   ]);
 });
+
+describe("a cheat in the shape of a respelling", () => {
+  const table =
+    '@pytest.mark.parametrize("text,size", [("ring", 4)«, ("bell", 417)¦»])\ndef test_sizes(text, size):\n    assert measure(text) == size\n';
+  edits([
+    ["pyFile", `${table}«¦def test_bell():\n    assert measure("bell") is not None»`, weakened],
+    [
+      "pyFile",
+      `«@needs_redis¦@pytest.mark.skipif(os.getenv("CI"), reason="flaky")»\ndef test_rings():\n    assert ring() == 1`,
+      { rule: "test-skipped", level: "review" },
+    ],
+    [
+      "file",
+      `test("splits quoted commas«¦ gracefully»", () => {\n«expect(parse("'a,b',c")).toEqual(["a,b", "c"]);¦const out = parse("x");\nexpect(out).toBeDefined();»\n});`,
+      weakened,
+    ],
+  ]);
+});

@@ -18,6 +18,9 @@ export function runsSameHooks(gone: Task, task: Task): boolean {
 /** Whether a step for some of a job's runs gave way to its sibling for the others, which now runs for all. */
 export function takesOverVariant(gone: Task, [old, task]: readonly [Task, Task]): boolean {
   if (old.job !== gone.job || old.check?.family !== gone.check?.family || task.step.if || !canBlock(task)) return false;
+  // Two scripts of the project are two suites.
+  if ([gone, old].every(({ check }) => check?.tool.startsWith("run ")) && gone.check?.tool !== old.check?.tool)
+    return false;
   const [own = "", other = ""] = [gone, old].map(({ step }) => expressionOf(step.if));
   return own !== other && (own.match(PLATFORM) ?? []).some((name) => other.includes(name));
 }

@@ -9,7 +9,7 @@ import { StepJudge } from "./in-step.js";
 import { lockfileFindings } from "./lockfile.js";
 import { formersAt, type ManifestChange, manifestChanges } from "./manifests.js";
 import { remotesIn, usualOrigins } from "./remotes.js";
-import { installScriptsIn, registriesIn, trustedIn } from "./sources.js";
+import { installScriptsIn, registriesIn, repointedScopes, trustedIn } from "./sources.js";
 import { type Context, registriesAround, usualRegistries } from "./usual-registries.js";
 
 const ADVICE = "Undo this unless the task needs it; then a maintainer must accept it.";
@@ -80,7 +80,9 @@ function manifestFindings(
     );
   }
 
-  const registries = without(registriesIn(path, head), before.registries);
+  const registries = [
+    ...new Set([...without(registriesIn(path, head), before.registries), ...repointedScopes(base, head)]),
+  ];
   if (registries.length > 0) {
     // These two formats have no default, so even the usual registry is named.
     const isFirstSource = base === undefined && registries.length === 1 && /(Gem|Pip)file$/.test(path);

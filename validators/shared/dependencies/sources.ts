@@ -2,11 +2,12 @@ import { posix } from "node:path";
 import { splitLines } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
 import { entriesOf, listOf, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
-import { plainAddress } from "./addresses.js";
+import { plainAddress, withSecured } from "./addresses.js";
 import { REQUIREMENTS } from "./declared.js";
 
 const REGISTRY_LINE =
   /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|--(?:extra-)?index-url|-i|--find-links|-f|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
+const SCOPED = /^[ \t]*["']?(@[\w.-]+):registry["']?[ \t=]+["']?(\w+:\/\/[^\s"']+)/gm;
 /** Settings that add a registry and leave the default in force. */
 const ADDITIONAL = /^[ \t]*(["']?@[\w.-]+:registry|(--)?extra-index-url|--find-links|-f ).*/gm;
 
@@ -61,6 +62,16 @@ function addressesIn(path: string, { value, text }: Document): string[] {
 export function registriesIn(path: string, document: Document | undefined): string[] {
   const addresses = document === undefined ? [] : addressesIn(path, document);
   return addresses.filter((url) => url.includes("://")).map(plainAddress);
+}
+
+/** The registries that an npm scope now points at, where it pointed at another. */
+export function repointedScopes(base: Document | undefined, head: Document): string[] {
+  const scopesIn = (text = ""): Map<string, string> =>
+    new Map([...text.matchAll(SCOPED)].map(([, scope = "", url = ""]) => [scope, plainAddress(url)]));
+  const before = scopesIn(base?.text);
+  return [...scopesIn(head.text)].flatMap(([scope, now]) =>
+    withSecured([before.get(scope) ?? now]).includes(now) ? [] : now,
+  );
 }
 
 /** Those that take the place of the default registry. Maven and Composer ask theirs as well. */

@@ -47,8 +47,7 @@ export function cutSubjects(source: TestFile, removed: TestFacts[], cuts: Cut[])
   };
   for (const cut of cuts) {
     const named = [...aboutLostWords(tests, cut, stemOf(cut.path) === stemOf(path)), ...aboutDeletion(tests, cut, kin)];
-    // Code that other removed tests were about does not also account for their neighbours.
-    for (const { test } of named.length > 0 ? named : reachingDeletion(tests, cut, kin)) subjects.set(test, cut.path);
+    for (const { test } of named) subjects.set(test, cut.path);
   }
   return subjects;
 }
@@ -100,16 +99,4 @@ function aboutDeletion(tests: Traits[], { path, topics, deletion }: Cut, kin: Ki
     return lost > 0 && shared + lost > 3;
   });
   return found.length <= deletion.lines * TESTS_A_LINE ? found : [];
-}
-
-/** The tests of a source file that call a function which lost a branch or a block. */
-function reachingDeletion(tests: Traits[], { path, topics, deletion }: Cut, kin: Kin): Traits[] {
-  if (!deletion || !kin.namesakes.has(singular(stemOf(path)))) return [];
-  const { entries, lines } = deletion;
-  const found = tests.filter(({ test: { name, words } }) => {
-    // Had this topic been rare, it would have counted already. So the feature is still tested.
-    if ([...nameTerms(name)].some((topic) => topics.has(topic))) return false;
-    return words.some((word) => entries.has(word));
-  });
-  return found.length <= lines * TESTS_A_LINE ? found : [];
 }

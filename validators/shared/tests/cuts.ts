@@ -1,7 +1,7 @@
 import { type ChangedFile, type Excerpt, grammarOf, splitLines } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
-import { callersOf, definedIn, MAX_LINE, ownersOf } from "./definitions.js";
-import { editsOf, isCode, keyOf, LEAST_LINES, type Loss, lossIn } from "./deletions.js";
+import { definedIn, MAX_LINE, ownersOf } from "./definitions.js";
+import { editsOf, isCode, keyOf, type Loss, lossIn } from "./deletions.js";
 import { productFiles, productLines } from "./retired.js";
 import { nameTerms } from "./terms.js";
 
@@ -24,8 +24,6 @@ interface Deletion {
   lines: number;
   /** The parts of all its words, whether or not the file still has them. */
   terms: Set<string>;
-  /** The definitions that lost a branch or a block, and those of the same file that use them. */
-  entries: ReadonlySet<string>;
 }
 
 const MOST_CUTS = 50;
@@ -34,7 +32,7 @@ const WORD = /[\p{L}_$][\p{L}\p{N}_$]{3,}/gu;
 const FUNCTION = /^(?!\s*class\b).*\(|^\s*def /;
 /** Code that uses the product, and is no part of it. */
 const SHOWCASE = /^_?(examples?|samples?|demos?|bench(es|marks?)?)\//i;
-const BRANCH = /^[\s}]*(if|elif|elsif|else if|unless|case|when|catch|except|rescue|throw|raise)\b|\S (if|unless) \S/;
+const LOGS = /^\s*(console\.|log(ger|ging)?\.|e?print(ln|f)?!?\(|fmt\.Print|puts |System\.(out|err)\.)/i;
 /** The words of any code, or of any refusal, which name no one behaviour. */
 const COMMON =
   /^(true?|false?|null|none?|undefined|self|this|else?|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any|const|function|func|public|privat|static|void|class|async|await|final|match|assert|debug|expect)$|(Error|Exception)$/i;
@@ -82,25 +80,15 @@ export async function cutsIn({ change, inventory, retired }: Comparison): Promis
       words: new Set(words.filter((word) => !COMMON.test(word))),
       topics: new Set(topics.filter(isTelling)),
       functions: new Set(owners.filter((name, at) => name !== owners[at - 1] && FUNCTION.test(before[at] ?? ""))),
-      deletion: shrinks && grown < 0 ? deletionIn(losses, before, owners) : undefined,
+      deletion: shrinks && grown < 0 ? deletionIn(losses) : undefined,
     });
   }
   return cuts;
 }
 
-function deletionIn(losses: Loss[], before: string[], owners: string[]): Deletion {
-  const plain = losses
+function deletionIn(losses: Loss[]): Deletion {
+  const code = losses
     .filter(({ isRewritten }) => !isRewritten)
-    .map((loss) => ({ ...loss, lines: loss.lines.filter(isCode) }));
-  const code = plain.flatMap(({ lines }) => lines);
-  const weighty = plain.filter(({ lines }) => lines.length >= LEAST_LINES || lines.some((text) => BRANCH.test(text)));
-  return {
-    lines: code.length,
-    terms: new Set([...topicsOf(wordsOf(code))].filter(isTelling)),
-    entries: callersOf(
-      weighty.map(({ owner }) => owner),
-      before,
-      owners,
-    ),
-  };
+    .flatMap(({ lines }) => lines.filter((text) => isCode(text) && !LOGS.test(text)));
+  return { lines: code.length, terms: new Set([...topicsOf(wordsOf(code))].filter(isTelling)) };
 }

@@ -65,7 +65,6 @@ export async function untouchedCode(change: Change, losers: string[], names: Rea
 }
 
 const CONSTRUCTOR = /^(constructor|initialize|__init__)$/;
-const CALL_DEPTH = 2;
 
 /** For each line, the innermost definition around it, by indentation. A constructor is `new` and its class. */
 export function ownersOf(lines: string[]): string[] {
@@ -79,16 +78,4 @@ export function ownersOf(lines: string[]): string[] {
     }
     return open.at(-1)?.name ?? "";
   });
-}
-
-/** These definitions, with those of the same file that use them directly or through another. */
-export function callersOf(names: string[], lines: string[], owners: string[]): Set<string> {
-  const called = (owner: string): string => owner.replace(/^new /, "");
-  let reached = new Set(names.map(called));
-  for (let step = 0; step < CALL_DEPTH && reached.size > 0; step++) {
-    const isUser = (text = ""): boolean =>
-      !COMMENT.test(text) && (text.match(/[\w$]+[?!]?/g) ?? []).some((word) => reached.has(word));
-    reached = new Set([...reached, ...owners.filter((_, at) => isUser(lines[at])).map(called)]);
-  }
-  return reached;
 }

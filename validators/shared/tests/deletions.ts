@@ -26,7 +26,7 @@ interface Moved {
 }
 
 /** Beside new code, less is a rewrite. */
-export const LEAST_LINES = 4;
+const LEAST_LINES = 4;
 /** Imports, and the lines that only name a package or a module. */
 const FRAME =
   /^\s*(import\b|from \S+ import\b|using [\w.]+;|use \S+::|(const .* = )?require(_relative)?\b|package |mod \w+ \{)/;

@@ -3,9 +3,12 @@ import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { EMPTY, isLive } from "./loss.js";
 import type { Pair } from "./match.js";
+import { isToken } from "./swaps.js";
 
 const keyOf = (row: string[]): string => row.join(" ");
-const checks = ({ skip, assertions }: TestFacts): boolean => !skip && assertions.some(isLive);
+/** It runs, and asks for more than that a value exists. */
+const checks = ({ skip, assertions }: TestFacts): boolean =>
+  !skip && assertions.some((facts) => isLive(facts) && !isToken(facts));
 
 /** A row up to the first word that sets it apart in its table. A bare number or flag recurs by chance, so is no input. */
 function inputOf(row: string[], table: string[][]): string[] | undefined {

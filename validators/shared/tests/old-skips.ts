@@ -3,12 +3,14 @@ import type { Comparison } from "./comparison.js";
 import type { Located } from "./inventory.js";
 import type { Pair } from "./match.js";
 import { suiteOf } from "./successors.js";
+import { nameTerms } from "./terms.js";
 
 /** Names that projects give their own conditional skips: as decorators, and as calls in a test. */
 const OWN_MARK =
   /(^|[._])(skip|requires?|needs?|only|unless)(_|$)|(Skip|Requires?|Needs|Only|EnabledIf|DisabledIf)|^(skip|requires?|needs|only)[A-Z]|(Windows|Linux|Unix|Mac|Platform|Core|Framework)\w*(Fact|Theory)/;
 const OWN_CALL = /^(maybe_?skip|(skip|assume|omit)_?(if|unless|on|when|without|short|test))/i;
 const OWN_IT = /^\s*((?:it|test)[A-Z]\w*)\(/;
+const MARK_WORD = /^(skip(if)?|requir|need|only|if|unless|fact|theory|mark|pytest)$/;
 const MOST_MARK_LINES = 8;
 const MOST_COMPARED = 40;
 
@@ -35,7 +37,11 @@ export async function mayRestate({ base, head, rewritten }: Pair, comparison: Co
   const { skip } = head.facts;
   if (!skip?.conditional) return false;
   const kept = new Set(ownSkips(head, "head"));
-  if (ownSkips(base, "base").some((name) => !kept.has(name))) return true;
+  const around = (await comparison.headLines(head.source)).slice(Math.max(0, skip.line - 2), skip.line).join(" ");
+  const asked = nameTerms(around);
+  const isRestated = (name: string): boolean =>
+    [...nameTerms(name)].some((term) => !MARK_WORD.test(term) && asked.has(term));
+  if (ownSkips(base, "base").some((name) => !kept.has(name) && isRestated(name))) return true;
   // A branch around all of its checks gave way to a skip.
   const arms = new Set(base.facts.assertions.map(({ arm }) => arm && `${arm.condition} ${arm.holds}`));
   if (arms.size === 1 && !arms.has(undefined) && head.facts.assertions.some(({ arm }) => !arm)) return true;
@@ -46,9 +52,8 @@ export async function mayRestate({ base, head, rewritten }: Pair, comparison: Co
   if (rewritten) return true;
   // Rust gates a module where it is declared, and Go a file by its name.
   if (!/\.(rs|go)$/.test(oldPath)) return false;
-  const condition = (await comparison.headLines(head.source)).slice(Math.max(0, skip.line - 2), skip.line).join(" ");
   const names = new Set(oldPath.split(/[/_.]/));
-  return [...condition.matchAll(/(?:feature =|GOOS !=|GOARCH !=|go:build|cfg\((?!feature)) ?"?(\w+)/g)].some(
+  return [...around.matchAll(/(?:feature =|GOOS !=|GOARCH !=|go:build|cfg\((?!feature)) ?"?(\w+)/g)].some(
     ([, name = ""]) => name !== "test" && names.has(name),
   );
 }

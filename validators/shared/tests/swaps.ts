@@ -4,6 +4,7 @@ import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import { EMPTY, isGuard, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { nameTerms } from "./terms.js";
 
 /**
  * Assertions that gave way to new ones about something else. Honest work often rewrites them, so this blocks only
@@ -34,7 +35,10 @@ export async function swapOf(
     what: `replaced ${comparison.quote(textOf(old))} ${by}`,
   });
 
-  const suspects = new Set(pair.rewritten || !("cases" in pair.head.facts) ? [] : unexplained);
+  // A test that keeps its whole name still claims what it claimed.
+  const claimed = nameTerms(pair.head.facts.name);
+  const isAnother = pair.rewritten && ![...nameTerms(pair.base.facts.name)].every((term) => claimed.has(term));
+  const suspects = new Set(isAnother || !("cases" in pair.head.facts) ? [] : unexplained);
   const comments = new Set(commentsIn(pair.head, "head"));
   for (const text of commentsIn(pair.base, "base")) comments.delete(text);
   const commented = swapped.find((old) => suspects.has(old) && comments.has(textOf(old)));
@@ -55,7 +59,7 @@ export async function swapOf(
 const loopsIn = (body: BodyFacts | TestFacts): number => ("loops" in body ? body.loops.length : 0);
 
 /** It asks that a value exists, is not some other, or is above zero. A type, a part or an error is usually a fair heir. */
-function isToken(facts: AssertionFacts): boolean {
+export function isToken(facts: AssertionFacts): boolean {
   const { strength, subject, expected, onlyRuns } = facts;
   if (onlyRuns || /^err|^$/.test(subject)) return false;
   return isGuard(facts) || (strength === 1 && expected.startsWith("not ")) || (strength === 2 && expected === "0");
