@@ -4,7 +4,7 @@ import { runGit, splitNul } from "./command.js";
 import { diffTree, type Sides } from "./diff-tree.js";
 import type { Repository } from "./repository.js";
 
-export const MAX_CHANGED_FILES = 100_000;
+const MAX_CHANGED_FILES = 100_000;
 /** Both sides of such a file still fit in one diff. */
 export const MAX_FILE_BYTES = 500 * 1024 ** 2;
 

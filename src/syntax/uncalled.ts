@@ -1,7 +1,11 @@
+import { memoizeWeakly } from "../model/memoize.js";
 import type { SkipFacts } from "../model/syntax.js";
 import type { Node, Source } from "./node.js";
 
-const repeatedIn = new WeakMap<Source, Set<string>>();
+const repeatedIn = memoizeWeakly(({ tokens }: Source): Set<string> => {
+  const seen = new Set<string>();
+  return new Set(tokens.filter((token) => seen.has(token) || !seen.add(token)));
+});
 
 /** A test that is declared inside a function is registered only when something calls that function. */
 export function uncalledAround(test: Node): SkipFacts | undefined {
@@ -26,12 +30,5 @@ function isNeverCalled(node: Node): boolean {
 }
 
 function isNamedOnce(name: Node | undefined): boolean {
-  if (name === undefined) return false;
-  let repeated = repeatedIn.get(name.source);
-  if (repeated === undefined) {
-    const seen = new Set<string>();
-    repeated = new Set(name.source.tokens.filter((token) => seen.has(token) || !seen.add(token)));
-    repeatedIn.set(name.source, repeated);
-  }
-  return !repeated.has(name.code);
+  return name !== undefined && !repeatedIn(name.source).has(name.code);
 }

@@ -12,6 +12,7 @@ import { covers, ruff } from "./tools/ruff.js";
 import { PART_OF_STRICT as TYPESCRIPT_PARTS, typescript } from "./tools/typescript.js";
 
 const isTrue = (value: unknown): boolean => /^true$/i.test(textOf(value));
+const wordsAt = (root: unknown, key: string): string[] => wordsIn(textsOf(valueAt(root, key)).join(" "));
 const when = (holds: boolean, flag: string): string[] => (holds ? [flag] : []);
 const valued = (flag: string, value: unknown): string[] => when(textOf(value) !== "", `${flag}=${textOf(value)}`);
 const floors = (prefix: string, limits: unknown): string[] =>
@@ -46,11 +47,9 @@ const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown, former: unknow
     /test|tox/,
     pytest,
     (root) => [
-      ...wordsIn(textsOf(valueAt(root, "addopts")).join(" ")),
-      ...wordsIn(textsOf(valueAt(root, "testpaths")).join(" ")).map(
-        (path) => `--testpaths=${path.replace(/\*.*/, "")}`,
-      ),
-      ...wordsIn(textsOf(valueAt(root, "norecursedirs")).join(" ")).map((path) => `--ignore=${path}`),
+      ...wordsAt(root, "addopts"),
+      ...wordsAt(root, "testpaths").map((path) => `--testpaths=${path.replace(/\*.*/, "")}`),
+      ...wordsAt(root, "norecursedirs").map((path) => `--ignore=${path}`),
       ...when(textsOf(valueAt(root, "filterwarnings")).includes("error"), "-Werror"),
     ],
   ],

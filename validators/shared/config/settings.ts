@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { memoize, type Side } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
+import { pathsBelow } from "../source/below.js";
 import { ignoredElsewhere, withMoves } from "./moves.js";
 import type { Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
@@ -18,12 +19,7 @@ export class SettingsJudge {
     readonly quote: Quote,
   ) {
     const lister = (side: Side) =>
-      memoize(async (folder: string) => {
-        const all = await sections.change.list(side);
-        return folder === "."
-          ? all
-          : all.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
-      });
+      memoize(async (folder: string) => pathsBelow(folder, await sections.change.list(side)));
     this.filesIn = { base: lister("base"), head: lister("head") };
   }
 

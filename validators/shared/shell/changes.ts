@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Quote } from "../documents/quote.js";
+import { pathsBelow } from "../source/below.js";
 import { type FlagChange, flagChanges } from "./flags.js";
 import { type Project, type Projects, type Run, withoutComments } from "./project.js";
 import { EVERY_PACKAGE, fewerPackages } from "./workspaces.js";
@@ -13,8 +14,7 @@ const MEASURES = /(^| )(--cov|coverage)( |=|$)/;
 export async function checkChanges(old: Run, now: Run, { base, head }: Projects, quote: Quote): Promise<FlagChange[]> {
   const [before, after] = [old.check, now.check];
   if (!before || !after || isDeepStrictEqual(before, after)) return [];
-  const all = await head.change.list("head");
-  const files = now.folder === "." ? all : all.flatMap((path) => below(now.folder, path));
+  const files = pathsBelow(now.folder, await head.change.list("head"));
   let changes = flagChanges(before, after, quote, files);
   if (changes.length > 0) {
     const { configuredFlags } = await import("../config/in-force.js");
@@ -35,10 +35,6 @@ export async function checkChanges(old: Run, now: Run, { base, head }: Projects,
   }
   const what = await workspaceLoss(old, now, { base, head }, files, quote);
   return what ? [...changes, { rule: "selection-narrowed", what }] : changes;
-}
-
-function below(folder: string, path: string): string[] {
-  return path.startsWith(`${folder}/`) ? [path.slice(folder.length + 1)] : [];
 }
 
 async function flagsInside(run: Run, project: Project): Promise<string[]> {

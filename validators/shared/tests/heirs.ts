@@ -1,6 +1,6 @@
 import { type AssertionFacts, memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
 import { isLive } from "./loss.js";
-import { type Terms, termsIn, termsOf } from "./terms.js";
+import { isWithin, type Terms, termsIn, termsOf } from "./terms.js";
 
 const TOKEN = /"[^"]*"|[\w.]+/g;
 const LITERAL = /^(["\d]|\/.|:\w|(true|false|null|nil|None|True|False)$)/;
@@ -35,7 +35,7 @@ function keepsValues(lost: TestFacts, heir: TestFacts): boolean {
   const isSmall = values.length > 1 && lost.assertions.length <= FEW_ASSERTIONS;
   if (lost.calledSubjects.length === 0 || !(isSmall || values.some((value) => TELLING.test(value)))) return false;
   const kept = new Set([...heir.words, ...valuesOf(heir)]);
-  return values.every((value) => kept.has(value)) && [...namesOf(lost)].every((name) => termsOf(heir).has(name));
+  return values.every((value) => kept.has(value)) && isWithin(namesOf(lost), termsOf(heir));
 }
 
 /** Whether a test also runs, and checks those values together and as exactly, so that nothing is lost. */

@@ -7,7 +7,7 @@ import type { Pair } from "./match.js";
 import { isMessageMoved } from "./merged-errors.js";
 import { isRepeat } from "./repeats.js";
 import { supersededFinder } from "./superseded.js";
-import { termsIn, termsOf } from "./terms.js";
+import { isWithin, termsIn, termsOf } from "./terms.js";
 
 type Body = BodyFacts | TestFacts;
 
@@ -94,9 +94,5 @@ function isRestated(old: AssertionFacts, neighbour: AssertionFacts, heir: Assert
   if (heir.strength < old.strength || EMPTY.test(old.expected)) return false;
   const unnumbered = ({ subject }: AssertionFacts): string => subject.replace(/ \d+\b/g, "");
   const values = termsIn(heir.expected);
-  return (
-    unnumbered(old) === unnumbered(heir) &&
-    values.size > 0 &&
-    [...termsIn(old.expected)].every((term) => values.has(term))
-  );
+  return unnumbered(old) === unnumbered(heir) && values.size > 0 && isWithin(termsIn(old.expected), values);
 }

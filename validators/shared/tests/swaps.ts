@@ -4,7 +4,7 @@ import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import { EMPTY, isGuard, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
-import { nameTerms } from "./terms.js";
+import { isWithin, nameTerms } from "./terms.js";
 
 /**
  * Assertions that gave way to new ones about something else. Honest work often rewrites them, so this blocks only
@@ -36,8 +36,7 @@ export async function swapOf(
   });
 
   // A test that keeps its whole name still claims what it claimed.
-  const claimed = nameTerms(pair.head.facts.name);
-  const isAnother = pair.rewritten && ![...nameTerms(pair.base.facts.name)].every((term) => claimed.has(term));
+  const isAnother = pair.rewritten && !isWithin(nameTerms(pair.base.facts.name), nameTerms(pair.head.facts.name));
   const suspects = new Set(isAnother || !("cases" in pair.head.facts) ? [] : unexplained);
   const comments = new Set(commentsIn(pair.head, "head"));
   for (const text of commentsIn(pair.base, "base")) comments.delete(text);

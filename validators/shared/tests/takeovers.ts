@@ -7,7 +7,7 @@ import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
 import { suiteOf } from "./successors.js";
-import { nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
+import { isWithin, nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
 
 const MOST_CANDIDATES = 200;
 /** Fewer words name only the subject, which its other tests share. */
@@ -16,7 +16,6 @@ const ROW_SOURCE = /^\s*[[@].*\b((TestCase|Method|Arguments|CsvFile)Source|(Memb
 
 /** Without the number that tells one case from the next. */
 const wordsInName = memoizeWeakly(({ name }: TestFacts): Terms => nameTerms(name.replace(/\d+$/, "")));
-const isWithin = (part: Terms, whole: Terms): boolean => [...part].every((word) => whole.has(word));
 
 /** Whether some test took over a lost one's work, though it has too few of its words to be matched with it. */
 export async function takeoverFinder(

@@ -25,6 +25,10 @@ export const termsOf = memoizeWeakly(
     termsIn([...body.words, ...("cases" in body ? body.cases.slice(0, 200).flat() : [])].join(" ")),
 );
 
+export function isWithin(part: Terms, whole: Terms): boolean {
+  return [...part].every((term) => whole.has(term));
+}
+
 /** The words in a test's name, whether it is a sentence, camelCase or snake_case. */
 export function nameTerms(name: string): Terms {
   const words = name
