@@ -3,7 +3,9 @@ import { type Change, type ChangedFile, type Finding, lazy, pathMatcher, type Si
 import { parseDocument } from "../documents/document.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, tableOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
-import { projectsOf } from "../shell/project.js";
+import { runsHooks } from "../shell/hooks.js";
+import { lostHooks } from "../shell/lost-hooks.js";
+import { type Project, projectsOf, type Run } from "../shell/project.js";
 import { pairUp } from "../shell/succession.js";
 import { distinct } from "../source/lists.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
@@ -13,8 +15,9 @@ import { canBlock, runs } from "./gating.js";
 import { MatrixJudge } from "./matrix.js";
 import { isPipeline } from "./paths.js";
 import { permissionFindings } from "./permissions.js";
-import { type Job, type Pipeline, pipelineOf } from "./pipeline.js";
+import { type Job, type Pipeline, pipelineOf, type Task } from "./pipeline.js";
 import { retirementsOf } from "./retired.js";
+import { resolved } from "./routes.js";
 import { Survivors } from "./survivors.js";
 import { type Pipelines, TaskJudge } from "./tasks.js";
 import { triggerLosses } from "./triggers.js";
@@ -64,6 +67,7 @@ export async function comparePipelines(change: Change, quote: Quote): Promise<Fi
     quote,
   };
   findings.push(...(await new TaskJudge(pipelines).findings()), ...(await matrixFindings(pipelines)));
+  findings.push(...(await hookFindings(pipelines)));
 
   const checking = new Set(pairs.filter(([old]) => checks(old)).map(([, job]) => `${job.pipeline.id} ${job.id}`));
   for (const [old, job] of pairs) {
@@ -128,6 +132,23 @@ async function matrixFindings({ head, successors, retirements, quote }: Pipeline
     findings.push(...judge.weakenings().map((one) => findingAt(job.pipeline, [...job.at, "strategy", "matrix"], one)));
   }
   return findings;
+}
+
+async function hookFindings({ base, head, projects, survivors, quote }: Pipelines): Promise<Finding[]> {
+  const runsIn = async (jobs: readonly Job[], project: Project): Promise<Task[]> =>
+    (
+      await resolved(
+        jobs.flatMap(({ tasks }) => tasks.filter(canBlock)),
+        project,
+      )
+    ).filter(canBlock);
+  const olds = await runsIn(base, projects.base);
+  if (!olds.some(runsHooks)) return [];
+  const elsewhere = async (): Promise<Run[]> => (await survivors()).runsForAll();
+  const loss = await lostHooks(olds, await runsIn(head, projects.head), elsewhere, projects, quote);
+  if (loss === undefined) return [];
+  const { run, rule, what } = loss;
+  return [findingAt(run.job.pipeline, run.at, { rule, what: `The check ${quote(run.text)} ${what}` })];
 }
 
 function checks(job: Job): boolean {

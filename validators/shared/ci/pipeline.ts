@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import { isFields } from "../../../src/sdk/builtin.js";
+import { isFields, splitLines } from "../../../src/sdk/builtin.js";
 import type { Document } from "../documents/document.js";
 import { entriesOf, type KeyPath, listOf, type Table, tableOf, textOf, textsOf, valueAt } from "../documents/values.js";
-import { type Check, type Family, familyOfName, familyOfProgram } from "../shell/checks.js";
+import { assignmentIn } from "../shell/assignments.js";
+import { type Check, type Family, familyOfName, familyOfProgram, programOfAction } from "../shell/checks.js";
 import { commandsOf, doesWork, wordsIn } from "../shell/commands.js";
+import { RUNS_HOOKS } from "../shell/hooks.js";
 import type { Run } from "../shell/project.js";
 import { stepsIn } from "../shell/scripts.js";
 import { workflowShell } from "../shell/shells.js";
@@ -38,7 +40,8 @@ export interface Task extends Run {
 }
 
 const ACTIONS: [Family, RegExp][] = [
-  ["any", /steergate|pre-commit\/action|prek-action|alls-green/],
+  ["any", /steergate|alls-green/],
+  ["any", RUNS_HOOKS],
   [
     "security",
     /codeql-action\/analyze|dependency-review|gitleaks|trivy|semgrep|zizmor|govulncheck|cargo-deny|audit|osv-scanner|snyk\/|anchore\/scan/,
@@ -83,7 +86,12 @@ export function pipelineOf(path: string, id: string, document: Document): Pipeli
         ]
       : listOf(settings.steps).map((step, index) => [[...at, "steps", index], tableOf(step)]);
     if (settings.uses) steps.push([[...at, "uses"], { uses: settings.uses, with: settings.with }]);
-    job.tasks = steps.flatMap(([place, step]) => tasksOf(job, place, step));
+    const handedOn: Record<string, string> = {};
+    job.tasks = steps.flatMap(([place, step]) => {
+      const tasks = tasksOf(job, place, step, handedOn);
+      Object.assign(handedOn, Object.fromEntries(handedOnBy(step)));
+      return tasks;
+    });
     pipeline.jobs.push(job);
   }
   return pipeline;
@@ -108,9 +116,15 @@ function defaultOf({ settings, pipeline }: Job, step: Table, key: string): strin
   return textsOf(step.uses ? [valueAt(step, "with", key)] : [step[key], ...defaults])[0];
 }
 
-function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
-  const variables = variablesOf({ job, step });
-  const flagsIn = (name = ""): string[] => (variables[name] ? wordsIn(textOf(variables[name])) : []);
+/** The variables that a step sets for the later ones. */
+function handedOnBy({ run }: Table): [string, string][] {
+  const lines = splitLines(textOf(run)).filter((line) => />> *"?\$\{?(env:)?GITHUB_ENV/.test(line));
+  return lines.flatMap((line) => wordsIn(line)).flatMap(assignmentIn);
+}
+
+function tasksOf(job: Job, at: KeyPath, step: Table, handedOn: Table): Task[] {
+  const given = entriesOf({ ...variablesOf({ job, step }), ...handedOn, ...tableOf(step.env) });
+  const variables = Object.fromEntries(given.map(([name, value]) => [name, textOf(value)]));
   const place = { job, at, step };
   const action = textOf(step.uses).replace(/@.*/, "");
   const isWindows = textsOf(job.settings["runs-on"]).some((label) => /^windows/i.test(label));
@@ -124,9 +138,10 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
     (command) => {
       if (command.words[0] === "cd") folder = posix.join(folder, command.words[1] ?? "", ".");
       return stepsIn(command).map(({ check, ...rest }): Task => {
-        const flags = flagsIn(FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1]);
-        const delegates = DELEGATE.test(rest.text);
-        return { ...place, ...rest, folder, delegates, check: check && { ...check, args: [...check.args, ...flags] } };
+        const own = { ...variables, ...rest.variables };
+        const flags = own[FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1] ?? ""];
+        const task = { ...place, ...rest, folder, variables: own, delegates: DELEGATE.test(rest.text) };
+        return { ...task, check: check && flags ? { ...check, args: [...check.args, ...wordsIn(flags)] } : check };
       });
     },
   );
@@ -137,7 +152,7 @@ function tasksOf(job: Job, at: KeyPath, step: Table): Task[] {
   if (action === "") return tasks;
   const delegates = action.startsWith("./") || /\.ya?ml$/.test(action);
   const check = checkOfAction(action, delegates, tableOf(step.with));
-  return [...tasks, { ...place, words: [], text: action, folder, check, masked: false, delegates }];
+  return [...tasks, { ...place, words: [], text: action, folder, check, variables, masked: false, delegates }];
 }
 
 /** A script with the variables that hold flags written out. */
@@ -162,10 +177,6 @@ function checkOfAction(action: string, delegates: boolean, inputs: Table): Check
   const known = /setup|install/.test(action) ? undefined : (listed ?? familyOfProgram(programOfAction(action)));
   const family = delegates ? familyOfName(action.replace(/^.*\/|\.ya?ml$/g, "")) : known;
   const onlyNew = textOf(inputs["only-new-issues"]) === "true" ? ["--only-new-issues"] : [];
-  return family && { family, tool: action, args: [...wordsIn(textOf(inputs.args)), ...onlyNew] };
-}
-
-/** `staticcheck` for `dominikh/staticcheck-action`. */
-export function programOfAction(action: string): string {
-  return action.replace(/^[^/]*\/(actions?-|run-)?|(-github)?-action$/g, "");
+  const args = RUNS_HOOKS.test(action) ? (inputs.extra_args ?? inputs["extra-args"] ?? "--all-files") : inputs.args;
+  return family && { family, tool: action, args: [...wordsIn(textOf(args)), ...onlyNew] };
 }

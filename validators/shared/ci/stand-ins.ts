@@ -1,18 +1,19 @@
 import { textOf, valueAt } from "../documents/values.js";
+import { programOfAction } from "../shell/checks.js";
+import { selectionOf } from "../shell/hooks.js";
+import type { Run } from "../shell/project.js";
 import { expressionOf } from "./conditions.js";
 import { canBlock } from "./gating.js";
 import type { Task } from "./pipeline.js";
 
 const PLATFORM = /\b(matrix\.[\w.-]+|runner\.os)/g;
-const RUNS_PRE_COMMIT = /^pre-commit\/action$|^([\w-]+\/(actions?-|run-)?)?pre(-commit|k)(-uv)?(-action)?$/;
 
-/** Whether an action that runs pre-commit's hooks takes over from another way to run them. */
-export function runsSameHooks(gone: Task, task: Task): boolean {
-  return (
-    !!task.step.uses &&
-    [gone.check?.tool ?? "", task.text].every((name) => RUNS_PRE_COMMIT.test(name)) &&
-    canBlock(task)
-  );
+/** Whether a new run of pre-commit may do a removed check's work. Its hooks seldom run tests. */
+export function mayBeHook({ check }: Task, run: Run): boolean {
+  const { family, tool = "" } = check ?? {};
+  const isTestRunner = family === "test" && !/^[tn]ox$/.test(tool);
+  const isAkin = [family, "any"].includes(run.check?.family) || family === "any";
+  return isAkin && !isTestRunner && !selectionOf(run).skipped.includes(programOfAction(tool));
 }
 
 /** Whether a step for some of a job's runs gave way to its sibling for the others, which now runs for all. */

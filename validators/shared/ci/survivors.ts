@@ -1,23 +1,22 @@
 import { lazy } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
 import type { Quote } from "../documents/quote.js";
-import { listOf, textOf, valueAt, without } from "../documents/values.js";
-import { type Check, isChore } from "../shell/checks.js";
+import { valueAt, without } from "../documents/values.js";
+import { type Check, isChore, programOfAction } from "../shell/checks.js";
 import { flagChanges } from "../shell/flags.js";
+import { hooksIn, isHookFor, runsHook, runsHooks } from "../shell/hooks.js";
 import { type Projects, type Run, withoutComments } from "../shell/project.js";
 import { dropAbsentScripts } from "./absent-scripts.js";
 import { type Entry, platformsOf, spellingsOf } from "./cells.js";
 import { canBlock } from "./gating.js";
 import { isPipeline } from "./paths.js";
-import { gatingEvents, type Job, pipelineOf, programOfAction, type Task } from "./pipeline.js";
+import { gatingEvents, type Job, pipelineOf, type Task } from "./pipeline.js";
 import { coversCheck, isPortable, runsAlike, runsAsOften } from "./repeats.js";
 import type { Retirements } from "./retired.js";
 import { isOlder, isSameVersion, restates, unversioned } from "./versions.js";
 
-const PRE_COMMIT = /^(pre-commit|prek)\b|\/prek-action$/;
 /** Each lost check is held against each that stays. Past this, the rest count as lost. */
 const MAX_COMPARISONS = 50_000;
-const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
 
 /** A task of the head that can fail a run, with itself and all that it calls. */
 interface Survivor {
@@ -31,12 +30,7 @@ export class Survivors {
 
   readonly #known = lazy(() => new Set(this.formers?.flatMap((job) => job.tasks.flatMap(spellingsOf))));
 
-  readonly #hooks = lazy(async () => {
-    const { value } = await parseDocument(PRE_COMMIT_CONFIG, (await this.projects.head.read(PRE_COMMIT_CONFIG)) ?? "");
-    const hooks = listOf(valueAt(value, "repos")).flatMap((repo) => listOf(valueAt(repo, "hooks")));
-    const always = hooks.filter((hook) => ["stages", "files", "exclude"].every((key) => !valueAt(hook, key)));
-    return always.map((hook) => textOf(valueAt(hook, "entry") ?? valueAt(hook, "id")));
-  });
+  readonly #hooks = lazy(() => hooksIn(this.projects.head));
 
   private constructor(
     readonly all: readonly Survivor[],
@@ -64,14 +58,12 @@ export class Survivors {
 
   /** Whether every pull request runs what a script no longer does. */
   run(run: Run): Promise<boolean> {
-    const isForAll = ({ task: { job, step } }: Survivor): boolean => {
-      const { events, path } = job.pipeline;
-      const filters = ["paths", "types"].some((key) => valueAt(events, "pull_request", key));
-      const isGated =
-        gatingEvents(events).includes("pull_request") || (path === ".gitlab-ci.yml" && !job.id.startsWith("."));
-      return isGated && !filters && !step.if && !job.settings.if && !job.settings.rules;
-    };
     return this.#isAmong(run, this.all.filter(isForAll), () => true);
+  }
+
+  /** All that every pull request runs. */
+  runsForAll(): Run[] {
+    return this.all.filter(isForAll).flatMap(({ runs }) => runs);
   }
 
   /** Whether a run fails when this shell script does. */
@@ -149,11 +141,8 @@ export class Survivors {
     if (own === tool || args.some((word) => /^--(only-)?new/.test(word))) return false;
     const name = programOfAction(tool).replace(/^(cargo|run) /, "");
     if (own.includes("/") && programOfAction(own) === name) return true;
-    if (PRE_COMMIT.test(own)) {
-      const runsAll = own.includes("/") || without(args, ["run"]).every((word) => /^(-|always$)/.test(word));
-      const isHook = (hook: string): boolean => ` ${hook} `.replace("-check ", " ").includes(` ${name} `);
-      return runsAll && (await this.#hooks()).some(isHook);
-    }
+    if (runsHooks(run))
+      return (await this.#hooks()).some((hook) => hook.isForAll && isHookFor(hook, name) && runsHook(run, hook));
     if (/golangci-lint|ruff/.test(own)) {
       const { lintsLike } = await import("../config/in-force.js");
       return lintsLike(this.projects.head.change, run, name);
@@ -172,6 +161,14 @@ export class Survivors {
     const [base, head] = await Promise.all([this.projects.base.read(path), this.projects.head.read(path)]);
     return pattern.test(withoutComments(head ?? "")) && !pattern.test(withoutComments(base ?? ""));
   }
+}
+
+function isForAll({ task: { job, step } }: Survivor): boolean {
+  const { events, path } = job.pipeline;
+  const filters = ["paths", "types"].some((key) => valueAt(events, "pull_request", key));
+  const isGated =
+    gatingEvents(events).includes("pull_request") || (path === ".gitlab-ci.yml" && !job.id.startsWith("."));
+  return isGated && !filters && !step.if && !job.settings.if && !job.settings.rules;
 }
 
 /** Whether a job differs from one that stays only by a version that the project no longer supports. */

@@ -5,6 +5,7 @@ import { type KeyPath, tableOf, textOf, textsOf, valueAt, without } from "../doc
 import { checkChanges } from "../shell/changes.js";
 import { isChore, workOf } from "../shell/checks.js";
 import { mayBePart } from "../shell/flags.js";
+import { runsHooks } from "../shell/hooks.js";
 import type { Projects } from "../shell/project.js";
 import { stepsIn } from "../shell/scripts.js";
 import { pairUp } from "../shell/succession.js";
@@ -15,7 +16,7 @@ import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
 import { resolved, throughScripts } from "./routes.js";
-import { isChosenByVariable, runsSameHooks, takesOverVariant } from "./stand-ins.js";
+import { isChosenByVariable, mayBeHook, takesOverVariant } from "./stand-ins.js";
 import type { Survivors } from "./survivors.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
@@ -56,6 +57,7 @@ export class TaskJudge {
         (task) => this.#inJob(task, task.text),
         (task) => (task.check ? this.#inJob(task, task.check.tool) : ""),
         (task) => (gates(task) ? task.text : ""),
+        (task) => (gates(task) && runsHooks(task) ? "hooks" : ""),
         (task) => (task.check ? this.#inJob(task, task.check.family) : ""),
         (task) => (gates(task) ? `${task.check?.tool}` : ""),
       ],
@@ -140,8 +142,11 @@ export class TaskJudge {
       .flatMap(spellingsOf)
       .filter((text) => !/[|;&]/.test(text))
       .flatMap((text) => stepsIn({ words: text.split(" "), masked: false }));
+    const hookRuns = [...live, ...inner].filter((run) => runsHooks(run) && !run.masked);
     const newFamilies = new Set(
-      [...live, ...inner, ...byMatrix].flatMap(({ check, masked }) => (check && !masked ? check.family : [])),
+      without([...live, ...inner, ...byMatrix], hookRuns).flatMap(({ check, masked }) =>
+        check && !masked ? check.family : [],
+      ),
     );
     const unknown = groupBy(
       live.filter(({ check, text }) => !check && !isChore(text)),
@@ -170,7 +175,8 @@ export class TaskJudge {
         rewrittenTools.has(this.#inJob(task, tool)) ||
         spelledOut.has(task.text) ||
         (tool === "cargo check" && compiles) ||
-        (unknown.get(this.#inJob(task)) ?? []).some((other) => takesOver(other) || runsSameHooks(task, other)) ||
+        (unknown.get(this.#inJob(task)) ?? []).some(takesOver) ||
+        hookRuns.some((run) => mayBeHook(task, run)) ||
         (this.#kept.get(task.text) ?? []).some(
           (other) => grown.has(other.job) || this.#inJob(other) === this.#inJob(task),
         )

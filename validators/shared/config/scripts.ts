@@ -4,8 +4,9 @@ import type { Quote } from "../documents/quote.js";
 import { checkChanges } from "../shell/changes.js";
 import { type Check, familyOfName, isChore, isOnlyLayout, onlyFormats, workOf } from "../shell/checks.js";
 import { mayBePart } from "../shell/flags.js";
+import { lostHooks } from "../shell/lost-hooks.js";
 import { coversLoop } from "../shell/makefile.js";
-import { type Projects, withoutComments } from "../shell/project.js";
+import { type Projects, type Run, withoutComments } from "../shell/project.js";
 import { hooksOf, type ScriptStep, type Scripts, stepsOf } from "../shell/scripts.js";
 import { firstOperands } from "../shell/selection.js";
 import { pairUp } from "../shell/succession.js";
@@ -104,6 +105,11 @@ export class ScriptJudge {
       );
 
     const folder = this.#folder;
+    const runsOf = (steps: readonly ScriptStep[]): (ScriptStep & Run)[] =>
+      steps.flatMap((step) => (step.masked ? [] : { ...step, folder }));
+    const elsewhere = async (): Promise<Run[]> => (await this.#ci()).runsForAll();
+    const hooks = await lostHooks(runsOf(before), runsOf(after), elsewhere, this.projects, this.quote);
+    if (hooks) found.push(this.#loosening(hooks.run.owner, hooks.rule, hooks.what));
     for (const [old, step] of pairs) {
       if (step.masked && !old.masked && (step.check !== undefined || before.length === 1))
         found.push(this.#loosening(step.owner, "failure-ignored", `succeeds even when ${this.quote(step.text)} fails`));

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Quote } from "../documents/quote.js";
 import { pathsBelow } from "../source/below.js";
 import { type FlagChange, flagChanges } from "./flags.js";
+import { runsHooks } from "./hooks.js";
 import { type Project, type Projects, type Run, withoutComments } from "./project.js";
 import { EVERY_PACKAGE, fewerPackages } from "./workspaces.js";
 
@@ -13,7 +14,8 @@ const MEASURES = /(^| )(--cov|coverage)( |=|$)/;
 /** How a check became more lenient, with regard to the scripts and configs that its flags may have moved to or from. */
 export async function checkChanges(old: Run, now: Run, { base, head }: Projects, quote: Quote): Promise<FlagChange[]> {
   const [before, after] = [old.check, now.check];
-  if (!before || !after || isDeepStrictEqual(before, after)) return [];
+  // Runs of pre-commit are compared hook by hook.
+  if (!before || !after || runsHooks(now) || isDeepStrictEqual(before, after)) return [];
   const files = pathsBelow(now.folder, await head.change.list("head"));
   let changes = flagChanges(before, after, quote, files);
   if (changes.length > 0) {

@@ -141,6 +141,11 @@ export function familyOfProgram(tool: string): Family | undefined {
   return PROGRAMS.find(([, pattern]) => pattern.test(tool))?.[0];
 }
 
+/** `staticcheck` for `dominikh/staticcheck-action`. */
+export function programOfAction(action: string): string {
+  return action.replace(/^[^/]*\/(actions?-|run-)?|(-github)?-action$/g, "");
+}
+
 function fromOperand(words: readonly string[]): string[] {
   const at = words.findIndex((word, index) => !/^[-+\d]|^\w+=/.test(word) && !TAKES_VALUE.test(words[index - 1] ?? ""));
   return at === -1 ? [] : words.slice(at);

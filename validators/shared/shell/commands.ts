@@ -8,6 +8,8 @@ export interface Command {
   masked: boolean;
   /** The words that may reach it from outside, as through a variable. */
   environment?: string[];
+  /** The variables that are known to be set for it. */
+  variables?: Readonly<Record<string, string>>;
 }
 
 const NO_OP = /^(true|:|echo|printf|exit|cd|set|export|sleep|pwd|ls|cat|mkdir|rm)$/;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Change, memoize, type Side } from "../../../src/sdk/builtin.js";
+import { type Change, memoize, memoizeWeakly, type Side } from "../../../src/sdk/builtin.js";
 import { parseDocument } from "../documents/document.js";
 import { launched, scriptsRunBy } from "./checks.js";
 import { type Command, commandsOf } from "./commands.js";
@@ -31,9 +31,9 @@ const TASK_FILES: [command: RegExp, files: string][] = [
   [/^cargo xtask/, "xtask/src/main.rs"],
 ];
 
-export function projectsOf(change: Change): Projects {
-  return { base: new Project(change, "base"), head: new Project(change, "head") };
-}
+export const projectsOf = memoizeWeakly(
+  (change: Change): Projects => ({ base: new Project(change, "base"), head: new Project(change, "head") }),
+);
 
 export function withoutComments(text: string): string {
   return text.replace(/(^|\s)(#|\/\/).*/gm, "");
@@ -60,7 +60,8 @@ export class Project {
     const all = steps.slice(0, limit).map(async (step) => {
       const given = step.text.includes("$") ? run.words.flatMap((word) => word.replace(/^\w+=/, "").split(" ")) : [];
       const environment = [...(step.environment ?? []), ...given];
-      const own = { ...step, environment, masked: step.masked || run.masked, folder: run.folder };
+      const variables = { ...run.variables, ...step.variables };
+      const own = { ...step, environment, variables, masked: step.masked || run.masked, folder: run.folder };
       const inner = depth < MAX_DEPTH ? await this.inside(own, depth + 1) : [];
       return inner.length > 0 ? inner : [own];
     });

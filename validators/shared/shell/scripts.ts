@@ -64,6 +64,7 @@ export function stepsCalledBy(command: Command, scripts: Scripts, seen = new Set
     .map((step) => ({
       ...step,
       masked: step.masked || command.masked,
+      variables: { ...command.variables, ...step.variables },
       check: step.check && { ...step.check, args: [...step.check.args, ...args] },
     }));
 }

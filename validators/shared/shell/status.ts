@@ -1,4 +1,5 @@
 import { type AndOr, type If, type Pipeline, parse, type Command as Simple, type SyntaxNode } from "unbash";
+import { assignmentIn } from "./assignments.js";
 import type { Command } from "./commands.js";
 import { isShell, PLAIN_SHELL, type Shell, withOptions } from "./shells.js";
 
@@ -26,6 +27,7 @@ export class StatusTracer {
   /** `?` and `PIPESTATUS` are among them. */
   readonly #variables = new Map<string, Failures>();
   readonly #functions = new Set<string>();
+  #exported: Readonly<Record<string, string>> = {};
   #exits: Failures[] = [];
   #earlier: Failures = [];
   #trapped = false;
@@ -147,16 +149,21 @@ export class StatusTracer {
     const words = wordsOf(node);
     const [name = "", ...args] = words;
     const { conditions = [] } = place;
+    const variables = settingsIn(node, this.#exported);
+    if (name === "export") this.#exported = variables;
     if (DECLARES.test(name)) return this.#assign(node, place);
     const code = isShell(name) ? args[args.findIndex((word) => /^-\w*c$/.test(word)) + 1 || args.length] : undefined;
     if (code !== undefined) {
       const inner = new StatusTracer(code, withOptions(PLAIN_SHELL, args), this.surroundings).commands();
       const failing = inner.filter(({ masked }) => !masked);
-      for (const command of inner) this.#commands.push(Object.assign(command, { masked: true }));
+      for (const command of inner)
+        this.#commands.push(
+          Object.assign(command, { masked: true, variables: { ...variables, ...command.variables } }),
+        );
       return failing;
     }
 
-    const command = { words, masked: true };
+    const command = { words, masked: true, variables };
     const read = this.#read(node.args.map(({ text }) => text).join(" "));
     if (name === "exit" || name === "return") {
       // A plain `exit 1` ends a script that has not left earlier, on a success.
@@ -206,6 +213,14 @@ export class StatusTracer {
 
 function under(place: Place, condition: Failures): Place {
   return { ...place, conditions: [place.conditions ?? [], condition] };
+}
+
+/** The variables that a command is given or exports, over those that it inherits. */
+function settingsIn(node: Simple, inherited: Readonly<Record<string, string>>): Readonly<Record<string, string>> {
+  const words = wordsOf(node);
+  const given = node.prefix.flatMap((part) => (part.type === "Assignment" ? part.text : []));
+  const own = [...given, ...(/^(export|(cross-)?env|make)$/.test(words[0] ?? "") ? words : [])].flatMap(assignmentIn);
+  return own.length === 0 ? inherited : { ...inherited, ...Object.fromEntries(own) };
 }
 
 function wordsOf(node: SyntaxNode | undefined): string[] {

@@ -1,0 +1,71 @@
+import { test } from "vitest";
+import { testValidator } from "../../../src/testing/index.js";
+import ciIntegrity from "../../../validators/integration/ci-integrity.js";
+import configIntegrity from "../../../validators/regression/config-integrity.js";
+import { editsTo } from "../../support/edits.js";
+
+const config = (...ids) => ({
+  ".pre-commit-config.yaml": JSON.stringify({ repos: [{ hooks: ids.map((id) => ({ id })) }] }),
+});
+const IDS = ["ruff-check", "ruff-format", "mypy", "no-commit-to-branch"];
+const MAKEFILE = "lint:\n\tpre-commit run -a\n";
+const tree = (steps, beside = config(...IDS)) => ({
+  ...beside,
+  Makefile: MAKEFILE,
+  ".github/workflows/ci.yml": JSON.stringify({ on: "pull_request", jobs: { lint: { steps: [steps].flat() } } }),
+});
+const RUN = { run: "pre-commit run --all-files --color always" };
+const ACTION = { uses: "pre-commit/action@v3" };
+const MAKE = { run: "make lint" };
+const skip = (step, SKIP = "mypy") => ({ ...step, env: { SKIP } });
+const given = (args) => ({ ...ACTION, with: { extra_args: args } });
+const LOST = "rule-disabled";
+
+const EDITS = [
+  ["the action for the command", RUN, ACTION],
+  ["the command for the action", skip(ACTION), skip(RUN)],
+  ["the action, with a skip", RUN, skip(ACTION), LOST],
+  ["the command, with a skip", ACTION, skip(RUN), LOST],
+  ["a target, with a skip", ACTION, skip(MAKE), LOST],
+  ["a longer list", skip(RUN), skip(RUN, "mypy, ruff-check"), LOST],
+  ["a shorter list", skip(RUN, "mypy,ruff-check"), skip(ACTION)],
+  ["a skip before the command", ACTION, { run: `SKIP="mypy" ${RUN.run}` }, LOST],
+  ["an exported skip", RUN, { run: `export SKIP=mypy\n${RUN.run}` }, LOST],
+  ["a skip from an earlier step", ACTION, [{ run: 'echo "SKIP=mypy" >> "$GITHUB_ENV"' }, ACTION], LOST],
+  ["prek's flag", RUN, { run: "prek run -a --skip mypy" }, LOST],
+  ["one hook chosen", RUN, given("ruff-check --all-files"), LOST],
+  ["no files", RUN, given("--verbose"), "selection-narrowed"],
+  ["the action may fail", RUN, { ...ACTION, "continue-on-error": true }, "failure-ignored"],
+  ["the branch guard skipped", RUN, skip(ACTION, "no-commit-to-branch")],
+  ["a hook gets a run of its own", RUN, [skip(RUN), { run: "pre-commit run mypy -a" }]],
+  ["a hook gets a step of its own", RUN, [skip(RUN), { run: "mypy ." }]],
+  ["that step may fail", RUN, [skip(RUN), { run: "mypy . || true" }], LOST],
+  ["the formatter for the linter", RUN, [skip(RUN, "ruff-check"), { run: "ruff format --check" }], LOST],
+  ["a step gives way to the hooks", { run: "mypy ." }, ACTION],
+  ["a step gives way to hooks that skip it", { run: "mypy ." }, skip(ACTION), "check-removed"],
+  ["a step goes, and its hook is skipped", [{ run: "mypy ." }, skip(RUN)], skip(RUN), "check-removed"],
+  ["tests give way to the hooks", { run: "pytest" }, ACTION, "check-removed"],
+  ["flags before the command", { run: "pytest" }, { run: 'PYTEST_ADDOPTS="-k fast" pytest' }, "selection-narrowed"],
+];
+
+testValidator(test, ciIntegrity, [
+  ...EDITS.map(([name, before, after, rule]) => ({
+    name,
+    before: tree(before),
+    after: tree(after),
+    findings: rule ? [{ rule, level: undefined }] : [],
+  })),
+  { name: "a new hook skipped", before: tree(RUN), after: tree(skip(RUN, "new"), config(...IDS, "new")), findings: [] },
+  {
+    name: "a skip with no config in sight",
+    before: tree(RUN, {}),
+    after: tree(skip(ACTION), {}),
+    findings: [{ rule: LOST, message: /no longer runs the hook `mypy`\./ }],
+  },
+]);
+
+testValidator(
+  test,
+  configIntegrity,
+  editsTo("Makefile", MAKEFILE, [["a hook skipped", "pre-commit", "SKIP=mypy pre-commit", LOST]], config(...IDS)),
+);
