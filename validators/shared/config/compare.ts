@@ -14,9 +14,9 @@ import { listOf, textOf, valueAt } from "../documents/values.js";
 import { MAKEFILE, makeTargets } from "../shell/makefile.js";
 import { commandsOfScript, projectsOf } from "../shell/project.js";
 import { packageScripts, type Scripts } from "../shell/scripts.js";
-import { RUNS_COMMANDS } from "./moves.js";
+import { RUNS_COMMANDS } from "./paths.js";
 import { ScriptJudge } from "./scripts.js";
-import { type Section, Sections } from "./sections.js";
+import { type Section, type Sections, sectionsOf } from "./sections.js";
 import { SettingsJudge } from "./settings.js";
 import type { Loosening, Tool } from "./tool.js";
 import { TOOLS } from "./tools/index.js";
@@ -39,7 +39,7 @@ export class ConfigJudge {
     readonly files: readonly ChangedFile[],
     readonly quote: Quote,
   ) {
-    this.#sections = new Sections(change);
+    this.#sections = sectionsOf(change);
     this.#settings = new SettingsJudge(this.#sections, quote);
   }
 

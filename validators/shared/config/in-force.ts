@@ -2,7 +2,7 @@ import type { Change, Side } from "../../../src/sdk/builtin.js";
 import { entriesOf, textOf, textsOf, valueAt, without } from "../documents/values.js";
 import { wordsIn } from "../shell/commands.js";
 import type { Run } from "../shell/project.js";
-import { Sections } from "./sections.js";
+import { sectionsOf } from "./sections.js";
 import type { Tool } from "./tool.js";
 import { cargo } from "./tools/cargo.js";
 import { golangci, isLinterOn } from "./tools/golangci.js";
@@ -72,7 +72,7 @@ const FLAGS: [command: RegExp, Tool, flagsOf: (settings: unknown, former: unknow
 const IN_RUFF: Record<string, string[]> = { flake8: ["F"], isort: ["I"], bandit: ["S"], pylint: ["PL"] };
 
 async function settingsOf(tool: Tool, change: Change, folder: string, side: Side = "head"): Promise<unknown> {
-  const { value = {} } = (await new Sections(change).inForce(tool, side, folder)) ?? {};
+  const { value = {} } = (await sectionsOf(change).inForce(tool, side, folder)) ?? {};
   return tool.normalise?.(value) ?? value;
 }
 

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { type Change, isFields, splitLines } from "../../../src/sdk/builtin.js";
 import { entriesOf } from "../documents/values.js";
+import { RUNS_COMMANDS } from "./paths.js";
 import type { Tool } from "./tool.js";
 
-export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|tox\.ini|noxfile\.py|\.ya?ml)$/;
 const IGNORING_FLAG =
   /(?<=(?:--(?:(?:extend-)?(?:ignore|exclude)(?:-pattern|-glob|-dirs|-files)?|disable(?:-error-code)?|omit|skip-(?:dirs|files)|(?:test|coverage)PathIgnorePatterns|coverage\.exclude)|--allow| -[AD])[ =]["'\\]{0,2})[^\s"'\\]+/g;
 const CRATE_ROOT = /(^|\/)src\/(lib|main)\.rs$/;

@@ -2,6 +2,9 @@ import { isCode } from "../documents/code.js";
 import { tableOf, valueAt } from "../documents/values.js";
 import type { Comparison } from "./tool.js";
 
+/** The files in which a project spells out the commands that it runs. */
+export const RUNS_COMMANDS = /(package\.json|akefile|ustfile|Jenkinsfile|tox\.ini|noxfile\.py|\.(ya?ml|sh))$/;
+
 /** The key paths that a pattern names on either side. Keys are parted by spaces, `a|b` is either and `*` is any. */
 export function pathsMatching(pattern: string, { base, head }: Comparison): string[][] {
   let paths: string[][] = [[]];

@@ -3,7 +3,7 @@ import type { Change } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
 import { type FlagChange, flagsOf } from "../shell/flags.js";
 import type { Run } from "../shell/project.js";
-import { Sections } from "./sections.js";
+import { sectionsOf } from "./sections.js";
 import { SettingsJudge } from "./settings.js";
 import type { Tool } from "./tool.js";
 import { eslint } from "./tools/eslint.js";
@@ -36,7 +36,7 @@ export async function repointedChanges(old: Run, now: Run, change: Change, quote
     return path && posix.join(folder, path, tool === typescript && !path.endsWith(".json") ? "tsconfig.json" : "");
   });
   if (!to || !change.files.some(({ path, status }) => path === to && status === "added")) return [];
-  const sections = new Sections(change);
+  const sections = sectionsOf(change);
   const base = await (from ? sections.inFile(tool, "base", from) : sections.inForce(tool, "base", old.folder));
   const head = await sections.inFile(tool, "head", to);
   if (!base || !head || base.document.fault || head.document.fault) return [];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Change, isFields, memoize, type Side } from "../../../src/sdk/builtin.js";
+import { type Change, isFields, memoize, memoizeWeakly, type Side } from "../../../src/sdk/builtin.js";
 import { isCode } from "../documents/code.js";
 import { type Document, parseDocument } from "../documents/document.js";
 import { type KeyPath, overlay, tableOf, valueAt } from "../documents/values.js";
@@ -71,6 +71,8 @@ export class Sections {
     return overlay(inherited, value);
   }
 }
+
+export const sectionsOf = memoizeWeakly((change: Change) => new Sections(change));
 
 function codeIn(root: unknown): Record<string, true> {
   return Object.fromEntries(

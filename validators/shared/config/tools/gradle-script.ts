@@ -1,5 +1,6 @@
 import type { Change } from "../../../../src/sdk/builtin.js";
 import { textOf, without } from "../../documents/values.js";
+import { RUNS_COMMANDS } from "../paths.js";
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{};\n]|[^"'/{};\n]+|./g;
 export const BUILD_LOGIC = /\.gradle(\.kts)?$|(^|\/)(buildSrc|build-logic)\/.*\.(kt|groovy|java)$/;
@@ -9,7 +10,6 @@ const LINTER = /\b(checkstyle|pmd|spotbugs|detekt|ktlint)/;
 const SELECTS = /^(filter\.)?(ex|in)clude\w*\b/;
 const OWN_BLOCK = /^(filter|use\w+(\(\))?)$/;
 const RUNS_GRADLE = /^-.*\bgradlew?(\.bat)? /m;
-const RUNS_COMMANDS = /(\.(ya?ml|sh)|akefile|Jenkinsfile)$/;
 
 interface Statement {
   /** The heads of the blocks around it, from the outermost. */
