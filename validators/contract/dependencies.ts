@@ -11,7 +11,7 @@ const MANIFEST_OR_SETTINGS =
 export default defineValidator({
   id: "contract:dependencies",
   description: "Lockfiles stay in step and verified, with no new install script or registry",
-  // To ask npm or pip for its default registry.
+  // To ask npm, Yarn or pip for its default registry.
   env: ["PATH", "HOME", "USERPROFILE", "APPDATA", "SYSTEMROOT"],
   options: z.strictObject({}),
   async run(context) {

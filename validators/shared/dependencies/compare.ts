@@ -39,9 +39,7 @@ export async function dependencyFindings(
   findings.push(...(await new StepJudge(change, quote).findings(manifests, lockfiles)));
   for (const file of files) {
     if (isLockfile(file) || REQUIREMENTS.test(file.path))
-      findings.push(
-        ...(await lockfileFindings(file, quote, (isFirst) => registriesAround(context, file.path, isFirst))),
-      );
+      findings.push(...(await lockfileFindings(file, quote, (hosts) => registriesAround(context, file.path, hosts))));
   }
   return findings;
 }

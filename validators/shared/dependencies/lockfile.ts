@@ -19,7 +19,7 @@ const FORGE = /^(http:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)$/;
 export async function lockfileFindings(
   file: ChangedFile,
   quote: Quote,
-  configured: (isFirst: boolean) => Promise<string[]>,
+  configured: (hosts: readonly string[]) => Promise<string[]>,
 ): Promise<Finding[]> {
   if (file.status === "added" || file.status === "deleted") return [];
   const head = (await file.read("head")) ?? "";
@@ -69,7 +69,7 @@ export async function lockfileFindings(
       .filter(([name]) => !known.includes(name))
       .map(([name, offset]) => ({ name, offset }));
     if (hosts.length > 0) {
-      const settings = await configured(known.every((host) => FORGE.test(host)));
+      const settings = await configured(known.filter((host) => !FORGE.test(host)));
       const usual = [...settings.flatMap(namesOf), ...[...(await base()).matchAll(CLONE)].map(([, host]) => host)];
       hosts = hosts.filter(({ name }) => !usual.includes(name));
     }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { type Change, LOCKFILE_MANIFESTS } from "../../../src/sdk/builtin.js";
 import { isSample } from "../documents/samples.js";
-import { without } from "../documents/values.js";
-import { defaultRegistry, type Runner } from "../registries/address.js";
+import { textsOf, without } from "../documents/values.js";
+import { defaultRegistry, type PackageManager, type Runner } from "../registries/address.js";
 import { plainAddress, withSecured } from "./addresses.js";
 import { type Former, formersAt, type ManifestChange } from "./manifests.js";
 import { mainRegistriesIn, registriesIn } from "./sources.js";
@@ -15,6 +15,7 @@ const ECOSYSTEMS: Readonly<Record<string, RegExp>> = {
   pip: /\.(txt|in)$|(pip\.(conf|ini)|Pipfile|(pyproject|uv)\.toml|(uv|poetry|pdm|Pipfile)\.lock)$/,
   bundler: /Gemfile(\.lock)?$/,
 };
+const MANAGERS: Readonly<Record<string, PackageManager[]>> = { npm: ["npm", "yarn"], pip: ["pip"] };
 const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|(bunfig|pyproject|uv)\.toml|pnpm-workspace\.yaml|(Pip|Gem)file)$/;
 
 export type Context = Runner & { change: Change };
@@ -65,30 +66,39 @@ export async function usualRegistries(
   const left = repointed.filter(
     ({ path, head }) => without(registriesIn(path, head), withSecured([...usual])).length > 0,
   );
-  const asked = open.filter((ecosystem) => left.some(({ path }) => ecosystemOf(path) === ecosystem));
-  const defaults = await Promise.all([...new Set(asked)].map((ecosystem) => defaultsOf(context, ecosystem)));
-  return [...usual, ...defaults.flat()];
+  const defaults = [...new Set(left.map(({ path }) => ecosystemOf(path)))].map(async (ecosystem) => {
+    const addresses = await defaultsOf(context, ecosystem);
+    return open.includes(ecosystem) || addresses.some((address) => usual.has(address)) ? addresses : [];
+  });
+  return [...usual, ...(await Promise.all(defaults)).flat()];
 }
 
 /**
  * The registries that the base's settings, beside a lockfile and above it, point its package manager at. Where they
- * name none, the first package from a registry brings in the default one.
+ * name none, the first package from a registry brings in the default one. `hosts` are those that the lockfile used.
  */
-export async function registriesAround(context: Context, lockfile: string, isFirst: boolean): Promise<string[]> {
+export async function registriesAround(
+  context: Context,
+  lockfile: string,
+  hosts: readonly string[],
+): Promise<string[]> {
   const { change } = context;
   const ecosystem = ecosystemOf(lockfile);
   const paths = (await change.list("base")).filter(
     (path) => SETTINGS.test(path) && lockfile.startsWith(path.replace(/[^/]*$/, "")) && ecosystemOf(path) === ecosystem,
   );
   const configured = (await formersAt(change, paths)).flatMap(({ path, base }) => registriesIn(path, base));
-  return configured.length === 0 && isFirst ? defaultsOf(context, ecosystem) : configured;
+  const defaults = await defaultsOf(context, ecosystem);
+  const isInUse = (address: string): boolean => configured.includes(address) || hosts.includes(new URL(address).host);
+  return configured.length + hosts.length === 0 || defaults.some(isInUse) ? [...configured, ...defaults] : configured;
 }
 
 function ecosystemOf(path: string): string {
   return Object.keys(ECOSYSTEMS).find((name) => ECOSYSTEMS[name]?.test(path)) ?? posix.basename(path);
 }
 
+/** The addresses of an ecosystem's public registry. A project that uses one of them may use any. */
 async function defaultsOf(runner: Runner, ecosystem: string): Promise<string[]> {
-  const address = ecosystem === "npm" || ecosystem === "pip" ? await defaultRegistry(runner, ecosystem) : undefined;
-  return address ? [plainAddress(address)] : [];
+  const addresses = await Promise.all((MANAGERS[ecosystem] ?? []).map((tool) => defaultRegistry(runner, tool)));
+  return textsOf(addresses).map(plainAddress);
 }

@@ -5,6 +5,7 @@ import { GateError, lazy, memoize, type ValidatorContext } from "../../../src/sd
 import type { AddedPackage } from "./added.js";
 
 export type Runner = Pick<ValidatorContext, "env" | "artifactsDir" | "workspaceRoot" | "signal">;
+export type PackageManager = "npm" | "yarn" | "pip";
 type Context = Runner & Pick<ValidatorContext<{ npmRegistry?: string; pypiIndex?: string }>, "options" | "change">;
 
 /** Finds the registry for a package: in the options, or else where the runner's own npm or pip would look. */
@@ -37,8 +38,9 @@ export function registryFinder(context: Context): (added: AddedPackage) => Promi
   };
 }
 
-/** The registry that the runner's npm or pip uses when nothing is configured. */
-export function defaultRegistry(context: Runner, tool: "npm" | "pip"): Promise<string | undefined> {
+/** The registry that the runner's own tool uses when nothing is configured. */
+export function defaultRegistry(context: Runner, tool: PackageManager): Promise<string | undefined> {
+  if (tool === "yarn") return ask(context, "yarn", ["config", "get", "registry", "--no-default-rc", "--offline"]);
   // Only its help tells pip's.
   if (tool === "pip")
     return askPip({ ...context, env: { ...context.env, PIP_CONFIG_FILE: devNull } }, "install", "--help");
@@ -67,11 +69,14 @@ function ask(
   const PATH = (env.PATH ?? "").split(delimiter).filter(outside).join(delimiter) || artifactsDir;
   const quiet = {
     COLUMNS: "1000",
+    COREPACK_ENABLE_NETWORK: "0",
+    COREPACK_ENABLE_PROJECT_SPEC: "0",
+    YARN_IGNORE_PATH: "1",
     npm_config_update_notifier: "false",
     npm_config_logs_max: "0",
     PIP_DISABLE_PIP_VERSION_CHECK: "1",
   };
-  // On Windows npm is a batch file. No argument holds anything that a shell would read.
+  // On Windows npm and Yarn are batch files. No argument holds anything that a shell would read.
   const settings = {
     cwd: artifactsDir,
     env: { ...Object.fromEntries(kept), ...quiet, PATH },
