@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { memoize, type Side } from "../../../src/sdk/builtin.js";
 import type { Quote } from "../documents/quote.js";
-import { without } from "../documents/values.js";
+import { overlay, without } from "../documents/values.js";
 import { pathsBelow } from "../source/below.js";
-import { ignoredElsewhere, withMoves } from "./moves.js";
+import { ignoredElsewhere, prefixesOf, withMoves } from "./moves.js";
 import type { Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
 import { typescript } from "./tools/typescript.js";
@@ -58,9 +58,23 @@ export class SettingsJudge {
       if (exemptions.length <= found.filter(isExemption).length)
         found = [...found.filter((one) => !isExemption(one)), ...exemptions];
     }
+    const parent = found.length > 0 ? await this.#parentOf(tool, base) : undefined;
+    if (parent) {
+      // To spell out what was inherited changes nothing.
+      const inherited = await judge({ ...comparison, base: overlay(tool.normalise?.(parent.value), before) });
+      found = found.filter(({ rule, at }) =>
+        inherited.some((one) => one.rule === rule && `${one.at.slice(0, 2)}` === `${at.slice(0, 2)}`),
+      );
+    }
     // A nested config often adds to the one above, so what it leaves out is not lost.
     return found
       .filter(({ side }) => !(nested && side === "base"))
       .map((one) => ({ ...one, at: [...head.at, ...one.at], what: `${tool.name}: ${one.what}` }));
+  }
+
+  async #parentOf(tool: Tool, { path, value }: Section): Promise<Section | undefined> {
+    const above = tool.buildsOn && path.includes("/") ? [".", ...prefixesOf(path).slice(0, -2)] : [];
+    const found = await Promise.all(above.map((folder) => this.sections.inForce(tool, "base", folder)));
+    return found.find((other) => other && tool.buildsOn?.(value, other.value));
   }
 }

@@ -44,6 +44,8 @@ export interface Tool {
   cascades?: boolean;
   /** A module's config builds on its parent's. */
   modular?: boolean;
+  /** Whether a section inherits the settings of this one, which stands in a folder above it. */
+  buildsOn?(section: unknown, other: unknown): boolean;
   /** The programs that may take over its job, as a pattern. */
   successors?: string;
   /** For a tool that runs without a config: whether the folder's files show that it was in use. */

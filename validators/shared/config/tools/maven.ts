@@ -1,5 +1,15 @@
 import type { Quote } from "../../documents/quote.js";
-import { entriesOf, listOf, overlay, type Table, tableOf, textOf, textsOf, valueAt } from "../../documents/values.js";
+import {
+  entriesOf,
+  listOf,
+  overlay,
+  type Table,
+  tableOf,
+  textOf,
+  textsOf,
+  valueAt,
+  without,
+} from "../../documents/values.js";
 import { flagChanges } from "../../shell/flags.js";
 import { groupBy } from "../../source/lists.js";
 import { anyNew, entryKept, foldersKept, notGrown, notShrunk, selection } from "../lists.js";
@@ -33,19 +43,46 @@ function below(value: unknown, tags: string): unknown[] {
     .reduce((found: unknown[], tag) => found.flatMap((one) => listOf(valueAt(one, tag))), listOf(value));
 }
 
+/** The configuration of each run of Surefire's in the test phase: its own run, and the further executions. */
+function testRunsOf(declarations: unknown[]): unknown[] {
+  const executions = below(declarations, "executions execution");
+  const own = executions.find((one) => valueAt(one, "id") === "default-test");
+  const further = executions.filter((one) => one !== own && below(one, "goals goal").includes("test"));
+  return [own, ...further]
+    .filter((one) => (valueAt(one, "phase") ?? "test") === "test")
+    .map((one) =>
+      below([...declarations, one], "configuration")
+        .map(tableOf)
+        .reduce<unknown>(overlay, {}),
+    )
+    .filter((run) =>
+      ["skip", "skipTests", "testFailureIgnore"].every((key) => (valueAt(run, key) ?? "false") === "false"),
+    );
+}
+
+/** What a plugin's runs select between them. One run may take the tests that another leaves out. */
+function selectionOf(parts: unknown[], runs: unknown[]): Table {
+  const taken = runs.flatMap((run) => without(below(run, "includes include"), below(run, "excludes exclude")));
+  const takesDefault = runs.some((run) => below(run, "includes include").length === 0);
+  const lists = {
+    excludes: without(below(parts, "excludes exclude"), runs.length > 1 ? taken : []),
+    includes: takesDefault ? [] : below(parts, "includes include"),
+  };
+  return Object.fromEntries(Object.entries(lists).map(([key, list]) => [key, list.length > 0 ? list : undefined]));
+}
+
 /** A plugin's configuration together with that of its executions. */
-function configurationOf(declarations: unknown[]): unknown {
+function configurationOf(name: string, declarations: unknown[]): unknown {
   const parts = [...below(declarations, "configuration"), ...below(declarations, "executions execution configuration")];
   const limits = below(parts, "rules rule").flatMap((rule) =>
     below(rule, "limits limit").map((limit) => {
-      const name = [valueAt(rule, "element"), ...below(rule, "includes include"), valueAt(limit, "counter")];
-      return [textsOf(name).join(" ") || "BUNDLE", valueAt(limit, "minimum")];
+      const scope = [valueAt(rule, "element"), ...below(rule, "includes include"), valueAt(limit, "counter")];
+      return [textsOf(scope).join(" ") || "BUNDLE", valueAt(limit, "minimum")];
     }),
   );
   return {
     ...tableOf(parts.map(tableOf).reduce<unknown>(overlay, {})),
-    excludes: below(parts, "excludes exclude"),
-    includes: below(parts, "includes include"),
+    ...selectionOf(parts, name === "maven-surefire-plugin" ? testRunsOf(declarations) : []),
     compilerArgs: [...below(parts, "compilerArgs arg"), ...below(parts, "compilerArgs compilerArg")],
     minimum: Object.fromEntries(limits),
   };
@@ -56,6 +93,7 @@ export const maven: Tool = {
   job: "build",
   modular: true,
   files: { "pom.xml": ["project"] },
+  buildsOn: (project, other) => valueAt(project, "parent", "artifactId") === (valueAt(other, "artifactId") ?? null),
   normalise(project) {
     const byDefault = below(project, "profiles profile").filter(
       (profile) => valueAt(profile, "activation", "activeByDefault") === "true",
@@ -75,7 +113,7 @@ export const maven: Tool = {
     ];
     return {
       ...Object.fromEntries(
-        [...groupBy(plugins, nameOf)].map(([name, all]) => [name, configurationOf(all.map(resolved))]),
+        [...groupBy(plugins, nameOf)].map(([name, all]) => [name, configurationOf(name, all.map(resolved))]),
       ),
       properties,
       modules: [...below(project, "modules module"), ...below(project, "profiles profile modules module")],
