@@ -18,12 +18,12 @@ import {
 } from "./cells.js";
 import { type Job, variablesOf } from "./pipeline.js";
 import type { Retirements } from "./retired.js";
-import { isImage, isSameVersion, isSuperseded, restates, unversioned } from "./versions.js";
+import { isImage, isSameVersion, isSuperseded, restates, uncontained, unversioned } from "./versions.js";
 import type { Weakening } from "./weakening.js";
 
 const SYSTEM = /windows|macos|ubuntu/gi;
 const CAPTION = /^(name|label|title|build|id|description)$/;
-const NOT_A_CHOICE = /shard|split|chunk|group|experimental/i;
+const NOT_A_CHOICE = /shard|split|chunk|group|experimental|timeout/i;
 
 export interface Surroundings {
   /** What jobs newly run with, to which an entry may have moved. */
@@ -151,7 +151,8 @@ export class MatrixJudge {
 
   #hasMoved([axis, value]: Entry): boolean {
     if (this.#head.valuesOf(axis).includes(value)) return false;
-    if (this.around.elsewhere.some((other) => isSameVersion(value, other))) return true;
+    const spellings = [value, uncontained([axis, value])[1]];
+    if (this.around.elsewhere.some((other) => spellings.some((one) => isSameVersion(one, other)))) return true;
     // Each check that took the value from the matrix may now run with it written out.
     const variable = variableFor(`matrix.${axis}`);
     const readers = this.#base.job.tasks.filter(({ check, text }) => check && text.includes(variable));

@@ -3,7 +3,7 @@ import type { Change } from "../../../src/sdk/builtin.js";
 import { without } from "../documents/values.js";
 import type { Run } from "../shell/project.js";
 import type { Entry } from "./cells.js";
-import { isOlder, numberIn, unversioned } from "./versions.js";
+import { isOlder, numberIn, uncontained, unversioned } from "./versions.js";
 
 const MANIFEST =
   /(^|\/)((package|composer)\.json|(pyproject|Cargo)\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|Directory\.Build\.props)$|\.(gemspec|[cf]sproj)$/;
@@ -59,7 +59,9 @@ export async function retirementsOf(change: Change): Promise<Retirements> {
 
   return {
     isGone: (name) => names.has(name),
-    isUnsupported([axis, value], others) {
+    isUnsupported(entry, given) {
+      const [axis, value] = uncontained(entry);
+      const others = given.map((other) => uncontained([axis, other])[1]);
       if (!RUNTIME.test(`${axis} ${value}`)) return false;
       const oldest = OLDEST.find(([axes]) => axes.test(axis))?.[1].exec(declarations)?.[1];
       if (oldest && isOlder(value, oldest)) return true;

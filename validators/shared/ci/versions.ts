@@ -1,6 +1,14 @@
 const IMAGE = /^(ubuntu|windows|macos)-/i;
 const VERSION = /-?(\d+(\.(\d+|x))*|latest)/;
 const ONLY_VERSION = /^(py(thon|py)?|node(\.?js)?|ruby|go|jdk|java|rust)?[ -]?[\d._x]+$/i;
+const LANGUAGE_CONTAINER =
+  /^(?:[\w.-]+\/)*(?:(node|python|ruby|go|rust|php)(?:lang)?[:-](\d[\d.]*)(?:-\w+)*|([\w-]+):(?:stable|latest))$/;
+
+/** A container's image as a setup action would name it: `ruby` and `3.1` for `library/ruby:3.1`. */
+export function uncontained([axis, value]: readonly [string, string]): [axis: string, value: string] {
+  const [, language = axis, version, name] = LANGUAGE_CONTAINER.exec(value) ?? [];
+  return [language, version ?? name ?? value];
+}
 
 export function isImage(value: string): boolean {
   return IMAGE.test(value);
