@@ -121,8 +121,9 @@ async function unknownEntries({ services, registry }: Engine, selected: Readonly
   return (await Promise.all(checked)).flat();
 }
 
-function refusals(policy: RunServices["policy"], { author, agent, detectedAgent = agent }: Task): Problem[] {
-  const message = author === "agent" ? (agentRefusal(policy, agent) ?? agentRefusal(policy, detectedAgent)) : undefined;
+function refusals(policy: RunServices["policy"], { author, agent, involvedAgents = [] }: Task): Problem[] {
+  const agents = author === "agent" ? [agent, ...involvedAgents] : [];
+  const message = agents.map((name) => agentRefusal(policy, name)).find(Boolean);
   if (message === undefined) return [];
   return [
     {

@@ -45,9 +45,12 @@ export function select(policy: Policy, { task, only, retrying }: Asked): Selecti
         return [];
       }
     });
-  const profile = task.author === "agent" && task.agent ? policy.agents[task.agent] : undefined;
+  const agents = new Set(task.author === "agent" ? [task.agent ?? "", ...(task.involvedAgents ?? [])] : []);
   const requested = [...new Set(idsOf(task.validators, "A requested validator"))].sort();
-  const labelled = new Set([...requested, ...idsOf(profile?.validators ?? [], `The profile of ${task.agent}`)]);
+  const ofProfiles = [...agents].flatMap((name) =>
+    idsOf(policy.agents[name]?.validators ?? [], `The profile of ${name}`),
+  );
+  const labelled = new Set([...requested, ...ofProfiles]);
 
   const chosen = new Map<string, Selected>();
   const run = (id: string, named: boolean): void => {

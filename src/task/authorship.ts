@@ -2,6 +2,7 @@ import { type AgentProfile, ownsEmail, ownsLogin, sameLogin } from "../model/age
 import type { Account, Commit, PullRequest } from "../model/forge.js";
 
 type Profiles = Readonly<Record<string, AgentProfile>>;
+type Origin = Pick<PullRequest, "author" | "headRef">;
 
 const DEPENDENCY_BOT =
   /^(dependabot|renovate|depfu|snyk|pyup|greenkeeper|pre-commit-ci|scala-steward)(-[\w-]+)?(\[bot\])?$/i;
@@ -16,23 +17,38 @@ export function isAgentAccount(profiles: Profiles, { login }: Account): boolean 
 }
 
 /** The agent whose own account or branch prefix this pull request has. */
-export function owningAgent(
-  profiles: Profiles,
-  { author, headRef }: Pick<PullRequest, "author" | "headRef">,
-): string | undefined {
-  const all = Object.values(profiles);
-  const byBranch = ({ branchPrefixes }: AgentProfile): boolean =>
-    branchPrefixes.some((prefix) => headRef.toLowerCase().startsWith(prefix.toLowerCase()));
-  return (all.find((profile) => ownsLogin(profile, author.login)) ?? all.find(byBranch))?.name;
+export function owningAgent(profiles: Profiles, pull: Origin): string | undefined {
+  return ownersOf(profiles, pull)[0];
 }
 
 /** The agent that a commit names as its author, committer or co-author. */
 export function signingAgent(profiles: Profiles, commit: Commit): string | undefined {
-  const { author, authorEmail, committerEmail, message } = commit;
+  return signersOf(profiles, commit)[0];
+}
+
+/** Every agent that the account, the branch or a commit shows, so that none can hide behind another. */
+export function agentsShown(profiles: Profiles, pull: Origin, commits: readonly Commit[]): string[] {
+  return [...new Set([...ownersOf(profiles, pull), ...commits.flatMap((commit) => signersOf(profiles, commit))])];
+}
+
+function ownersOf(profiles: Profiles, { author, headRef }: Origin): string[] {
+  return firstToFit(profiles, [
+    (profile) => ownsLogin(profile, author.login),
+    ({ branchPrefixes }) => branchPrefixes.some((prefix) => headRef.toLowerCase().startsWith(prefix.toLowerCase())),
+  ]);
+}
+
+function signersOf(profiles: Profiles, { author, authorEmail, committerEmail, message }: Commit): string[] {
   const emails = [authorEmail, committerEmail, ...[...message.matchAll(CO_AUTHOR)].map(([, email = ""]) => email)];
-  const signs = (profile: AgentProfile): boolean =>
-    ownsLogin(profile, author?.login ?? "") || emails.some((email) => ownsEmail(profile, email));
-  return Object.values(profiles).find(signs)?.name;
+  return firstToFit(profiles, [
+    (profile) => ownsLogin(profile, author?.login ?? ""),
+    ...emails.map((email) => (profile: AgentProfile) => ownsEmail(profile, email)),
+  ]);
+}
+
+/** Each sign belongs to one agent. */
+function firstToFit(profiles: Profiles, signs: readonly ((profile: AgentProfile) => boolean)[]): string[] {
+  return signs.flatMap((fits) => Object.values(profiles).find(fits)?.name ?? []);
 }
 
 /**

@@ -4,7 +4,7 @@ import type { FrozenSource, FrozenTask } from "../model/history.js";
 import type { Notice } from "../model/report.js";
 import type { PullRequestFacts, Task } from "../model/task.js";
 import type { TaskContribution } from "../sdk/plugin.js";
-import { isDependencyBot, owningAgent, signingAgent } from "./authorship.js";
+import { agentsShown, isDependencyBot, owningAgent } from "./authorship.js";
 import { closedByBody, distinctIssues } from "./closing.js";
 import { scopesOf } from "./freeze.js";
 import { taskOfLabels } from "./labels.js";
@@ -41,7 +41,8 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
   const linked = distinctIssues([...closedByBody(pull.body, forge), ...links]);
 
   const owner = owningAgent(agents, pull);
-  const detected = owner ?? before?.detected ?? commits.map((commit) => signingAgent(agents, commit)).find(Boolean);
+  const shown = agentsShown(agents, pull, commits);
+  const detected = owner ?? before?.detected ?? shown[0];
   // An agent may hold the token of the person who opened its pull request.
   const mayBeAgent =
     detected ?? taskOfLabels([...pull.labels, ...(before?.labels ?? []).map(({ name }) => name)]).agent;
@@ -63,6 +64,7 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
   const human = isDependencyBot(pull.author);
   const steered = human ? undefined : (taskOfLabels(chosen.map(({ name }) => name)).agent ?? owner ?? labelled.agent);
   const agent = human ? undefined : (steered ?? detected);
+  const involved = agent ? [...new Set([agent, detected ?? agent, ...shown])] : [];
 
   const { number, title, body, baseRef, headRef, draft } = pull;
   const facts = {
@@ -87,7 +89,7 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
   const validators = [
     ...labelled.validators,
     ...sourced.all.flatMap((source) => source.validators),
-    ...(agent ? [agent, detected ?? agent] : []).flatMap((name) => agents[name]?.validators ?? []),
+    ...involved.flatMap((name) => agents[name]?.validators ?? []),
     ...(inputs.validators ?? []),
   ];
   const allLimits = [...limits, ...sourced.all.map((source) => source.scope), ...(inputs.scopeLimits ?? [])];
@@ -99,7 +101,7 @@ export async function readTask(request: TaskRequest): Promise<PullTask> {
     id: `${forge.repository}#${number}`,
     author: agent ? "agent" : "human",
     agent,
-    detectedAgent: detected,
+    involvedAgents: involved,
     validators: [...new Set(validators)].sort(),
     scope: [...new Set([...scope, ...(inputs.scope ?? [])])],
     scopeLimits,

@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Scenario } from "../support/action.js";
+import { tempFolder } from "../support/environment.js";
 import { POLICY } from "../support/gate.js";
 import { JOB_TOKEN, STEER_TOKEN, startGitHub } from "../support/github/index.js";
+import { writeFiles } from "../support/repo.js";
 
 const NO_TODO = "validators:\n  contract:patterns: { options: { forbid: [TODO] }, skill: todos }\n";
 const SKILL = {
@@ -93,6 +95,25 @@ test("an agent that the policy blocks is not steered, whatever a label calls it"
   const { report, outputs } = await job.run({ inputs });
   expect(report.errors).toMatchObject([{ code: "agent-refused" }]);
   expect(outputs).toMatchObject({ attempt: "0", steered: "false" });
+});
+
+test.each([
+  ["an account that the repository gives to another", "agents: { ours: { logins: [dev] } }", "claude/cart", "Work"],
+  ["another's branch", "", "cursor/cart", "Work\n\nCo-authored-by: Claude <noreply@anthropic.com>"],
+  [
+    "an address that the repository gives to another",
+    "agents: { ours: { emails: [example.invalid] } }",
+    "cart",
+    "Work\n\nCo-authored-by: Dev <dev@example.invalid>\nCo-authored-by: Claude <noreply@anthropic.com>",
+  ],
+])("the org's rules for an agent hold behind %s", async (_, policy, headRef, message) => {
+  const job = await scenario(policy, { author: "dev", headRef });
+  job.push({ "src/b.ts": "b\n" }, { message });
+  const managed = "blockedAgents: [claude]\nagents: { claude: { validators: [boundary:size] } }";
+  const org = writeFiles(tempFolder("org"), { "managed.yml": managed });
+  const { report, statuses } = await job.run({ inputs: { "org-policy": org } });
+  expect(report.errors).toMatchObject([{ code: "agent-refused", message: expect.stringContaining("claude") }]);
+  expect(statuses).toHaveProperty("boundary:size");
 });
 
 test("the example agent workflow takes exactly what its policy makes the gate send", { timeout: 30_000 }, async () => {
