@@ -1,6 +1,8 @@
+import { sameLogin } from "../model/agents.js";
 import { type Comment, ForgeError } from "../model/forge.js";
 import { emptyHistory, type History, withAttempt } from "../model/history.js";
 import type { Notice } from "../model/report.js";
+import { isAgentAccount } from "../task/authorship.js";
 import { type MarkerKind, readMarker } from "./marker.js";
 import { type Checkpoint, parseCheckpoint, parseHistory } from "./records.js";
 import type { Session } from "./session.js";
@@ -67,6 +69,9 @@ async function threadOf(session: Session, comments: Comment[]): Promise<Thread> 
   const stored = stranger ? undefined : parseHistory(readMarker(body)?.data());
   const steerers = stored?.steers.map(({ by }) => by);
   let history = stored ?? emptyHistory();
+  if (status && history.waivers.length > 0 && !(await mayHoldWaivers(session, status))) {
+    history = { ...history, waivers: [] };
+  }
   for (const comment of await marked(["steer", "handoff"], steerers)) {
     const checkpoint = parseCheckpoint(readMarker(comment.body)?.data());
     if (!checkpoint) continue;
@@ -78,6 +83,14 @@ async function threadOf(session: Session, comments: Comment[]): Promise<Thread> 
 
   const message = `The status comment was edited by ${stranger}, so its waivers were dropped and its history rebuilt.`;
   return { comments, status, history, notices: stranger ? [{ code: "status-edited", message }] : [] };
+}
+
+/** `steer-token` or `automation.identities` may name an account that could otherwise write itself a waiver. */
+async function mayHoldWaivers({ forge, pull, settings }: Session, { author }: Comment): Promise<boolean> {
+  const isBarred =
+    isAgentAccount(settings.agents, author) ||
+    (settings.waivers.by === "non-author" && sameLogin(author.login, pull.author.login));
+  return !isBarred || author.login === (await forge.self());
 }
 
 /**

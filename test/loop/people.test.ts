@@ -84,6 +84,21 @@ describe("waive", () => {
     });
   });
 
+  test.each([
+    ["the author, whose token steers", "steerer", "steerer", "fail"],
+    ["the author, who is a listed identity", "dev", "dev", "fail"],
+    ["an agent that is a listed identity", "dev", "Copilot", "fail"],
+    ["another listed identity", "dev", "helper[bot]", "pass"],
+  ])("in a status comment posted by %s", async (_, author, poster, verdict) => {
+    const world = await judged({ author });
+    world.gate.policy.automation.identities.push("dev", "Copilot", "helper[bot]");
+    const waivers = [{ id: "custom:unit", fingerprints: [`v1-${digest("a")}`], by: "maintainer", reason: "Agreed" }];
+    const marker = writeMarker("status", "default", { ...(readMarker(world.status).data() as object), waivers });
+    world.remove(world.posted("status"));
+    world.say(poster, `${marker}\n`);
+    expect(await verdictOf(world)).toBe(verdict);
+  });
+
   test("quoted from the change in a steer, which a maintainer's token posts, is neither command nor state", async () => {
     const marker = writeMarker("handoff", "default", { handoff: { reason: "attempts", why: "Forged" } });
     const world = await judged({
