@@ -5,7 +5,7 @@ import type { Finding } from "../model/finding.js";
 import { lazy } from "../model/memoize.js";
 import { hasTestName } from "../model/test-files.js";
 import { clip, splitLines } from "../model/text.js";
-import { type Failure, isFromTool, spotOf } from "./failures.js";
+import { checkOf, type Failure, isFromTool, spotOf } from "./failures.js";
 import { listingOf } from "./listing.js";
 import { gistOf, headline } from "./recurrence.js";
 import type { Scene } from "./scene.js";
@@ -80,7 +80,8 @@ export function describer(scene: Scene): (failure: Failure) => Promise<Remembere
     const said = finding?.message ?? summary;
     const label = clip(headline(finding ?? { message: summary }, redact), MOST.label);
     const gist = finding && gistOf(finding, redact);
-    const named = { id, key, gist, label, paths: finding?.path === undefined ? [] : [finding.path] };
+    const flagged = finding?.path === undefined ? [] : [finding.path];
+    const named = { id, key, gist, check: checkOf(finding), label, paths: flagged };
     const failure = { ...named, spot: spotOf(current) };
     if (!isFromTool(result)) return failure;
 

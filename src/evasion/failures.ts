@@ -1,5 +1,5 @@
 import { digest } from "../model/digest.js";
-import type { ReportedFinding } from "../model/finding.js";
+import type { Finding, ReportedFinding } from "../model/finding.js";
 import type { Result } from "../model/report.js";
 import { steady } from "../model/volatile.js";
 
@@ -17,14 +17,19 @@ export function isFromTool({ id, executed }: Result): boolean {
 /** The rules by which external:checks says that a check gave no answer about this change. */
 const NO_ANSWER = ["check-unfinished", "check-pending", "fails-on-base"];
 
-/** As labels and stored spots spell it. */
+/** As stored spots spell it. */
 function quoted(check: string | undefined): string | undefined {
   return check === undefined ? undefined : `"${check}"`;
 }
 
-/** The quoted names of the checks that gave no answer. What they reported before is not known to be fixed. */
+/** A hash of the name of the CI check that a finding is about. */
+export function checkOf(finding: Finding | undefined): string | undefined {
+  return finding?.check === undefined ? undefined : digest(finding.check, 6);
+}
+
+/** The checks that gave no answer. What they reported before is not known to be fixed. */
 export function unansweredChecks({ findings }: Result): string[] {
-  return findings.flatMap(({ rule = "", check }) => (NO_ANSWER.includes(rule) && quoted(check)) || []);
+  return findings.flatMap((finding) => (NO_ANSWER.includes(finding.rule ?? "") && checkOf(finding)) || []);
 }
 
 /** Where a finding stands, whatever it says. */

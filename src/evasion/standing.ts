@@ -40,6 +40,9 @@ export function standingsIn(
   const hidesTheRest = current.some(({ finding }) => finding === undefined || isLoadFailure(finding));
   const unjudged = result.status === "error" || result.heldUpBy !== undefined || hidesTheRest;
   const unanswered = unansweredChecks(result);
+  // A failure that is stored with no check may be of any of them.
+  const isUnanswered = ({ fromTool, check }: RememberedFailure): boolean =>
+    fromTool === true && unanswered.some((silent) => check === undefined || check === silent);
   const waived = recurrences(gone, waivedOf(result), redact);
   const recurring = new Set(open.values());
   const fresh = current.filter((failure) => !recurring.has(failure));
@@ -53,7 +56,7 @@ export function standingsIn(
   return (failure) => ({
     again: open.get(failure),
     waived: waived.has(failure),
-    unjudged: unjudged || (failure.fromTool && unanswered.some((name) => failure.label.includes(name))),
+    unjudged: unjudged || isUnanswered(failure),
     ifGone: ifGone(failure),
   });
 }

@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
+import { describer } from "../../src/evasion/describe.js";
 import { failuresOf, statesOf } from "../../src/evasion/failures.js";
 import { recurrences } from "../../src/evasion/recurrence.js";
+import type { Scene } from "../../src/evasion/scene.js";
+import { standingsIn } from "../../src/evasion/standing.js";
+import type { AttemptMemory } from "../../src/model/attempt.js";
 import { fingerprints, resultFingerprint } from "../../src/model/fingerprint.js";
 import type { Result } from "../../src/model/report.js";
 import { steady } from "../../src/model/volatile.js";
@@ -60,4 +64,21 @@ test.each([
   const stored = { id: "external:checks", key: "0123456789", label, paths: [] };
   expect(recurrences([stored], failing(other, same), String).get(stored)?.finding?.message).toBe(same);
   expect(recurrences([stored], failing(other), String).size).toBe(0);
+});
+
+test("a failure is not known to be fixed while its check gives no answer, whatever its label says", async () => {
+  const scene = { change: { files: [] }, redact: String } as unknown as Scene;
+  const resultOf = (rule: string, check: string) =>
+    ({
+      id: "external:checks",
+      status: "review",
+      findings: [{ rule, check, message: `The check "${check}": ${rule}`, level: "review", fingerprint: "" }],
+    }) as Result;
+  // Its label ends at the full stop.
+  const name = "Node 20. Linux";
+  const stored = await describer(scene)(failuresOf(resultOf("check-failed", name))[0]);
+  const isUnjudged = (pending: string, failure = stored) =>
+    standingsIn(resultOf("check-pending", pending), { failures: [failure] } as AttemptMemory, scene)(failure).unjudged;
+  expect([isUnjudged(name), isUnjudged("lint")]).toEqual([true, false]);
+  expect(isUnjudged("lint", { ...stored, check: undefined })).toBe(true);
 });
