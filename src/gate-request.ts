@@ -22,6 +22,8 @@ export interface GateRequest {
   policyFrom?: "base" | "worktree";
   /** The caller may never need the change, so it is not read until asked for. */
   policyOnly?: boolean;
+  /** What `bootIfLikely` said. The engine then loads later, so that the plugins reach the worker sooner. */
+  workerBooted?: boolean;
   cacheDir?: string;
   log?: Log;
 }

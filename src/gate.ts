@@ -12,7 +12,6 @@ import { lazy } from "./model/memoize.js";
 import { createRedactor, type Redactor, redactAll, secretsIn } from "./model/redact.js";
 import { errorReport, type Report } from "./model/report.js";
 import { NO_PLUGINS, type PluginHost } from "./plugins/host.js";
-import { bootIfLikely } from "./plugins/look-ahead.js";
 import type { Policy } from "./policy/types.js";
 import { childEnvironment } from "./process/environment.js";
 import { Scratch } from "./process/scratch.js";
@@ -41,7 +40,6 @@ const SILENT: Log = { debug() {}, info() {}, warn() {} };
 /** Loads the policy and its plugins while git reads the change. Throws GateError. */
 export async function openGate(request: GateRequest): Promise<Gate> {
   const { repository, range, env, secrets = [], cacheDir, log = SILENT } = request;
-  const booted = await bootIfLikely(repository.layout.root);
   const scratch = new Scratch();
   const redact = createRedactor([...secrets, ...secretsIn(env)]);
   const change = lazy(() => readChange(repository, range, scratch));
@@ -54,7 +52,7 @@ export async function openGate(request: GateRequest): Promise<Gate> {
 
   // Git has its work by now, and does it while the rest loads.
   const engine = lazy(() => import("./run/run.js"));
-  if (!booted) void engine();
+  if (!request.workerBooted) void engine();
   const preload = ({ entries }: Policy): void => {
     engine().catch(() => {});
     // Whoever runs one of these hears if it cannot load.

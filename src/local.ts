@@ -23,7 +23,7 @@ export async function withLocalGate<Value>(
 ): Promise<Value> {
   const { directory, env, policyFrom, policyOnly, log } = options;
   // The engine loads, and a plugin's worker boots, while git starts.
-  const [repository, , { openGate }] = await Promise.all([
+  const [repository, workerBooted, { openGate }] = await Promise.all([
     Repository.open(directory, env, { willRead: true }),
     bootIfLikely(directory),
     import("./gate.js"),
@@ -38,6 +38,7 @@ export async function withLocalGate<Value>(
       policy,
       policyFrom,
       policyOnly,
+      workerBooted,
       log,
       cacheDir: cacheFolder(env),
     });

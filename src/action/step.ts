@@ -3,6 +3,7 @@ import type { GateRequest } from "../gate-request.js";
 import { GitHubClient } from "../github/client.js";
 import { GateError } from "../model/errors.js";
 import type { Forge } from "../model/forge.js";
+import { bootIfLikely } from "../plugins/look-ahead.js";
 import type { PolicyInputs } from "../policy/inputs.js";
 import { cacheFolder } from "../process/cache-folder.js";
 import type { Checkout } from "./checkout.js";
@@ -39,7 +40,7 @@ export function clientFor(
   );
 }
 
-export function openStepGate(
+export async function openStepGate(
   { env, job, inputs, tokens }: Given,
   request: Pick<GateRequest, "repository" | "range" | "policy" | "policyOnly">,
 ): Promise<Gate> {
@@ -57,5 +58,7 @@ export function openStepGate(
   // A job that ran the change's code may have written the cache, so the jobs that hold the tokens read none.
   const mayExecute = inputs.mode === "execute" || (inputs.mode === "all" && !tokens.steer && !isPrivileged(job));
   const cacheDir = mayExecute && !policy.tightenOnly ? cacheFolder(env) : undefined;
-  return openGate({ ...request, policy, env: trustedEnv, cacheDir, secrets: Object.values(tokens), log: LOG });
+  const workerBooted = await bootIfLikely(request.repository.layout.root);
+  const secrets = Object.values(tokens);
+  return openGate({ ...request, policy, env: trustedEnv, cacheDir, workerBooted, secrets, log: LOG });
 }

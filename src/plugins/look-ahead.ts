@@ -1,16 +1,16 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 
 const PLUGIN = /(?<!\.test|\.spec)\.[cm]?[jt]s$/;
 const IMPORTS_ZOD = /\bz\b[^;"']{0,200}\bfrom\s*["'](steergate|zod)/;
 const MOST_READ = { files: 4, bytes: 100_000 };
 
 /**
- * Boots a worker while git and the policy load, if this checkout holds plugins. Its files are only a hint: the trusted
- * commit decides what runs.
+ * Boots a worker while git and the policy load, if the checkout around this folder holds plugins. Its files are only a
+ * hint: the trusted commit decides what runs.
  */
-export async function bootIfLikely(checkout: string): Promise<boolean> {
-  const folder = join(checkout, ".steergate/plugins");
+export async function bootIfLikely(directory: string): Promise<boolean> {
+  const folder = join(likelyRoot(resolve(directory)), ".steergate/plugins");
   try {
     if (!statSync(folder, { throwIfNoEntry: false })) return false;
     const withZod = readdirSync(folder, { withFileTypes: true })
@@ -23,4 +23,10 @@ export async function bootIfLikely(checkout: string): Promise<boolean> {
   } catch {
     return false;
   }
+}
+
+/** Git would know better, but has not answered yet. */
+function likelyRoot(folder: string): string {
+  const parent = dirname(folder);
+  return parent === folder || existsSync(join(folder, ".git")) ? folder : likelyRoot(parent);
 }
