@@ -40,7 +40,7 @@ const SILENT: Log = { debug() {}, info() {}, warn() {} };
 /** Loads the policy and its plugins while git reads the change. Throws GateError. */
 export async function openGate(request: GateRequest): Promise<Gate> {
   const { repository, range, env, secrets = [], cacheDir, log = SILENT } = request;
-  const scratch = new Scratch();
+  const scratch = new Scratch(repository.layout.root);
   const redact = createRedactor([...secrets, ...secretsIn(env)]);
   const change = lazy(() => readChange(repository, range, scratch));
   // Whoever awaits the change hears of its failure.

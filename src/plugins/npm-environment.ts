@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { parse } from "ini";
 import { decode } from "../model/text.js";
-import { pathInside } from "../policy/folder-source.js";
 import { childEnvironment } from "../process/environment.js";
+import { pathInside } from "../process/path-inside.js";
 
 /**
  * What npm runs with. Started through `npx` or a package script, the gate inherits the checkout's .npmrc as variables

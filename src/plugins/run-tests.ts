@@ -1,8 +1,9 @@
 import { sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { GateError } from "../model/errors.js";
-import { folderSource, pathInside } from "../policy/folder-source.js";
+import { folderSource } from "../policy/folder-source.js";
 import { childEnvironment } from "../process/environment.js";
+import { pathInside } from "../process/path-inside.js";
 import { runProcess } from "../process/run.js";
 import { Scratch } from "../process/scratch.js";
 import { stagerFor } from "./modules/stage.js";

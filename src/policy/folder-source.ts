@@ -1,18 +1,13 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { writeBelow } from "../git/trees.js";
 import { GateError, messageOf } from "../model/errors.js";
 import { lazy, memoize } from "../model/memoize.js";
 import type { FileSource, SourceFile } from "../model/source.js";
+import { pathInside } from "../process/path-inside.js";
 import type { Scratch } from "../process/scratch.js";
 
 const ABSENT = ["ENOENT", "ENOTDIR"];
-
-/** The path from `root` with forward slashes, or nothing when it lies outside. */
-export function pathInside(root: string, path: string): string | undefined {
-  const inside = relative(root, path).replaceAll(sep, "/");
-  return isAbsolute(inside) || /^\.\.(\/|$)/.test(inside) ? undefined : inside;
-}
 
 /**
  * The files of a folder on disk. One that is absent is empty; one that cannot be read is an error.

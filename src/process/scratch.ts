@@ -7,10 +7,12 @@ import { temporaryFolder } from "./temporary.js";
 export class Scratch {
   #root?: { path: string; forget: () => void };
 
+  constructor(private readonly workspace?: string) {}
+
   /** A new, empty folder, by its real path. */
   folder(purpose: string): string {
     this.#root ??= {
-      path: realpathSync(temporaryFolder("steergate-")),
+      path: realpathSync(temporaryFolder("steergate-", this.workspace)),
       forget: atExit(() => this.remove()),
     };
     return mkdtempSync(join(this.#root.path, `${purpose}-`));

@@ -1,7 +1,10 @@
-import { mkdtempSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { GateError } from "../model/errors.js";
+import { pathInside } from "./path-inside.js";
+
+const SYSTEM_FOLDER = "/tmp";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "does not exist",
@@ -11,8 +14,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Makes something in the temporary folder. Throws GateError if that is of no use. */
-export function inTemporary<Made>(make: (folder: string) => Made): Made {
-  const folder = tmpdir();
+export function inTemporary<Made>(make: (folder: string) => Made, folder = tmpdir()): Made {
   try {
     return make(folder);
   } catch (thrown) {
@@ -25,6 +27,10 @@ export function inTemporary<Made>(make: (folder: string) => Made): Made {
   }
 }
 
-export function temporaryFolder(prefix: string): string {
-  return inTemporary((folder) => mkdtempSync(join(folder, prefix)));
+/** Not below `workspace` where there is a choice: from there, Node would find packages in the change's node_modules. */
+export function temporaryFolder(prefix: string, workspace?: string): string {
+  const isWithin = (folder: string): boolean =>
+    workspace !== undefined && existsSync(folder) && pathInside(workspace, realpathSync(folder)) !== undefined;
+  const parent = isWithin(tmpdir()) && existsSync(SYSTEM_FOLDER) ? SYSTEM_FOLDER : tmpdir();
+  return inTemporary((folder) => mkdtempSync(join(folder, prefix)), parent);
 }

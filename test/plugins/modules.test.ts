@@ -1,4 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../support/cli.js";
+import { TestRepo } from "../support/repo.js";
 import { load, run, validating } from "./support.js";
 
 const says = (name: string, expression: string) =>
@@ -125,3 +128,17 @@ test("zod is the SDK's own however it is imported, and a made `require` finds th
   expect(host.failures).toEqual([]);
   expect((await run(host, "custom:a")).summary).toBe("true,made");
 });
+
+test.skipIf(process.platform === "win32")(
+  "a temporary folder in the checkout gives a plugin no package of the change",
+  async () => {
+    const repo = TestRepo.create(
+      {
+        ".steergate/policy.yml": "preset: none\nvalidators: { custom:a: on }",
+        ".steergate/plugins/a.mjs": says("a", 'await import(String("word")).then(() => "found", () => "absent")'),
+      },
+      { "node_modules/word/index.js": "", "tmp/.keep": "" },
+    );
+    expect((await check(repo, [], { TMPDIR: join(repo.dir, "tmp") })).result("custom:a").summary).toBe("absent");
+  },
+);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { pathInside } from "../../process/path-inside.js";
 import { type Place, policyError } from "../errors.js";
-import { pathInside } from "../folder-source.js";
 import { type Home, pathIn, placeIn } from "../home.js";
 import type { PolicyRequest } from "../inputs.js";
 import { diskHome, homeFolder } from "../machine.js";

@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { RepositoryLayout } from "../../git/repository.js";
 import { digest } from "../../model/digest.js";
-import { pathInside } from "../../policy/folder-source.js";
+import { pathInside } from "../../process/path-inside.js";
 import type { Outcome } from "./outcome.js";
 
 const FORMAT_VERSION = 1;

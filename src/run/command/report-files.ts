@@ -4,8 +4,8 @@ import { basename, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { GateError } from "../../model/errors.js";
 import { decode } from "../../model/text.js";
-import { pathInside } from "../../policy/folder-source.js";
 import type { Format } from "../../policy/sections/command.js";
+import { pathInside } from "../../process/path-inside.js";
 import { MAX_OUTPUT_BYTES } from "../../process/run.js";
 
 /** More than the tick of the clock that stamps files. */
