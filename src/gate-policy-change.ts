@@ -1,7 +1,7 @@
 import { policyAt, type TrustedPolicy, touchesOnly } from "./gate-policy.js";
-import { faultsOf } from "./gate-policy-faults.js";
+import { faultsOf, type PolicyFault } from "./gate-policy-faults.js";
 import { pluginChanges } from "./gate-policy-plugins.js";
-import { mendedErrors, type Proposal } from "./gate-policy-repair.js";
+import { mendedErrors, type Proposal, runsAlike } from "./gate-policy-repair.js";
 import type { GateRequest } from "./gate-request.js";
 import { type Problem, problemOf } from "./model/errors.js";
 import type { Finding } from "./model/finding.js";
@@ -69,19 +69,22 @@ async function resultOf(
     }),
   );
   const findings = [...faults, ...repairs];
-  const summary =
-    faults.length > 0
-      ? `The policy that this change brings ${faults.some(({ level }) => !level) ? "is not valid" : "could not all be checked"}.`
-      : mended.length > 0
-        ? `The trusted policy is broken, and this change only repairs it. ${mended[0]?.message}`
-        : "The new policy is valid. It applies once it is merged.";
   const graded = await grade(
     { id: ID, level: "fail" },
-    { passed: findings.length === 0, summary, findings },
+    { passed: findings.length === 0, summary: summaryOf(faults, mended), findings },
     change,
     repository.layout.root,
   );
   return withWaivers({ ...graded, durationMs: 0 }, defaultEntry(ID), task);
+}
+
+function summaryOf(faults: readonly Finding[], [mended]: readonly Problem[]): string {
+  if (faults.some(({ level }) => !level)) return "The policy that this change brings is not valid.";
+  if (faults.some(({ level }) => level === "review"))
+    return "The policy that this change brings could not all be checked.";
+  if (faults.length > 0) return "The policy has faults that it had before this change.";
+  if (mended) return `The trusted policy is broken, and this change only repairs it. ${mended.message}`;
+  return "The new policy is valid. It applies once it is merged.";
 }
 
 async function examineNewPolicy(gate: PolicyChange): Promise<Proposal & { faults: Finding[] }> {
@@ -101,7 +104,13 @@ async function examineNewPolicy(gate: PolicyChange): Promise<Proposal & { faults
     bringsCode || unloadable.length > 0
       ? unloadable
       : await faultsOf(proposed, new Registry(proposed, without(services.plugins, altered), builtins));
-  const faults = found.filter(({ shared }) => !shared).map((fault) => faultAt(fault.place, fault));
+  const own = found.filter(({ shared }) => !shared);
+  const before = own.length > 0 ? await faultsOf(policy, new Registry(policy, services.plugins, builtins)) : [];
+  const isOld = ({ id, code }: PolicyFault): boolean =>
+    id !== undefined && before.some((old) => old.id === id && old.code === code) && runsAlike(policy, proposed, id);
+  const faults = own.map(
+    (fault): Finding => ({ ...faultAt(fault.place, fault), ...(isOld(fault) && { level: "warn" }) }),
+  );
   return { faults, proposed, altered };
 }
 

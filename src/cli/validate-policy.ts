@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { BUILTINS } from "../../validators/index.js";
 import { faultsOf } from "../gate-policy-faults.js";
 import { GateError, type Problem, problemOf } from "../model/errors.js";
@@ -36,15 +36,18 @@ export async function validatePolicyFolder(
   folder: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ problems: Problem[]; notices: Notice[]; validators: number; rules: number }> {
+  const named = resolve(folder);
+  // The policy.yml in there is a repository's, whose paths start from the root.
+  const root = basename(named) === OWN_FOLDER ? dirname(named) : named;
   const scratch = new Scratch();
   try {
-    const request = requestFor(resolve(folder), env, scratch);
+    const request = requestFor(root, env, scratch);
     const read = await readLayers(request, async (layers) => layers);
     const rules = read.layers.flatMap((layer) => (layer.written.rollout ?? []).map((_, index) => ({ layer, index })));
     const under = (chosen: typeof rules): Promise<Trial> => {
       const ruled = (base: Layer): Layer =>
         chosen.filter(({ layer }) => layer === base).reduce((layer, { index }) => withRule(layer, index), base);
-      return tryOut({ ...read, layers: read.layers.map(ruled) }, request, resolve(folder));
+      return tryOut({ ...read, layers: read.layers.map(ruled) }, request, root);
     };
     const trials = [await under([])];
     for (const [position, rule] of rules.entries()) {
@@ -97,6 +100,7 @@ async function tryOut(read: Layers, { env, scratch }: PolicyRequest, workspaceRo
     const ids = (await registry.catalog()).map(({ id }) => id);
     const problems = [
       ...plugins.failures,
+      ...plugins.unstarted,
       ...(await faultsOf(policy, registry)),
       ...(await skillProblems(policy, plugins)),
     ];

@@ -5,11 +5,14 @@ export interface Problem {
   fix: string;
   /** The file or package of each plugin that is at fault. */
   plugins?: string[];
+  /** The path of the executable that is at fault. */
+  executable?: string;
 }
 
 /** An expected failure. It is shown as its message and fix, never as a stack trace. */
 export class GateError extends Error implements Problem {
   override name = "GateError";
+  executable?: string;
 
   constructor(
     readonly code: string,
@@ -28,8 +31,8 @@ export function messageOf(thrown: unknown): string {
 const UNEXPECTED = { code: "internal", fix: "Run it again. If it persists, report it to the Steergate maintainers." };
 
 export function problemOf(thrown: unknown, fallback: Omit<Problem, "message"> = UNEXPECTED): Problem {
-  const { code, fix, plugins } = thrown instanceof GateError ? thrown : fallback;
-  return { code, message: messageOf(thrown), fix, ...(plugins && { plugins }) };
+  const { code, fix, plugins, executable } = thrown instanceof GateError ? thrown : fallback;
+  return { code, message: messageOf(thrown), fix, ...(plugins && { plugins }), ...(executable && { executable }) };
 }
 
 /** The command `id` cannot be run on the base. `label` names it for the reader. */

@@ -104,6 +104,8 @@ export interface PluginHost {
   readonly files: readonly string[];
   /** Plugins that could not be loaded. What they would have checked is unknown, so each is an error of the run. */
   readonly failures: readonly Problem[];
+  /** Plugins whose `init` failed. Only what relies on one is an error. */
+  readonly unstarted: readonly Problem[];
   /** Grows as things happen, up to `dispose`. */
   readonly events: readonly PluginEvent[];
   readonly middleware: readonly (Contribution & { point: MiddlewarePoint })[];
@@ -134,6 +136,7 @@ export const NO_PLUGINS: PluginHost = {
   labels: new Map(),
   files: [],
   failures: [],
+  unstarted: [],
   events: [],
   middleware: [],
   expectForms: [],

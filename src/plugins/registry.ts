@@ -25,7 +25,7 @@ export function clashOf(plugin: DefinedPlugin, earlier: readonly DefinedPlugin[]
 
 export function registryOf(
   plugins: readonly DefinedPlugin[],
-): Omit<PluginHost, "files" | "failures" | "events" | "dispose"> {
+): Omit<PluginHost, "files" | "failures" | "unstarted" | "events" | "dispose"> {
   const all = plugins.map(contributionsOf);
   const validators = new Map<string, PluginValidator[]>();
   for (const contributed of all.flatMap((plugin) => plugin.validators)) {

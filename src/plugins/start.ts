@@ -48,6 +48,7 @@ export async function startPlugins(
 
   const plugins: DefinedPlugin[] = [];
   const failures: Problem[] = [];
+  const unstarted: Problem[] = [];
   for (const { ref, label, running, defining } of loads) {
     const defined = await defining;
     if (defined === undefined) {
@@ -66,14 +67,15 @@ export async function startPlugins(
       });
     } else {
       plugins.push(accepted);
-      await initialise(accepted, request);
+      // It stays registered, so that whatever relies on it is an error and nothing else is.
+      await initialise(accepted, request).catch((thrown) => unstarted.push(problemOf(disable(running, thrown))));
     }
   }
 
   const dispose = async (): Promise<void> => {
     for (const { running, manifest } of plugins.toReversed()) await running.dispose(manifest.dispose !== undefined);
   };
-  return { ...registryOf(plugins), files: [...files], failures, dispose };
+  return { ...registryOf(plugins), files: [...files], failures, unstarted, dispose };
 }
 
 /** A file that another plugin imports is only a module of that one, unless it holds a whole definition. */
@@ -99,7 +101,6 @@ async function define(
   return { running, manifest: checkManifest(outline, stem), managed, authority, label, stem };
 }
 
-/** One whose `init` fails stays registered, so that whatever relies on it is an error and nothing else is. */
 async function initialise({ running, manifest }: DefinedPlugin, request: PluginRequest): Promise<void> {
   running.name = manifest.name;
   const env: Record<string, string> = {};
@@ -107,12 +108,8 @@ async function initialise({ running, manifest }: DefinedPlugin, request: PluginR
     const value = request.env[name];
     if (value !== undefined) env[name] = value;
   }
-  try {
-    await running.call("init", { workspaceRoot: request.workspaceRoot, env }, { what: "init" });
-    running.activate(manifest.version);
-  } catch (thrown) {
-    disable(running, thrown);
-  }
+  await running.call("init", { workspaceRoot: request.workspaceRoot, env }, { what: "init" });
+  running.activate(manifest.version);
 }
 
 function disable(running: RunningPlugin, thrown: unknown): GateError {

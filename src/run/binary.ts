@@ -19,20 +19,21 @@ const PROTOCOL =
 const STACK_FRAMES =
   /^([ \t]+at .*\n?|Traceback \(most recent call last\):\n| {2}File .*\n( {4}.*\n){0,4}(?= {2}File ))/gm;
 
+export function checkExecutable({ path, executable }: Binary): void {
+  if (executable) return;
+  const fix = `Run \`git add --chmod=+x ${path}\` and commit that to the base branch.`;
+  throw Object.assign(new GateError("not-executable", `${path} is not executable.`, fix), { executable: path });
+}
+
 /** Runs an executable of the trusted commit in the checkout. */
 export async function runBinary(
   entry: Entry,
-  { path, executable, folder }: Binary,
+  binary: Binary,
   services: RunServices,
   context: ValidatorContext,
 ): Promise<ValidatorResult> {
-  if (!executable) {
-    throw new GateError(
-      "not-executable",
-      `${path} is not executable.`,
-      `Run \`git add --chmod=+x ${path}\` and commit that to the base branch.`,
-    );
-  }
+  checkExecutable(binary);
+  const { path, folder } = binary;
   const contextFile = join(services.scratch.folder("context"), "context.json");
   writeFileSync(contextFile, JSON.stringify(await contextData(entry.id, context)));
   const { workspaceRoot, signal } = context;

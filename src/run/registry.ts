@@ -28,6 +28,8 @@ export interface Definition {
   optionsSchema?(): Promise<JsonSchema | undefined>;
   /** Throws GateError for options that a run would refuse. Commands and binaries take any. */
   checkOptions?(options: unknown): unknown;
+  /** Throws GateError for whatever else would make every run of it an error. */
+  checkSetUp?(): Promise<void>;
 }
 
 export interface CatalogItem extends Partial<Omit<Definition, "origin">> {
@@ -59,7 +61,10 @@ export class Registry {
     const borrowsCommand = used !== undefined && isCommand(used) && mayImplement(used);
     if (isCommand(entry) || borrowsCommand) {
       const settings = isCommand(entry) ? entry : { ...used, ...definedOnly(entry) };
-      return { origin: "command", validator: commandAdapter(settings, services) };
+      const checkSetUp = async (): Promise<void> => {
+        if (settings.expect) (await import("./command/expect.js")).judgeOf(settings, settings.expect, this.plugins);
+      };
+      return { origin: "command", validator: commandAdapter(settings, services), checkSetUp };
     }
 
     const wanted = entry.use ?? entry.id;
@@ -77,7 +82,9 @@ export class Registry {
     for (const folder of this.policy.validatorDirs) {
       for (const path of names.map((inside) => posix.join(folder.path, inside))) {
         const binary = binaries.find((candidate) => candidate.folder === folder && candidate.path === path);
-        if (binary) return { origin: "binary", definedIn: path, validator: binaryAdapter(entry, binary, services) };
+        if (binary === undefined) continue;
+        const checkSetUp = async (): Promise<void> => (await import("./binary.js")).checkExecutable(binary);
+        return { origin: "binary", definedIn: path, validator: binaryAdapter(entry, binary, services), checkSetUp };
       }
     }
     const builtin = await this.builtin(wanted);

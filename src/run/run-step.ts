@@ -3,13 +3,11 @@ import type { Range } from "../git/range.js";
 import { GateError, problemOf } from "../model/errors.js";
 import { lazy } from "../model/memoize.js";
 import type { Result } from "../model/report.js";
-import { rankOf } from "../plugins/host.js";
-import type { Entry, Policy } from "../policy/types.js";
 import type { Surroundings } from "./context.js";
 import { grade } from "./grade.js";
 import { invoke } from "./invoke.js";
 import type { Remembering } from "./remembering.js";
-import { suiteOf } from "./select.js";
+import { checkSuite } from "./select.js";
 import type { ShardResults } from "./shards.js";
 import { errored, executes, narrowed, requires, type Step, skipped } from "./step.js";
 
@@ -68,17 +66,6 @@ export function stepRunner(
       return errored(step, problemOf(thrown), elapsed());
     }
   };
-}
-
-/** A sealed validator is only as sealed as the command that it repeats. */
-function checkSuite(entry: Entry, { entries }: Policy): void {
-  const suite = entries.get(suiteOf(entry) ?? "");
-  if (suite === undefined || rankOf(suite) >= rankOf(entry)) return;
-  throw new GateError(
-    "unmanaged-suite",
-    `It is managed, and its suite ${suite.id} is not, so the repository could replace what it runs.`,
-    `Define ${suite.id} in the same managed file. \`allowOverride: [command]\` there lets each repository set the command.`,
-  );
 }
 
 function notCheckedOut(head: string): GateError {

@@ -1,8 +1,9 @@
-import { type Problem, problemOf } from "../model/errors.js";
+import { GateError, type Problem, problemOf } from "../model/errors.js";
 import { type Level, stricter } from "../model/finding.js";
 import { parseId } from "../model/ids.js";
 import type { Notice } from "../model/report.js";
 import type { Task } from "../model/task.js";
+import { rankOf } from "../plugins/host.js";
 import { entryFor, requestedEntryFor } from "../policy/entry.js";
 import type { Entry, Policy } from "../policy/types.js";
 
@@ -94,6 +95,17 @@ function withSuiteNeeds(entry: Entry, { entries }: Policy): Entry {
 /** The command that a validator of executed proof repeats. */
 export function suiteOf({ options: { suite } }: Entry): string | undefined {
   return typeof suite === "string" ? suite.trim().toLowerCase() : undefined;
+}
+
+/** A sealed validator is only as sealed as the command that it repeats. */
+export function checkSuite(entry: Entry, { entries }: Policy): void {
+  const suite = entries.get(suiteOf(entry) ?? "");
+  if (suite === undefined || rankOf(suite) >= rankOf(entry)) return;
+  throw new GateError(
+    "unmanaged-suite",
+    `It is managed, and its suite ${suite.id} is not, so the repository could replace what it runs.`,
+    `Define ${suite.id} in the same managed file. \`allowOverride: [command]\` there lets each repository set the command.`,
+  );
 }
 
 function unmetCondition({ id, when }: Entry, { author }: Task): string | undefined {

@@ -12,6 +12,7 @@ const problem = z.object({
   message: z.string(),
   fix: z.string(),
   plugins: z.optional(z.array(z.string())),
+  executable: text,
 });
 const finding = { ...findingShape(), level: z.enum(LEVELS), fingerprint: z.string().check(z.regex(/^[\w-]{1,64}$/)) };
 const shardNumber = z.int().check(z.positive(), z.maximum(MAX_SHARDS));

@@ -23,6 +23,8 @@ test.each([
   ["an unknown key", "preset: none\nvalidator: {}\n", 2],
   ["an unknown id", "preset: none\nvalidators:\n  boundary:sise: on\n", 3],
   ["a bad option", "preset: none\nvalidators:\n  boundary:size: { options: { maxFiles: many } }\n", 3],
+  ["an unknown form", "preset: none\nvalidators:\n  custom:a: { command: ls, expect: empty }\n", 3],
+  ["no such suite", "preset: none\nvalidators:\n  regression:diff-coverage: { options: { suite: custom:a } }\n", 3],
 ])("with %s, a new policy fails at its line, and repairing it gets review", async (_, broken, line) => {
   const breaks = await runGate(TestRepo.create({ [POLICY]: strict }, { [POLICY]: broken }));
   expect(breaks.report.verdict).toBe("fail");
@@ -37,6 +39,27 @@ test.each([
   expect((await runGate(repo)).report.verdict).toBe("error");
   repo.write({ src: null, [POLICY]: `${broken}# still broken\n` });
   expect((await runGate(repo)).report.verdict).toBe("error");
+});
+
+test("a fault that the policy already had blocks only the change that wakes it", async () => {
+  const dormant = "preset: none\nvalidators:\n  boundary:size: { when: requested, options: { maxFiles: many } }\n";
+  const repo = TestRepo.create({ [POLICY]: dormant }, { [POLICY]: `# Note\n${dormant}` });
+  expect((await runGate(repo)).statuses).toMatchObject({ "contract:policy": "warn" });
+  repo.write({ [POLICY]: dormant.replace("requested", "always") });
+  expect((await runGate(repo)).statuses).toMatchObject({ "contract:policy": "fail" });
+});
+
+test("a misspelt id is repaired even when a label asks for the one that it resembles", async () => {
+  const repo = TestRepo.create({ [POLICY]: strict.replace("size", "sise") }, { [POLICY]: strict });
+  expect((await runGate(repo, { task: { validators: ["boundary:size"] } })).report.verdict).toBe("review");
+  expect((await runGate(repo, { task: { validators: ["boundary:sise"] } })).report.verdict).toBe("error");
+});
+
+test("a binary is not repaired by an edit of a file whose name ends alike", async () => {
+  const base = { [POLICY]: "preset: none\nvalidatorDirs: [ci/checks, checks]\n", "ci/checks/boundary/size": "exit 0" };
+  const policy = `${base[POLICY]}validators: { custom:a: { command: ls, needs: [boundary:size] } }`;
+  const repo = TestRepo.create({ ...base, [POLICY]: policy }, { "checks/boundary/size": "#!/bin/sh" });
+  expect((await runGate(repo)).report.errors).toMatchObject([{ executable: "ci/checks/boundary/size" }]);
 });
 
 test("a repair of an `extends` that cannot be read gets review, and nothing else gets through", async () => {
@@ -78,7 +101,7 @@ test.each([
 ])("a comment does not repair %s, and an edit of it may", async (_, policy, path) => {
   const repo = TestRepo.create({ [POLICY]: policy, [path]: "throw 1;\n" }, { [POLICY]: `# Note\n${policy}` });
   expect((await runGate(repo)).report.verdict).toBe("error");
-  expect((await runGate(repo.write({ [path]: "throw 2;\n" }))).report.verdict).toBe("review");
+  expect((await runGate(repo.write({ [path]: "#!/usr/bin/env node\n" }))).report.verdict).toBe("review");
 });
 
 test.each([

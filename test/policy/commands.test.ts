@@ -92,6 +92,8 @@ test("a repository's code can neither shadow, wrap nor starve a managed validato
 
 describe("policy validate", () => {
   const rule = (name: string, entry: string) => `  - { match: { repositories: ${name} }, validators: { ${entry} } }\n`;
+  const repeating = (name: string) => `validators:\n  regression:${name}: { options: { suite: custom:unit } }\n`;
+  const UNIT = "  custom:unit: { command: make, format: junit }\n";
 
   test.each<[Edits, string]>([
     [
@@ -111,9 +113,21 @@ describe("policy validate", () => {
     [{ "policy.yml": "validators: { boundary:size: { skill: gone } }" }, "names the skill gone"],
     [{ "managed-config.json": '{ "validators": { "custom:gone": "on" } }' }, "custom:gone"],
     [{ ".steergate/policy.yml": "validators: { custom:gone: on }" }, ".steergate/policy.yml:1"],
+    [{ "managed.yml": "validators: { custom:a: on }", "validators/custom/a": "exit 0" }, "is not executable"],
+    [{ "managed.yml": "validators: { custom:a: { command: ls, expect: empty } }" }, 'has no form "empty"'],
+    [{ "policy.yml": repeating("base-tests") }, "has no entry custom:unit"],
+    [{ "policy.yml": `${repeating("diff-coverage")}${UNIT}` }, "no report of the right kind"],
+    [{ "managed.yml": repeating("base-tests"), "policy.yml": `validators:\n${UNIT}` }, "its suite custom:unit is not"],
+    [{ "policy.yml": "", "plugins/a.mjs": 'export default { name: "a", init() { throw 1; } };' }, "init failed"],
   ])("finds %j", async (files, message) => {
     const { problems } = await validatePolicyFolder(folder(files), cleanEnv());
     expect(problems).toMatchObject([{ message: expect.stringContaining(message) }]);
+  });
+
+  test("takes a repository's own folder for that repository", async () => {
+    const policy = `validatorDirs: [tools]\n${repeating("base-tests")}${UNIT}  custom:a: on`;
+    const root = folder({ ".steergate/policy.yml": policy, "tools/a": "#!/bin/sh" });
+    expect((await validatePolicyFolder(`${root}/.steergate`, cleanEnv())).problems).toEqual([]);
   });
 
   test("lets a rule refine an earlier one, and notes exceptions that have ended", async () => {

@@ -1,7 +1,7 @@
 import { GateError } from "../../model/errors.js";
 import { didYouMean } from "../../model/suggest.js";
 import { COVERAGE_FORMATS, type Format, isOneOf, TEST_FORMATS } from "../../policy/sections/command.js";
-import type { Entry } from "../../policy/types.js";
+import type { Entry, Policy } from "../../policy/types.js";
 import type { Suites } from "../../sdk/suites.js";
 import type { RunServices } from "../services.js";
 import { mergedCoverage } from "./coverage.js";
@@ -13,14 +13,14 @@ export function createSuites(services: RunServices): (signal: AbortSignal) => Su
   const runner = CommandRunner.of(services);
   return (signal) => ({
     async tests(id, mix) {
-      const entry = suiteOf(id, TEST_FORMATS, services);
+      const entry = suiteNamed(id, TEST_FORMATS, services.policy);
       if (entry.command === undefined)
         throw badSuite(`${id} only reads a report, so it cannot be run again.`, TEST_FORMATS);
       const outcome = await runner.run(entry, mix, services.change, signal);
       return { tests: outcome.tests, broken: whyNotWhole(outcome) };
     },
     async coverage(id) {
-      const entry = suiteOf(id, COVERAGE_FORMATS, services);
+      const entry = suiteNamed(id, COVERAGE_FORMATS, services.policy);
       const outcome = await runner.run(entry, { side: "head" }, services.change, signal);
       // Runners write no coverage when a test fails, and that failure is the suite's to report.
       if (outcome.broken !== undefined && (outcome.exitCode === 0 || outcome.exitCode >= 126)) {
@@ -33,7 +33,8 @@ export function createSuites(services: RunServices): (signal: AbortSignal) => Su
   });
 }
 
-function suiteOf(id: string, formats: readonly Format[], { policy }: RunServices): Entry {
+/** Throws GateError unless it is a command with a report of one of these formats. */
+export function suiteNamed(id: string, formats: readonly Format[], policy: Policy): Entry {
   const entry = policy.entries.get(id.trim().toLowerCase());
   if (entry === undefined)
     throw badSuite(`The policy has no entry ${id}.${didYouMean(id, [...policy.entries.keys()])}`, formats);
