@@ -5,7 +5,7 @@ import { STRICT_SHELL } from "../shell/shells.js";
 import { groupBy } from "../source/lists.js";
 import { cellsOf, matrixOf, mayFail } from "./cells.js";
 import { expressionOf, neverHolds } from "./conditions.js";
-import { gatingEvent, isOff, needsDeadJob, toleration } from "./gating.js";
+import { gatingEvent, isOff, needsDeadJob, runs, toleration } from "./gating.js";
 import type { Job, Task } from "./pipeline.js";
 import { isImage, unversioned } from "./versions.js";
 import type { Weakening } from "./weakening.js";
@@ -27,6 +27,13 @@ function isOutcomeUsed({ settings }: Job, id: string): boolean {
     commandsOf(textOf(run), STRICT_SHELL).every((command) => !doesWork(command)) &&
     !/\bexit\b/.test(textOf(run));
   return reads(settings.outputs) || listOf(settings.steps).some((step) => reads(step) && !onlyTells(tableOf(step)));
+}
+
+/** As `canBlock`, but only a failure that is tolerated always, and that nothing reads, goes unheeded. */
+export function isHeeded(task: Task): boolean {
+  const isIgnored = (settings: Table): boolean =>
+    /^true$/i.test(toleration(settings)) && !isOutcomeUsed(task.job, textOf(settings.id));
+  return runs(task) && !needsDeadJob(task.job) && ![task.step, task.job.settings].some(isIgnored);
 }
 
 /** The runners in a job's matrix whose system its fixed `runs-on` rules out. */

@@ -13,7 +13,7 @@ import { groupBy } from "../source/lists.js";
 import { cellsOf, spellingsOf } from "./cells.js";
 import { canBlock, gatingEvent, isOff, runs } from "./gating.js";
 import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
-import { placeChanges, platformsLeft } from "./places.js";
+import { isHeeded, placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
 import { resolved, throughScripts } from "./routes.js";
 import { isChosenByVariable, mayBeHook, takesOverVariant } from "./stand-ins.js";
@@ -74,7 +74,12 @@ export class TaskJudge {
   }
 
   async findings(): Promise<Finding[]> {
-    const unreplaced = await this.#unreplaced();
+    // A step that cannot fail the run takes the place only of one that could not either.
+    const heeded = this.#gone.filter(isHeeded);
+    const unreplaced = [
+      ...(await this.#unreplaced(heeded, this.#live.filter(isHeeded))),
+      ...(await this.#unreplaced(without(this.#gone, heeded), this.#live)),
+    ];
     const swapped = this.#pairs.filter(([old, task]) => workOf(old.check) !== workOf(task.check) && canBlock(old));
     const routes = await throughScripts(
       [...without(this.#gone, unreplaced).filter(canBlock), ...swapped.map(([old]) => old)],
@@ -127,13 +132,12 @@ export class TaskJudge {
   }
 
   /** The checks that are gone, and in whose place the change puts nothing. */
-  async #unreplaced(): Promise<Task[]> {
+  async #unreplaced(gone: readonly Task[], live: readonly Task[]): Promise<Task[]> {
     const { head, successors, projects } = this.pipelines;
-    const live = this.#live;
     // A newly called workflow that is not among the changed ones may hold any of the checks.
     const inSight = new Set(head.map(({ pipeline }) => `./${pipeline.path}`));
     const callsOut = ({ step, text }: Task): boolean => !!step.uses && /\.ya?ml$/.test(text) && !inSight.has(text);
-    if (this.#gone.length === 0 || live.some(callsOut)) return [];
+    if (gone.length === 0 || live.some(callsOut)) return [];
 
     const inner = (await Promise.all(live.map((task) => projects.head.inside(task)))).flat();
     // A matrix may name the scripts that a step runs.
@@ -182,7 +186,7 @@ export class TaskJudge {
         )
       );
     };
-    return this.#gone.filter((task) => !isReplaced(task));
+    return gone.filter((task) => !isReplaced(task));
   }
 
   /** One finding for the checks that a job lost. It only warns when each still runs, or has nothing left to check. */
