@@ -50,11 +50,6 @@ const ACTIONS: [Family, RegExp][] = [
   ["types", /mypy|pyright/],
   ["test", /cypress-io\/github-action/],
 ];
-const FLAG_VARIABLES: [RegExp, string][] = [
-  [/^py\.?test$/, "PYTEST_ADDOPTS"],
-  [/^go test$/, "GOFLAGS"],
-  [/^mvn$/, "MAVEN_ARGS"],
-];
 const NAMED_CHECK = /^(run (\w+ ){0,2}|(unit|integration|e2e) )?(tests?|lint|type[- ]?check)$/i;
 const DELEGATE =
   /^(\.{0,2}[/\\]|\w+\/|\$)|^(make|just|task|nox|tox|rake|turbo|nx|bash|sh|pwsh|node|python3?|poe|invoke|mage|nuke|earthly|dagger|dotnet-releaser|dotnet[- ]cake|cargo (xtask|make)|(mise|pixi) run|deno task)( |$)/;
@@ -137,12 +132,8 @@ function tasksOf(job: Job, at: KeyPath, step: Table, handedOn: Table): Task[] {
   const tasks = commandsOf(withFlags(script, variables), workflowShell(shell), job.pipeline.document.text).flatMap(
     (command) => {
       if (command.words[0] === "cd") folder = posix.join(folder, command.words[1] ?? "", ".");
-      return stepsIn(command).map(({ check, ...rest }): Task => {
-        const own = { ...variables, ...rest.variables };
-        const flags = own[FLAG_VARIABLES.find(([tools]) => tools.test(check?.tool ?? ""))?.[1] ?? ""];
-        const task = { ...place, ...rest, folder, variables: own, delegates: DELEGATE.test(rest.text) };
-        return { ...task, check: check && flags ? { ...check, args: [...check.args, ...wordsIn(flags)] } : check };
-      });
+      const steps = stepsIn({ ...command, variables: { ...variables, ...command.variables } });
+      return steps.map((one): Task => ({ ...place, ...one, folder, delegates: DELEGATE.test(one.text) }));
     },
   );
   const last = tasks.at(-1);

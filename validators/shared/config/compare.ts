@@ -11,6 +11,7 @@ import {
 import { lineOfWords } from "../documents/lines.js";
 import { type Quote, unreadable } from "../documents/quote.js";
 import { listOf, textOf, valueAt } from "../documents/values.js";
+import type { Command } from "../shell/commands.js";
 import { MAKEFILE, makeTargets } from "../shell/makefile.js";
 import { commandsOfScript, projectsOf } from "../shell/project.js";
 import { packageScripts, type Scripts } from "../shell/scripts.js";
@@ -76,12 +77,15 @@ export class ConfigJudge {
 
   async #findingsInShellScript(file: ChangedFile): Promise<Finding[]> {
     const { path } = file;
-    const scriptOn = async (side: Side): Promise<Scripts | undefined> => {
-      const commands = commandsOfScript(path, (await file.read(side)) ?? "");
-      return commands && { noun: "script", at: () => [], commands: new Map([[path, commands]]) };
-    };
-    const [base, head] = await Promise.all([scriptOn("base"), scriptOn("head")]);
-    if (!base || !head) return [];
+    const [before, after] = await Promise.all([file.read("base"), file.read("head")]);
+    const [old, now] = [commandsOfScript(path, before), commandsOfScript(path, after)];
+    if (!old || !now) return [];
+    const scriptOf = (commands: Command[]): Scripts => ({
+      noun: "script",
+      at: () => [],
+      commands: new Map([[path, commands]]),
+    });
+    const [base, head] = [scriptOf(old), scriptOf(now)];
     const found = await new ScriptJudge(path, base, head, projectsOf(this.change), this.quote).looseningsOfFile();
     return found.map(({ rule, what }) => ({ rule, path, message: `${what}. ${ADVICE}` }));
   }

@@ -15,6 +15,8 @@ export interface Declared {
 export const REQUIREMENTS = /(^|\/)([^/]*requirements[^/]*|requirements\/[^/]+)\.(txt|in)$/;
 
 const REQUIREMENT = /^([A-Za-z\d][\w.-]*)\s*(\[[^\]]*\])?\s*((?:[<>=!~@;(].*)?)$/;
+/** pip also takes an address with no name before it. */
+const BARE_ADDRESS = /^(?:(?:-e|--editable)[ =]+)?((?:\w+\+\w+|https?):\/\/\S+\/\S+)/gm;
 
 export function pythonName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, "-");
@@ -135,7 +137,11 @@ export function declaredIn(path: string, value: unknown): Declared[] {
 export function overridesIn(root: unknown): Declared[] {
   if (typeof root === "string") {
     const gems = matchesIn(root, /^\s*gem[\s(]+["']([\w.-]+)["'][^#]*\bgit(?:hub)?(?::|\s*=>)\s*["']([^"']+)/);
-    return gems.map(({ name, spec }) => ({ name, spec: `git:${spec}` }));
+    const unnamed = [...root.matchAll(BARE_ADDRESS)].map(([, spec = ""]) => ({
+      name: posix.basename(spec.replace(/[?#].*/, "")),
+      spec,
+    }));
+    return [...gems.map(({ name, spec }) => ({ name, spec: `git:${spec}` })), ...unnamed];
   }
   const patches = entriesOf(valueAt(root, "patch")).map(([, table]) => table);
   const tables = [["overrides"], ["resolutions"], ["pnpm", "overrides"], ["workspace", "dependencies"]].map((path) =>

@@ -24,7 +24,7 @@ const NPM: Layout = {
   hash: /"integrity"\s*:\s*"sha/,
   unhashed: /"(link|inBundle|extraneous)"\s*:\s*true|"resolved"\s*:\s*"(git|file)/,
 };
-const TOML_ENTRY = /^\[\[package\]\]\r?\nname = "(.+)"/gm;
+const TOML_ENTRY = /^\[\[package\]\][ \r]*\nname = "(.+)"/gm;
 const PYTHON: Layout = {
   start: TOML_ENTRY,
   hash: /hash = "\w+:\w/,
@@ -35,12 +35,12 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   "package-lock.json": NPM,
   "npm-shrinkwrap.json": NPM,
   "yarn.lock": {
-    start: /^"?(@?[^\s@"#]+)@.*:\r?$/gm,
+    start: /^"?(@?[^\s@"#]+)@.*: *$/gm,
     hash: /^ {2}(integrity|checksum:) \S/m,
     unhashed: /@(workspace|link|portal|file|patch|git\S*):|conditions:|codeload/,
   },
   "pnpm-lock.yaml": {
-    start: /^ {2}['"]?\/?(@?[^\s@'"]+)@.*:\r?\n(?= {4}resolution:)/gm,
+    start: /^ {2}['"]?\/?(@?[^\s@'"]+)@.*:[ \r]*\n(?= {4}resolution:)/gm,
     hash: /integrity: sha/,
     unhashed: /type: (git|directory)|directory:|codeload|gitHosted/,
   },

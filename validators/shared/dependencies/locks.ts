@@ -19,7 +19,7 @@ type LockReader = (text: string, folder: string, manifest: unknown) => Promise<L
 const GROUPS = ["dependencies", "devDependencies", "optionalDependencies"];
 /** One project's entry is small, so a large lockfile is never parsed whole. */
 const MAX_ENTRY_LENGTH = 512 * 1024;
-const NPM_VERSION = /"node_modules\/((?:@[^"/]+\/)?[^"/]+)"\s*:\s*\{\s*"version"\s*:\s*"([^"]+)"/g;
+const NPM_VERSION = /"node_modules\/((?:@[^"/]+\/)?[^"/]+)"\s*:\s*\{[^{}]*?"version"\s*:\s*"([^"]+)"/g;
 
 function literal(text: string): string {
   return text.replace(/[^\w\s]/g, "\\$&");
@@ -74,20 +74,23 @@ const pnpm: LockReader = async (text, folder) => {
   const start = text.lastIndexOf("\nimporters:");
   if (start === -1) return undefined;
   const [importers] = text.slice(start).split("\npackages:", 1);
-  const key = new RegExp(`^  ['"]?${literal(folder || ".")}['"]?:(?: \\{\\})?\\r?\\n((?:(?:    .*)?\\r?\\n)*)`, "m");
+  const key = new RegExp(
+    `^  ['"]?${literal(folder || ".")}['"]?:(?: \\{\\})?[ \\r]*\\n((?:(?:    .*| {0,3})\\r?\\n)*)`,
+    "m",
+  );
   const body = key.exec(`${importers}\n`)?.[1];
   if (body === undefined) return undefined;
   const entry = (await parseDocument("lock.yaml", body)).value;
   if (valueAt(entry, "specifiers")) return undefined;
   const lock = lockOfEntry(entry);
-  const overrides = /^overrides:\r?\n((?: .*\r?\n)*)/m.exec(text)?.[1] ?? "";
+  const overrides = /^overrides:[ \r]*\n((?: .*\r?\n)*)/m.exec(text)?.[1] ?? "";
   const overridden = (name: string): boolean => new RegExp(`[ '">]${literal(name)}['"@:]`).test(overrides);
   return { ...lock, has: (declared) => lock.has(declared) || overridden(declared.name) };
 };
 
 const yarn: LockReader = (text, folder, manifest) => {
   if (folder !== "" && !text.includes(`@workspace:${folder}"`)) return undefined;
-  const ranges = new Set(text.match(/^[^\s#].*(?=:\r?$)/gm)?.flatMap((line) => line.replaceAll('"', "").split(", ")));
+  const ranges = new Set(text.match(/^[^\s#].*(?=: *$)/gm)?.flatMap((line) => line.replaceAll('"', "").split(", ")));
   const names = new Set([...ranges].map((range) => range.slice(0, range.indexOf("@", 1))));
   // Resolutions replace ranges, and they are declared at the root.
   const exact = folder === "" && !valueAt(manifest, "resolutions") && !valueAt(manifest, "workspaces");
@@ -101,7 +104,7 @@ const yarn: LockReader = (text, folder, manifest) => {
 };
 
 const packagesIn = (text: string): Map<string, string[][]> =>
-  groupBy([...text.matchAll(/^name = "(.+)"\r?\n(?:version = "(.+)")?/gm)], ([, name = ""]) => pythonName(name));
+  groupBy([...text.matchAll(/^name = "(.+)"[ \r]*\n(?:version = "(.+)")?/gm)], ([, name = ""]) => pythonName(name));
 
 const cargo: LockReader = async (text, _folder, manifest) => {
   const packages = packagesIn(text);

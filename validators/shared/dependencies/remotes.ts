@@ -5,8 +5,8 @@ import { originOf, withSecured } from "./addresses.js";
 import { type Declared, isRemote, overridesIn } from "./declared.js";
 import { type Former, formersAt, type Manifest, type ManifestChange } from "./manifests.js";
 
-/** Repositories that are not named on a dependency's own line: pip's `-e`, and Bundler's blocks and further lines. */
-const LOOSE = /^(?:-e +)?(git\+\w+:\/\/\S+)|^[ \t]*:?git(?:hub)?(?::| *=>)?[ (]*["']([^"'\n]+)/gm;
+/** Repositories that are not named on a dependency's own line: Bundler's blocks and further lines. */
+const LOOSE = /^[ \t]*:?git(?:hub)?(?::| *=>)?[ (]*["']([^"'\n]+)/gm;
 
 /** The dependencies and overrides that come from a repository or an address. */
 export function remotesIn(manifest: Manifest | undefined): Declared[] {
@@ -16,7 +16,7 @@ export function remotesIn(manifest: Manifest | undefined): Declared[] {
 function originsIn(formers: readonly Former[]): string[] {
   const specs = formers.flatMap(({ base }) => [
     ...remotesIn(base).map(({ spec }) => spec),
-    ...[...(base?.text ?? "").matchAll(LOOSE)].map(([, pip, bundler = ""]) => pip ?? bundler),
+    ...[...(base?.text ?? "").matchAll(LOOSE)].map(([, address = ""]) => address),
   ]);
   return withSecured(specs.map(originOf));
 }

@@ -6,7 +6,9 @@ import { plainAddress, withSecured } from "./addresses.js";
 import { REQUIREMENTS } from "./declared.js";
 
 const REGISTRY_LINE =
-  /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|--(?:extra-)?index-url|-i|--find-links|-f|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
+  /^\s*(?:["']?(?:@[\w.-]+:)?registry["']?|(?:extra-)?index-url|source)[\s=(]+["']?(\w+:\/\/[^\s"']+)/i;
+/** pip takes several options on a line. */
+const INDEX_OPTION = /(?<!\S)(?:--(?:extra-)?index-url|--find-links|-[if])[ \t=]*["']?(\w+:\/\/[^\s"']+)/g;
 const SCOPED = /^[ \t]*["']?(@[\w.-]+):registry["']?[ \t=]+["']?(\w+:\/\/[^\s"']+)/gm;
 /** Settings that add a registry and leave the default in force. */
 const ADDITIONAL = /^[ \t]*(["']?@[\w.-]+:registry|(--)?extra-index-url|--find-links|-f ).*/gm;
@@ -19,7 +21,11 @@ function under(value: unknown, keys: RegExp): string[] {
 
 function addressesIn(path: string, { value, text }: Document): string[] {
   const name = posix.basename(path).toLowerCase();
-  if (REQUIREMENTS.test(path) || /^(\.npmrc|\.yarnrc|pip\.(conf|ini)|gemfile)$/.test(name)) {
+  if (REQUIREMENTS.test(path)) {
+    const options = text.replace(/\\\r?\n/g, " ").replace(/(^|\s)#.*/g, "");
+    return [...options.matchAll(INDEX_OPTION)].map(([, address = ""]) => address);
+  }
+  if (/^(\.npmrc|\.yarnrc|pip\.(conf|ini)|gemfile)$/.test(name)) {
     return splitLines(text).flatMap((line) => REGISTRY_LINE.exec(line)?.[1] ?? []);
   }
   if (name === "nuget.config")
@@ -94,8 +100,8 @@ export function installScriptsIn(path: string, document: Document | undefined): 
 export function trustedIn(path: string, document: Document | undefined): string[] {
   const root = document?.value;
   if (path.endsWith(".npmrc")) {
-    const setting = document?.text.match(/^[ \t]*ignore-scripts\s*=\s*\w+/gm)?.at(-1);
-    return setting?.endsWith("true") ? [] : ["*"];
+    const setting = document?.text.match(/^[ \t]*ignore-scripts[ \t]*(=[ \t"']*\w*|$)/gm)?.at(-1) ?? "";
+    return /(\btrue|\b1|scripts\s*)$/i.test(setting) ? [] : ["*"];
   }
   const pnpm = valueAt(root, "pnpm") ?? root;
   const allowed = entriesOf(valueAt(pnpm, "allowBuilds")).flatMap(([name, allow]) => (allow === true ? name : []));

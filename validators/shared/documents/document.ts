@@ -49,12 +49,14 @@ const FORMATS: [RegExp, Format][] = [
   [/\.[cm]?[jt]s$/, "javascript"],
 ];
 
-export function formatOf(path: string): Format {
+export function formatOf(path: string, text = ""): Format {
+  // ESLint takes YAML under this name too.
+  if (path.endsWith(".eslintrc") && /^\s*[\w#-]/.test(text)) return "yaml";
   return FORMATS.find(([name]) => name.test(path))?.[1] ?? "text";
 }
 
 /** Parses a file by its name, loading only that parser. Nothing in it is ever run. */
-export async function parseDocument(path: string, text: string, format = formatOf(path)): Promise<Document> {
+export async function parseDocument(path: string, text: string, format = formatOf(path, text)): Promise<Document> {
   // YAML's parser takes seconds for each MiB of short keys.
   const mebibytes = format === "yaml" ? 2 : 16;
   if (text.length > mebibytes * 1024 ** 2) {

@@ -11,8 +11,8 @@ export function parse(text: string): Parsed {
     const indent = line.search(/\S/);
     if (open && indent > open.indent) {
       section.set(open.key, `${section.get(open.key)}\n${content}`.trimStart());
-    } else if (content.startsWith("[") && content.endsWith("]")) {
-      const name = content.slice(1, -1).trim();
+    } else if (content.startsWith("[") && content.includes("]")) {
+      const name = content.slice(1, content.lastIndexOf("]")).trim();
       section = sections.get(name) ?? new Map();
       sections.set(name, section);
       open = undefined;

@@ -6,7 +6,7 @@ import type { Scripts } from "./scripts.js";
 import { PLAIN_SHELL, withOptions } from "./shells.js";
 
 export const MAKEFILE = /(^|\/)(GNUm|M|m)akefile$/;
-const ASSIGNMENT = /^(?:export |override )?(\.?\w+)\s*([:?+]?)=\s*(.{0,500})$/;
+const ASSIGNMENT = /^(?:export |override )?(\.?\w+)\s*(:{0,3}|[?+])=\s*((?:\\.|[^#\\]){0,500})(?:#.*)?$/;
 const RULE = /^([^\s:=#][^:=#]*)(::?)(?!=)([^#;=]*)(?:;(.*)|#.*)?$/;
 const LOOP = /^\$\(foreach (\w+),([^,]*),((?:(?!\sexit\b)[^|;])*)$/;
 
@@ -21,7 +21,7 @@ export function coversLoop(old: string, now: string): boolean {
 }
 
 export function makeTargets(makefile: unknown): Scripts {
-  const lines = splitLines(textOf(makefile).replace(/\\\r?\n/g, " "));
+  const lines = linesOf(textOf(makefile));
   const variables = variablesIn(lines);
   const expand = (text: string): string =>
     text.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) =>
@@ -59,6 +59,20 @@ export function makeTargets(makefile: unknown): Scripts {
   }
   const commands = new Map([...needs].map(([name, calls]) => [name, [...calls, ...(recipes.get(name) ?? [])]]));
   return { noun: "target", at: (name) => [`${name}:`], commands };
+}
+
+/** The logical lines, each line of a recipe behind a tab. Under `.ONESHELL` a whole recipe is one line. */
+function linesOf(makefile: string): string[] {
+  const prefix = /^\.RECIPEPREFIX *:?= *(\S)/m.exec(makefile)?.[1] ?? "\t";
+  const isOneShell = /^\.ONESHELL *:/m.test(makefile);
+  const lines: string[] = [];
+  for (const given of splitLines(makefile.replace(/\\\r?\n/g, " "))) {
+    const line = given.startsWith(prefix) ? `\t${given.slice(1)}` : given;
+    if (isOneShell && line.startsWith("\t") && lines.at(-1)?.startsWith("\t"))
+      lines.push(`${lines.pop()}\n${line.replace(/^[\s@+-]*/, "")}`);
+    else lines.push(line);
+  }
+  return lines;
 }
 
 function variablesIn(lines: readonly string[]): Map<string, string> {

@@ -14,6 +14,7 @@ export interface Run extends Step {
 
 export type Projects = Readonly<Record<Side, Project>>;
 
+const WORKSPACE = /^\$\{?(GITHUB_WORKSPACE|CI_PROJECT_DIR)\}?\//i;
 const MAX_DEPTH = 3;
 const MAX_STEPS = 200;
 /** Task runners whose files are only searched, each with the names of those files. */
@@ -98,20 +99,23 @@ export class Project {
       return steps && [...steps, ...scriptsRunBy(run).names.flatMap((name) => hooksOf(scripts, name))];
     }
     const path = scriptFileOf(run);
-    return path ? commandsOfScript(path, (await this.read(path)) ?? "")?.flatMap(stepsIn) : undefined;
+    return path ? commandsOfScript(path, await this.read(path))?.flatMap(stepsIn) : undefined;
   }
 }
 
 function scriptFileOf({ words, folder }: Run): string | undefined {
-  const [program = ""] = launched(words);
-  const path = words.slice(0, 2).find((word) => word.includes(program) && /\/|\.sh$/.test(word));
-  return path && posix.join(folder, path);
+  const [program = "", ...args] = launched(words);
+  const path = words.at(-1 - args.length) ?? "";
+  if (!path.includes(program) || !/\/|\.sh$/.test(path)) return undefined;
+  return WORKSPACE.test(path) ? path.replace(WORKSPACE, "") : posix.join(folder, path);
 }
 
-/** Undefined unless the file is a shell script. */
-export function commandsOfScript(path: string, script: string): Command[] | undefined {
+/** Undefined unless the file is a shell script. A shell also runs a file that names no interpreter, even an empty one. */
+export function commandsOfScript(path: string, script: string | undefined): Command[] | undefined {
+  if (script === undefined) return undefined;
   const shebang = /^#!.*\b(ba|z)?sh\b.*/.exec(script)?.[0];
-  if (!script || (!shebang && !path.endsWith(".sh"))) return undefined;
+  const isUnmarked = !script.startsWith("#!") && posix.extname(path) === "" && !script.includes("\0");
+  if (!shebang && !isUnmarked && !/\.(ba)?sh$/.test(path)) return undefined;
   // A file that it takes in may set the shell's options.
   const shell = /^[ \t]*(source|\.) /m.test(script) ? STRICT_SHELL : PLAIN_SHELL;
   const assigned = withoutComments(script).match(/=.*|^[ \t]*["']?-.*/gm) ?? [];

@@ -1,6 +1,6 @@
 import { entriesOf, textOf, valueAt } from "../documents/values.js";
 import { type Check, checksOf, optionalScriptOf, scriptsRunBy } from "./checks.js";
-import { type Command, commandsOf, doesWork } from "./commands.js";
+import { type Command, commandsOf, doesWork, wordsIn } from "./commands.js";
 import { PLAIN_SHELL } from "./shells.js";
 import { packagesOf } from "./workspaces.js";
 
@@ -22,6 +22,11 @@ export interface ScriptStep extends Step {
   owner: string;
 }
 
+const FLAG_VARIABLES: [RegExp, string][] = [
+  [/^py\.?test$/, "PYTEST_ADDOPTS"],
+  [/^go test$/, "GOFLAGS"],
+  [/^mvn$/, "MAVEN_ARGS"],
+];
 const OTHER_FOLDER = /^(nx$|(-[Cfw]|--(prefix|dir|directory|cwd|file))\b)/;
 
 export function packageScripts(manifest: unknown): Scripts {
@@ -33,7 +38,10 @@ export function packageScripts(manifest: unknown): Scripts {
 export function stepsIn(command: Command): Step[] {
   if (!doesWork(command)) return [];
   const step = { ...command, text: command.words.join(" ") };
-  const checks = checksOf(command);
+  const checks = checksOf(command).map((check) => {
+    const flags = command.variables?.[FLAG_VARIABLES.find(([tools]) => tools.test(check.tool))?.[1] ?? ""];
+    return flags ? { ...check, args: [...check.args, ...wordsIn(flags)] } : check;
+  });
   return checks.length === 0 ? [step] : checks.map((check) => ({ ...step, check }));
 }
 

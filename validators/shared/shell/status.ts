@@ -103,7 +103,8 @@ export class StatusTracer {
         return this.#read(this.script.slice(node.pos, node.end));
       case "Function":
         this.#functions.add(node.name.value);
-        // Its callers are not followed.
+        // Its callers are not followed. One that no line names may still be picked by an argument.
+        if (this.script.split(node.name.value, 3).length < 3 && !/\$\{?[@*1]/.test(this.script)) return [];
         this.#exits.push(this.#run(node.body, under(place, [])));
         return [];
       default:

@@ -34,7 +34,7 @@ export function statementsOf(script: string): Statement[] {
     }
     const blocks = open.slice(-8);
     if (text.trim() !== "") statements.push({ blocks, within: blocks.join(" "), text: text.trim(), start, end });
-    if (token === "{") open.push(text.trim().slice(0, 200));
+    if (token === "{") open.push((text.trim() || (statements.at(-1)?.text ?? "")).slice(0, 200));
     if (token === "}") open.pop();
     [text, start] = ["", end + 1];
   }

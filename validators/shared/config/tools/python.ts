@@ -8,6 +8,7 @@ import { floor, keptOff, keptOn, retries, scale } from "../scales.js";
 import type { Setting, Tool } from "../tool.js";
 
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const YES = /^(true|yes|on|1)$/i;
 
 /** INI files write a list as one text. */
 function withLists(section: unknown, keys: string, separator: RegExp): Table {
@@ -138,7 +139,12 @@ function general(otherwise: (root: unknown) => unknown): (root: unknown, path: r
 function allowed(root: unknown, [section = "", key = ""]: readonly string[]): unknown {
   // A module's section also overrides the command line, which may be strict.
   if (section !== "mypy") return valueAt(root, "mypy", key) ?? false;
-  return !/^(true|yes|on|1)$/i.test(textOf(valueAt(root, "mypy", `dis${key}`) ?? valueAt(root, "mypy", "strict")));
+  return !YES.test(textOf(valueAt(root, "mypy", `dis${key}`) ?? valueAt(root, "mypy", "strict")));
+}
+
+/** `no_warn_x = true` is `warn_x = false`. */
+function unnegated([key, value]: [string, unknown]): [string, unknown] {
+  return /^no_(warn|check|strict|disallow)_/.test(key) ? [key.slice(3), !YES.test(textOf(value))] : [key, value];
 }
 
 export const mypy: Tool = {
@@ -157,7 +163,7 @@ export const mypy: Tool = {
         : [],
     );
     const merged = [...groupBy([...sections, ...overrides], ([name]) => name)].map(([name, parts]) => {
-      const options = Object.fromEntries(parts.flatMap(([, part]) => entriesOf(part)));
+      const options = Object.fromEntries(parts.flatMap(([, part]) => entriesOf(part).map(unnegated)));
       return [
         name,
         withLists(
