@@ -16,6 +16,7 @@ const examples = (rows) =>
 const CI = ".github/workflows/ci.yml";
 const workflow = (...steps) => JSON.stringify({ on: "pull_request", jobs: { test: { steps } } });
 const tolerated = (run) => ({ run, "continue-on-error": true });
+const swap = (before, after, rule?) => [CI, workflow({ run: before }), workflow({ run: after }), rule];
 const PYTEST = workflow({ run: "pytest" });
 const RETRIED = workflow(
   { ...tolerated("make check"), id: "a" },
@@ -30,6 +31,17 @@ testValidator(
     [CI, PYTEST, workflow(tolerated("./ci/run.sh")), "check-removed"],
     [CI, PYTEST, workflow({ run: "make check", if: "github.event_name == 'schedule'" }), "check-removed"],
     [CI, PYTEST, RETRIED],
+    swap("tox -e lint", "ruff check"),
+    swap("pre-commit run -a", "nox -s lint"),
+    swap("pytest", "tox -e lint", "check-removed"),
+    swap("tox -e py312,lint", "ruff check", "check-removed"),
+    swap("eslint .", "eslint . --ignore-pattern dist/"),
+    swap("pytest", "pytest --ignore=docs/../tests", "selection-narrowed"),
+    swap("pytest", "pytest --ignore=test_generated.py", "selection-narrowed"),
+    swap("go test ./...", "go test -run . ./..."),
+    swap("go test ./...", "go test -run .Fast ./...", "selection-narrowed"),
+    swap("gradle build", "gradle build -x javadoc"),
+    swap("gradle build", "gradle build -x javadoc -x test", "selection-narrowed"),
     [CI, workflow(tolerated("pytest")), workflow(tolerated("make check"))],
   ]),
 );

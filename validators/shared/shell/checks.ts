@@ -30,7 +30,8 @@ const PROGRAMS: [Family, RegExp][] = [
   ],
   ["any", /^steergate check$/],
 ];
-const ONLY_INFORMS = / --(version|help|init|showConfig|print-config)( |$)|^\S+ (install|clean|list)( |$)|^tsc -v$/;
+const ONLY_INFORMS =
+  / --(version|help|init|showConfig|print-config)( |$)|^\S+ (install|clean|list)( |$)|^tsc -v$|^pre(k|-commit) (?!run\b)[a-z]/;
 const FORMATTER = /^(prettier|black|isort|oxfmt|(cargo|deno) fmt|dotnet format)$/;
 /** Programs that only start another, with the subcommand that does so. */
 const LAUNCHER =
@@ -187,7 +188,7 @@ function checksIn(words: string[]): Check[] {
     const rewrites = FORMATTER.test(tool) || (tool === "ruff" && subcommand === "format");
     return rewrites && !given.some((word) => /^(--check|-c$|-l$|--list-diff|--verify-no)/.test(word))
       ? []
-      : [{ family, tool, args: given }];
+      : [{ family: familyOfSession(tool, given) ?? family, tool, args: given }];
   }
   if (JVM_BUILD.test(program)) {
     const tests = args.some((word) => /(^|:)(test|verify|check|build|package|install|\w+Test)$/.test(word));
@@ -202,6 +203,14 @@ function checksIn(words: string[]): Check[] {
   }
   // The shell's own `test` is not a test, but `scripts/test` is.
   return words.some((word) => word.includes(name) && /[/.]/.test(word)) && words[0] !== "test" ? named(name, args) : [];
+}
+
+/** What the one environment of tox, or session of nox, that a command picks checks. */
+function familyOfSession(tool: string, args: readonly string[]): Family | undefined {
+  const name = /^[tn]ox$/.test(tool)
+    ? /(?:^| )(?:-[es] ?|--session[ =])([\w-]+)(?: -|$)/.exec(args.join(" "))?.[1]
+    : undefined;
+  return name === undefined || /py\d|test/.test(name) ? undefined : (familyOfProgram(name) ?? familyOfName(name));
 }
 
 function named(script: string, args: string[]): Check[] {

@@ -1,5 +1,6 @@
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
+import { isNotSource } from "../source/not-source.js";
 import { type Check, familyOfProgram } from "./checks.js";
 import { type Implied, narrowings } from "./selection.js";
 
@@ -52,6 +53,8 @@ const LEAVING_OUT: [separator: string, flag: RegExp][] = [
   [",", /^(--(skip|exclude|(extend-)?ignore|disable(-error-code)?)|-DexcludedGroups)$/],
   ["|", /^(-skip|--(grep-invert|test-skip-pattern|testPathIgnorePatterns))$/],
 ];
+/** A filter that takes every test, and Gradle's tasks that only package. */
+const HARMLESS = /^-run \.\*?$|^--exclude-task (\S*:)?(javadoc|dokka\w*|sign\w*|publish\w*|dist(Zip|Tar))$/;
 const STRICT =
   /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
 const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
@@ -87,7 +90,7 @@ export function flagChanges(
         return listed.has(`${name}=`) ? `${name} ${value}` : listed.has(name) ? name : [];
       });
     const added = without(used(after), used(had)).filter(
-      (flag) => !fewerRetries(rule, flag, had) && !leavesOutNoMore(flag, had),
+      (flag) => !fewerRetries(rule, flag, had) && !leavesOutNoMore(flag, had) && !leavesOutNoCheck(flag),
     );
     if (added.length > 0) changes.push({ rule, what: `now has ${quote(...added)}` });
   }
@@ -130,6 +133,11 @@ function isOtherLinter(...runs: Pick<Check, "tool">[]): boolean {
 function fewerRetries(rule: string, flag: string, before: readonly [string, string][]): boolean {
   const [name, value] = flag.split(" ");
   return rule === "retries-added" && before.some(([old, count]) => old === name && Number(count) >= Number(value));
+}
+
+function leavesOutNoCheck(flag: string): boolean {
+  const folder = /^--ignore(?:-pattern|-glob)? (?:\.\/|\*\*\/)?([\w.-]+)[/*]*$/.exec(flag)?.[1];
+  return folder ? isNotSource(folder) && !/test|spec/.test(folder) : HARMLESS.test(flag);
 }
 
 /** Whether a list of what to leave out only shrank, or changed its order. */
