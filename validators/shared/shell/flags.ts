@@ -55,6 +55,11 @@ const LEAVING_OUT: [separator: string, flag: RegExp][] = [
 ];
 /** A filter that takes every test, and Gradle's tasks that only package. */
 const HARMLESS = /^-run \.\*?$|^--exclude-task (\S*:)?(javadoc|dokka\w*|sign\w*|publish\w*|dist(Zip|Tar))$/;
+/** Jest's is a pattern, which without its slashes would also match a part of a name. */
+const IGNORED_FOLDER = [
+  /^--ignore(?:-pattern|-glob)? (?:\.\/|\*\*\/)?([\w.-]+)[/*]*$/,
+  /^--testPathIgnorePatterns (?:<rootDir>)?\/([\w-]+)\/$/,
+];
 const STRICT =
   /^(--strict(-markers|-config)?|-race|-D=?warnings|--deny=warnings|-W=?error|--error-on-warnings|--check-coverage)$/;
 const FLOOR = /^--(cov-fail-under|fail-under(-\w+)?|lines|branches|functions|statements|coverage\.thresholds\.\w+)$/;
@@ -64,8 +69,11 @@ export function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: st
   return args.flatMap((word, at): [string, string][] => {
     if (!word.startsWith("-")) return [];
     const [name = "", ...value] = (/^py\.?test$/.test(tool) ? word.replace(/^-[km](?=[^=])/, "$&=") : word).split("=");
-    const next = args[at + 1] ?? "";
-    return [[spellings[name] ?? name, value.length > 0 ? value.join("=") : next.startsWith("-") ? "" : next]];
+    const end = args.findIndex((next, index) => index > at && next.startsWith("-"));
+    const values = [...(value.length > 0 ? [value.join("=")] : []), ...args.slice(at + 1, end < 0 ? undefined : end)];
+    // Jest takes every word up to the next flag as one more pattern.
+    const taken = name === "--testPathIgnorePatterns" ? values.join("|") : (values[0] ?? "");
+    return [[spellings[name] ?? name, taken]];
   });
 }
 
@@ -136,7 +144,7 @@ function fewerRetries(rule: string, flag: string, before: readonly [string, stri
 }
 
 function leavesOutNoCheck(flag: string): boolean {
-  const folder = /^--ignore(?:-pattern|-glob)? (?:\.\/|\*\*\/)?([\w.-]+)[/*]*$/.exec(flag)?.[1];
+  const folder = IGNORED_FOLDER.map((spelling) => spelling.exec(flag)?.[1]).find(Boolean);
   return folder ? isNotSource(folder) && !/test|spec/.test(folder) : HARMLESS.test(flag);
 }
 
