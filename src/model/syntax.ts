@@ -41,6 +41,10 @@ export interface TestFacts extends BodyFacts {
   cases: string[][];
   /** The loops and tables that it runs in or holds. */
   loops: LoopFacts[];
+  /** How often it lets each call of a mock come, if it expects any. */
+  callCounts?: CallCountFacts[];
+  /** The last Python or Ruby on which its branches and marks let it run, if they set a limit. "0" for none. */
+  lastVersion?: string;
   /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
   boundValues: string[][];
   /** Names whose results it asserts on although it has replaced them with mocks. */
@@ -66,8 +70,28 @@ export interface LoopFacts {
   listed: boolean;
   /** It runs over test cases, not over what the product gave: its rows are spelt out, or each makes a test. */
   isTable: boolean;
-  /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
-  cut?: { cause: "slice" | "exit"; line: number };
+  /** The hashes of the assertions inside it. */
+  checks: string[];
+  /** All that leaves rows out, if anything does. */
+  cut?: CutFacts[];
+}
+
+export interface CutFacts {
+  /** A slice, a filter or a `pop` and its kin; or a `continue` or its kin before the checks. */
+  cause: "slice" | "exit";
+  line: number;
+  /** The names and literals that pick the rows. */
+  words: string[];
+  /** It picks them by their places, not by what they hold. */
+  positional: boolean;
+}
+
+export interface CallCountFacts {
+  line: number;
+  /** Equal for expectations that differ only in their counts. */
+  call: string;
+  least: number;
+  most?: number;
 }
 
 export interface SkipFacts {
@@ -102,12 +126,16 @@ export interface AssertionFacts {
   helper?: string;
   /** The branch that it stands in: the line of the first `if`, that of its own condition, and whether that holds. */
   arm?: { branch: number; condition: number; holds: boolean };
+  /** The last Python or Ruby on which the branches around it let it run, if they set a limit. "0" for none. */
+  lastVersion?: string;
+  /** It changes what it examines, as `next(items)` does. */
+  stateful?: true;
   /** It asks only that some code does not throw. */
   onlyRuns?: true;
   /** It is asynchronous, or stands in a promise's callback, and that promise is awaited, returned or kept. */
   awaited?: true;
   /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
-  unheard?: "unawaited" | "uncalled";
+  unheard?: "unawaited" | "detached" | "uncalled";
 }
 
 export interface FunctionFacts extends BodyFacts {

@@ -255,7 +255,8 @@ export function helperClaim(node: Node, args: Node[]): Claim {
 }
 
 export function isStatement({ parent, field }: Node): boolean {
-  return parent?.role === "wrapper"
-    ? isStatement(parent)
-    : parent?.role === "block" || parent?.type === "token_tree" || field === "body";
+  // `ready && check()` is a branch.
+  if (parent?.role === "wrapper" || (field === "right" && parent?.parts[1]?.type === "&&"))
+    return parent.type === "expression_statement" || isStatement(parent);
+  return parent?.role === "block" || parent?.type === "token_tree" || field === "body";
 }

@@ -1,19 +1,23 @@
 import { digest } from "../model/digest.js";
-import type { AssertionFacts, SkipFacts } from "../model/syntax.js";
+import type { AssertionFacts, CallCountFacts, SkipFacts } from "../model/syntax.js";
 import { callClaims, helperClaim, isStatement } from "./assertions.js";
 import { armOf, holdsIn } from "./branches.js";
+import { callCountOf } from "./call-counts.js";
 import { chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
 import { isSelfEvident } from "./self-evident.js";
+import { isStateful } from "./stateful.js";
 import { bindingOf, handlersOf, isFollowed, isIdle, swallowsAssertions } from "./statements.js";
 import { isUncalled, waitingFor } from "./unheard.js";
+import { lastVersionOf } from "./versions.js";
 
 /** What the statements of a test or a helper do. */
 export interface Body {
   assertions: AssertionFacts[];
+  callCounts: CallCountFacts[];
   skip?: SkipFacts;
   /** What its loops run over. */
   iterated: Node[];
@@ -69,6 +73,7 @@ export interface Surroundings {
 export function readBody(body: Node | undefined, language: Language, { nested, helpers }: Surroundings = {}): Body {
   const found: Body = {
     assertions: [],
+    callCounts: [],
     iterated: [],
     bindings: new Map(),
     mocks: [],
@@ -92,6 +97,9 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
       const arm = conditional ? armOf(node, body) : undefined;
       if (arm) Object.assign(facts, { arm });
+      const lastVersion = conditional || inClosure ? lastVersionOf(node) : undefined;
+      if (lastVersion) Object.assign(facts, { lastVersion });
+      if (isStateful(node, language.callsBare)) Object.assign(facts, { stateful: true });
       if (promise || inClosure) Object.assign(facts, waitingFor(node, promise, body, language));
       found.assertions.push(why ? { ...facts, strength: 0, inert: why } : { ...facts, strength });
     }
@@ -135,7 +143,11 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else {
       const claims = callClaims(node, chain, language);
       const helper = name.replace(/^(self|this)\./, "");
-      if (claims.length > 0) record(claims, flow, language.isAsync?.(chain, found.setters) ? node : undefined);
+      const count = callCountOf(node, name);
+      if (count) found.callCounts.push(count);
+      const allowsAny = count?.least === 0 && count.most === undefined;
+      const promise = claims.length > 0 && language.isAsync?.(chain, found.setters) ? node : undefined;
+      if (claims.length > 0) record(claims, allowsAny ? { inert: "tautology", ...flow } : flow, promise);
       else if (helpers?.has(helper) && isStatement(node))
         record([{ ...helperClaim(node, chain.at(-1)?.args ?? []), helper }], flow);
     }
@@ -256,8 +268,11 @@ function endsChild(exit: Node, { guard }: Flow, body: Node | undefined, language
 function bind(node: Node, found: Body, language: Language): void {
   const binding = bindingOf(node);
   if (binding === undefined) return;
-  found.bindings.set(binding.name, binding.value);
   const made = chainOf(binding.value, language);
+  // Go changes a list by assigning to it, and the rows that it starts with are those spelt out before.
+  const changesList =
+    /^(append|slices\.Delete\w*)$/.test(dotted(made)) && made.at(-1)?.args?.[0]?.tokens[0] === binding.name;
+  if (!changesList) found.bindings.set(binding.name, binding.value);
   const answers = made.some(({ args }) => args !== undefined && args.length > 0);
   if (answers && MOCK_MAKERS.test(dotted(made))) found.mocks.push({ name: binding.name, owner: "" });
 }

@@ -42,14 +42,14 @@ export function constantOf(condition: Node | undefined): boolean | undefined {
   return all && [all.left, all.right].some((side) => constantOf(side) === false) ? false : undefined;
 }
 
-function negatedIn(node: Node): Node | undefined {
+export function negatedIn(node: Node): Node | undefined {
   const operator = node.parts[0]?.type;
   return (operator === "!" || operator === "not") && !split(node, /^(&&|\|\||[=!]=)$/)
     ? group(node.parts.slice(1))
     : undefined;
 }
 
-function split(node: Node, operators: RegExp): { left: Node; operator: string; right: Node } | undefined {
+export function split(node: Node, operators: RegExp): { left: Node; operator: string; right: Node } | undefined {
   const at = node.parts.findIndex((part, index) => index > 0 && !part.named && operators.test(part.type));
   if (at < 0) return undefined;
   // Python's `is not` and `not in` come as two parts of one type.
@@ -104,7 +104,8 @@ function relationClaim(node: Node, relation: { left: Node; operator: string; rig
 
 export function isNeverNegative(subject: Node | undefined, bound: Node | undefined): boolean {
   const tokens = subject?.tokens ?? [];
-  const measured = tokens[0] === "len" || (tokens.at(-2) === "." && /^(len|length)$/i.test(tokens.at(-1) ?? ""));
+  const measured =
+    tokens[0] === "len" || (tokens.at(-2) === "." && /^(len|length|call_?count)$/i.test(tokens.at(-1) ?? ""));
   return bound?.code === "0" && measured && !tokens.includes("-");
 }
 

@@ -69,6 +69,8 @@ export interface Language {
   isAsync?(chain: Link[], setters: ReadonlyMap<string, Setter>): boolean;
   /** The expression whose promise fails when this callback does, unless the runner is told in another way. */
   promiseOf?(callback: Node): Node | undefined;
+  /** A method may be called without parentheses. */
+  callsBare?: true;
   /** Of two tests with one name, only the later exists. */
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */

@@ -38,5 +38,10 @@ export function promiseOf(callback: Node): Node | undefined {
   const callee = call?.get("function");
   if (!call || !callee || !DEFERS.test(callee.source.tokens[callee.endToken - 1] ?? "")) return undefined;
   while (call.parent?.link && call.field === call.parent.link.on) call = call.parent;
-  return call.size > MOST_TOKENS || call.tokens.some((token) => TELLS_RUNNER.test(token)) ? undefined : call;
+  return tellsRunner(call) ? undefined : call;
+}
+
+/** Whether code may end its test through a callback, so that its promise need not be awaited. */
+export function tellsRunner({ size, tokens }: Node): boolean {
+  return size > MOST_TOKENS || tokens.some((token) => TELLS_RUNNER.test(token));
 }

@@ -1,10 +1,16 @@
-import type { AssertionFacts, LoopFacts } from "../model/syntax.js";
+import type { AssertionFacts, CutFacts, LoopFacts } from "../model/syntax.js";
 import { chainOf } from "./chain.js";
 import type { Language } from "./language.js";
 import type { Node } from "./node.js";
 import { bodyOf, isIdle, statementsOf } from "./statements.js";
+import { takingsFrom } from "./taken-rows.js";
 
 type Bindings = readonly Map<string, Node>[];
+
+interface Narrowing {
+  by: Node[];
+  positional: boolean;
+}
 
 /** They hand on every row of their argument. */
 const VIEWS = /^(enumerate|entries|keys|values|sorted|reversed|list|tuple|asList|stream|All)$/;
@@ -13,6 +19,10 @@ const PART = /^(subscript|element_reference|(index|element_access)_expression)$/
 const EXIT = /^(continue|next|break|return)$/;
 const SPELT_OUT = /^(object|dictionary|hash|tuple|set)$/;
 const LIST_MAKERS = /^(asList|of|vec)$/;
+const COPIES = /^new (ArrayList|LinkedList|List)\b/;
+const BY_VALUE =
+  /^(filter|select|reject|where|remove|remove_?(all|if)|delete(_if|Func)?|discard|retain(All)?|keep_if|-=)!?$/i;
+const MOST_CUT_TOKENS = 200;
 const MOST_STATEMENTS = 30;
 const MOST_HOPS = 2;
 
@@ -25,21 +35,35 @@ function isSlice({ type, children }: Node): boolean {
   return type === "slice_expression" || (PART.test(type) && (children.length > 2 || children.slice(1).some(isRange)));
 }
 
-/** What an expression takes its rows from, and whether it leaves some out. */
-function sourceOf(table: Node, language: Language): { root: Node; narrowed: boolean } {
-  let [root, narrowed] = [table.inner, false];
-  for (;;) {
+/** What an expression takes its rows from, and each step that leaves some out, as the nodes that pick them. */
+function sourceOf(table: Node, language: Language): { root: Node; narrowings: Narrowing[] } {
+  const narrowings: Narrowing[] = [];
+  for (let root = table.inner; ; ) {
     const chain = chainOf(root, language);
-    const viewed = chain.find(({ name, args }) => args?.length === 1 && VIEWS.test(name))?.args?.[0];
+    const viewed = chain.find(({ name, args }) => args?.length === 1 && VIEWS.test(name))?.args?.[0] ?? copiedBy(root);
     const sliced = isSlice(root);
-    narrowed ||= sliced && root.children.slice(1).some((bound) => bound.words().length > 0);
-    // Ruby's `select` filters, and C#'s `Select` maps.
-    narrowed ||= chain.some(({ name, args }) => args?.length && NARROWERS.test(name) && name !== "Select");
+    const bounds = sliced ? root.children.slice(1) : [];
+    if (bounds.some((bound) => bound.words().length > 0)) narrowings.push({ by: bounds, positional: true });
+    for (const { name, args = [] } of chain) {
+      // Ruby's `select` filters, and C#'s `Select` maps.
+      if (args.length > 0 && NARROWERS.test(name) && name !== "Select")
+        narrowings.push({ by: args, positional: !BY_VALUE.test(name) });
+    }
     const next = (sliced || root.type === "reference_expression" ? root.children[0] : (viewed ?? chain[0]?.node))
       ?.inner;
-    if (next === undefined || next === root) return { root, narrowed };
+    if (next === undefined || next === root) return { root, narrowings };
     root = next;
   }
+}
+
+/** The rows in `new ArrayList<>(rows)`. */
+function copiedBy(node: Node): Node | undefined {
+  const args = node.type === "object_creation_expression" ? node.get("arguments")?.children : undefined;
+  return args?.length === 1 && COPIES.test(node.text) ? args[0] : undefined;
+}
+
+function cutOf(cause: CutFacts["cause"], line: number, { by, positional }: Narrowing): CutFacts {
+  return { cause, line, positional, words: by.flatMap((node) => (node.size > MOST_CUT_TOKENS ? [] : node.words())) };
 }
 
 /** The literal list that an expression is, or names. */
@@ -52,7 +76,8 @@ export function listOf(table: Node, bindings: Bindings, language: Language): Nod
 
 /** Whether the test's own text holds the rows that an expression starts from. An empty list is there to be filled. */
 function isSpeltOut(rows: Node, bindings: Bindings, language: Language, hops = 0): boolean {
-  if (chainOf(rows, language).some(({ name, args = [] }) => LIST_MAKERS.test(name) && args.length > 1)) return true;
+  const made = chainOf(copiedBy(rows) ?? rows, language);
+  if (made.some(({ name, args = [] }) => LIST_MAKERS.test(name) && args.length > 1)) return true;
   const { root } = sourceOf(rows, language);
   const value = root.size === 1 && root.role !== "list" ? boundTo(root.code, bindings) : undefined;
   if (value === undefined) {
@@ -61,7 +86,7 @@ function isSpeltOut(rows: Node, bindings: Bindings, language: Language, hops = 0
   }
   // `rows = rows[:2]` hides what the name held, which the base still shows.
   const source = sourceOf(value, language);
-  if (source.root.code === root.code) return source.narrowed;
+  if (source.root.code === root.code) return source.narrowings.length > 0;
   return hops < MOST_HOPS && isSpeltOut(value, bindings, language, hops + 1);
 }
 
@@ -76,7 +101,7 @@ export function loopFacts(
   let whole = table;
   while (whole.parent && (whole.parent.role === "wrapper" || (whole.field && whole.parent.link?.on === whole.field)))
     whole = whole.parent;
-  const { root, narrowed } = sourceOf(whole, language);
+  const { root, narrowings } = sourceOf(whole, language);
   const value = root.size === 1 ? boundTo(root.code, bindings) : undefined;
   const over = root.size === 1 ? root.code : "";
   const loop = whole.parent?.type === "range_clause" ? whole.parent.parent : whole.parent;
@@ -84,11 +109,20 @@ export function loopFacts(
   const statements = runner ? statementsOf(bodyOf(runner)).slice(0, MOST_STATEMENTS) : [];
   const isTable =
     parametrises || statements.some((each) => subtestOf(each, language)) || isSpeltOut(whole, bindings, language);
-  const facts = { over, isTable };
-  if (narrowed) return { ...facts, cut: { cause: "slice", line: whole.line } };
-  if (value && sourceOf(value, language).narrowed) return { ...facts, cut: { cause: "slice", line: value.line } };
-  const exit = runner && exitOf(runner, assertions, language);
-  return exit ? { ...facts, cut: { cause: "exit", line: exit.line } } : facts;
+  const inside = assertions.filter(({ line }) => runner && line >= runner.line && line <= runner.endLine);
+  const facts = { over, isTable, checks: (parametrises ? assertions : inside).map(({ hash }) => hash) };
+  const takings = over !== "" && isTable ? takingsFrom(root, runner ?? whole) : [];
+  const cut = [
+    ...narrowings.map((each) => cutOf("slice", whole.line, each)),
+    ...(value ? sourceOf(value, language).narrowings.map((each) => cutOf("slice", value.line, each)) : []),
+    ...takings.map((taking) =>
+      cutOf("slice", taking.line, { by: [taking], positional: !taking.tokens.some((token) => BY_VALUE.test(token)) }),
+    ),
+    ...(runner ? exitsOf(runner, inside, language) : []).map((exit) =>
+      cutOf("exit", exit.line, { by: [exit.get("condition") ?? exit], positional: false }),
+    ),
+  ];
+  return cut.length > 0 ? { ...facts, cut } : facts;
 }
 
 function subtestOf({ inner }: Node, language: Language): Node | undefined {
@@ -96,19 +130,17 @@ function subtestOf({ inner }: Node, language: Language): Node | undefined {
   return callback && language.isSubtest?.(callback) ? callback : undefined;
 }
 
-/** The statement that ends a row's turn before its checks, having checked nothing itself. */
-function exitOf(loop: Node, assertions: readonly AssertionFacts[], language: Language): Node | undefined {
-  const [from, to] = [loop.line, loop.endLine];
-  const first = assertions.find(({ line }) => line >= from && line <= to)?.line;
-  const last = assertions.findLast(({ line }) => line >= from && line <= to)?.line;
-  if (first === undefined || last === undefined) return undefined;
+/** The statements that end a row's turn before its checks, having checked nothing themselves. */
+function exitsOf(loop: Node, inside: readonly AssertionFacts[], language: Language): Node[] {
+  const [first, last] = [inside[0]?.line, inside.at(-1)?.line];
+  if (first === undefined || last === undefined) return [];
   return statementsOf(bodyOf(loop))
     .slice(0, MOST_STATEMENTS)
     .flatMap((statement) => {
       const subtest = subtestOf(statement, language);
       return subtest ? statementsOf(bodyOf(subtest)) : [statement.inner];
     })
-    .find((statement) => {
+    .filter((statement) => {
       if (statement.role !== "branch") return statement.size === 1 && statement.code === "break";
       const arm = statementsOf(statement.get("consequence") ?? statement.get("body"));
       const end = arm.at(-1);

@@ -6,6 +6,7 @@ import type { Node } from "./node.js";
 import { type Origin, originsOf } from "./origins.js";
 import { isIdle, statementsOf } from "./statements.js";
 import { listOf, loopFacts } from "./tables.js";
+import { lastVersionOf, type Requirement } from "./versions.js";
 
 /** Every test of a file may name one large constant. */
 const MOST_BOUND_TOKENS = 500;
@@ -85,6 +86,8 @@ export function testFacts(
         listed: listed[at] !== undefined,
         ...loopFacts(table, at < tables.length - body.iterated.length, bindings, body.assertions, language),
       })),
+      callCounts: body.callCounts.length > 0 ? body.callCounts : undefined,
+      lastVersion: lastVersionOf(node, marks.flatMap(requirementOf)),
       boundValues: boundValues(body.assertions, bindings),
       ...subjectFacts(
         body,
@@ -102,6 +105,13 @@ export function testFacts(
   if (line === undefined) return tests;
   const silenced: SkipFacts = { cause: "focus", conditional: false, line };
   return tests.map((test) => (test.focusLine === undefined ? { ...test, skip: firmest([test.skip, silenced]) } : test));
+}
+
+/** What `skipif(condition)` and `skipUnless(condition)` ask for the test to run. */
+function requirementOf({ effect, node }: Mark): Requirement[] {
+  const call = effect === "skip-if" ? node.find(({ link }) => link?.args !== undefined) : undefined;
+  const condition = call?.get("arguments")?.children[0];
+  return condition ? [{ condition, holds: /unless/i.test(call?.children[0]?.code ?? "") }] : [];
 }
 
 /** The lines of Jest's each`...` table, less its heading. */

@@ -1,6 +1,9 @@
 import type { AssertionFacts } from "../model/syntax.js";
+import { chainOf } from "./chain.js";
 import type { Language } from "./language.js";
 import type { Node } from "./node.js";
+import { firstTokenOf } from "./origins.js";
+import { tellsRunner } from "./promises.js";
 
 const DECLARES = /^(variable_declarator|short_var_declaration|var_spec|let_declaration|assignment(_statement)?)$/;
 const MOST_TOKENS = 5000;
@@ -18,14 +21,27 @@ export function waitingFor(
   language: Language,
 ): Pick<AssertionFacts, "awaited" | "unheard"> | undefined {
   const promises = own ? [own] : [];
-  if (language.promiseOf) {
-    for (let node = assertion.parent; node !== undefined && node !== body; node = node.parent) {
-      const promise = node.role === "closure" ? language.promiseOf(node) : undefined;
-      if (promise) promises.push(promise);
-    }
+  for (let node = assertion.parent; node !== undefined && node !== body; node = node.parent) {
+    if (node.role !== "closure") continue;
+    if (isDetached(node, language)) return { unheard: "detached" };
+    const promise = language.promiseOf?.(node);
+    if (promise) promises.push(promise);
   }
   if (promises.length === 0) return undefined;
   return promises.some(isDiscarded) ? { unheard: "unawaited" } : { awaited: true };
+}
+
+/** Whether an async callback is run for each item by a loop that drops its promises, or whose list of them is dropped. */
+function isDetached(callback: Node, language: Language): boolean {
+  const call = firstTokenOf(callback) === "async" ? callback.above(({ link }) => link?.args !== undefined) : undefined;
+  if (call === undefined || tellsRunner(call)) return false;
+  const chain = chainOf(call, language);
+  const { name = "", args } = chain.at(-1) ?? {};
+  // A promise library's own `map` waits.
+  if (!args?.includes(callback) || /Promise|Bluebird/.test(chain[0]?.name ?? "")) return false;
+  if (/^[fF]orEach$/.test(name)) return true;
+  const awaits = call.parent?.type === "await_expression";
+  return /^(map|flatMap|Select)$/.test(name) && isDiscarded(awaits ? (call.parent as Node) : call);
 }
 
 /** Whether a node is a function that the rest of this body neither calls nor hands to anything. */

@@ -37,6 +37,7 @@ export const ruby: Language = {
     [/^omit_(if|unless)$/, "skip-if"],
     [/^(pending|pend)$/, "xfail"],
   ],
+  callsBare: true,
   setUp: /^(setup|before)$/,
   failCalls: /^flunk$/,
   asserters: /^$./,

@@ -13,6 +13,11 @@ export const FILES = {
   rs: (code) => ({ "tests/till.rs": `#[test]\nfn rings() {\n${code}\n}\n` }),
   file: (code) => ({ "till.test.js": `${code}\n` }),
   pyFile: (code) => ({ "test_till.py": `${code}\n` }),
+  csFile: (code) => ({ "tests/TillTests.cs": `class TillTests {\n${code}\n}\n` }),
+  goFile: (code) => ({ "till_test.go": `package till\n${code}\n` }),
+  javaFile: (code) => ({ "src/test/TillTest.java": `class TillTest {\n${code}\n}\n` }),
+  rbFile: (code) => ({ "spec/till_spec.rb": `${code}\n` }),
+  rsFile: (code) => ({ "tests/till.rs": `${code}\n` }),
 };
 
 export const side = (code, which) => code.replace(/«([^¦]*)¦([^»]*)»/g, which);

@@ -10,7 +10,7 @@ describe("a name in brackets", () => {
     ["js", "expect(ring())«.toBe¦['toBe']»(1);"],
     ["js", "«assert.equal¦assert['equal']»(ring(), 1);"],
     ["js", "expect(ring()).toBe(1);\n«t['throws'](function () {\nshut(-1);\n}, RangeError);¦»", weakened],
-    ["js", "«t.throws¦if (false) t['throws']»(function () {\nring(-1);\n}, RangeError);", excused],
+    ["js", "«t.throws¦if (false) t['throws']»(function () {\nring(-1);\n}, RangeError);", weakened],
     [
       "file",
       "function rings(t) { t«.throws¦['throws']»(function () {\nring(-1);\n}, RangeError); }\ntest('a', (t) => { rings(t); });",

@@ -79,8 +79,8 @@ function isNeededGuard({ subject }: AssertionFacts, head: Body, { gained }: Asse
 /** What took the place of the missing assertions cannot fail, or looks only at a value's outside. */
 function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPairs): Loss | undefined {
   const claims = new Set(missing.map(claimOf));
-  const skipped = gained.find((now) => now.inert === "skipped" && claims.has(claimOf(now)));
-  if (skipped) return { line: skipped.line, what: INERT.skipped };
+  const disabled = gained.find((now) => !isLive(now) && claims.has(claimOf(now)));
+  if (disabled?.inert) return { line: disabled.line, what: INERT[disabled.inert] };
   const dead = gained.find((now) => !isLive(now));
   if (dead?.inert && missing.length > spare.length) return { line: dead.line, what: INERT[dead.inert] };
   const exact = missing.filter(({ strength, custom, expected }) => strength === 3 && !custom && !EMPTY.test(expected));

@@ -13,13 +13,31 @@ export interface AssertionPairs {
   gained: AssertionFacts[];
 }
 
+const NEIGHBOURS = 10;
+const SINGLE_VALUE = /^(true|false|\d+|"[^"]*")$/i;
+
 const keyOf = ({ hash, inert }: AssertionFacts): string => `${hash}${inert}`;
 export const claimOf = (facts: AssertionFacts): string => `${facts.subject}\0${facts.expected}\0${isGuard(facts)}`;
+
+/** It is known to change its subject, or the lines next to it expect something else of the very same call. */
+export function changesState(at: number, assertions: readonly AssertionFacts[]): boolean {
+  const { stateful, subject, expected, line } = assertions[at] as AssertionFacts;
+  const from = Math.max(0, at - NEIGHBOURS);
+  const isOtherResult = (other: AssertionFacts, offset: number): boolean =>
+    other.line - line === from + offset - at &&
+    other.subject === subject &&
+    other.expected !== expected &&
+    [other.expected, expected].every((value) => SINGLE_VALUE.test(value)) &&
+    other.strength === assertions[at]?.strength &&
+    other.strength !== 2;
+  return stateful === true || (subject.includes(" ") && assertions.slice(from, at + NEIGHBOURS).some(isOtherResult));
+}
 
 /** A line that only repeated the one before it is no loss. */
 export function lostAssertions({ assertions }: BodyFacts, head: BodyFacts): AssertionFacts[] {
   const distinct = assertions.filter(
-    ({ hash, line }, at) => hash !== assertions[at - 1]?.hash || line - 1 !== assertions[at - 1]?.line,
+    ({ hash, line }, at) =>
+      hash !== assertions[at - 1]?.hash || line - 1 !== assertions[at - 1]?.line || changesState(at, assertions),
   );
   return lacking(distinct, head.assertions, keyOf).filter(isLive);
 }

@@ -8,7 +8,13 @@ import { isPlaceholder } from "./placeholders.js";
 import { type Successors, suiteOf } from "./successors.js";
 import { copiedElsewhere } from "./twins.js";
 
-const WITH_SUBJECT = /^(along with|as is the code)/;
+/** Why a test's removal may stand. */
+interface Excuse {
+  /** Said after "is gone,". */
+  text: string;
+  /** The code that it tested is gone too. */
+  withSubject?: true;
+}
 
 /** One line between its first and last, so that it has no set-up of its own. */
 const onlyAsserts = ({ line, endLine, assertions, cases }: TestFacts): boolean =>
@@ -73,34 +79,36 @@ export async function byExcuse(
     await comparison.cuts(),
   );
 
-  const excuseOf = (test: Located): string => {
+  const excuseOf = (test: Located): Excuse | undefined => {
     const { facts } = test;
     const gone = goneAmong([...facts.words, ...facts.cases.flat()]) ?? facts.words.map(goneInHelper).find(Boolean);
-    if (gone !== undefined) return `along with ${quote(gone.replace(/^"|"$/g, ""))}`;
-    if (facts.skip?.conditional === false && facts.skip.cause !== "focus") return "having been skipped before";
-    if (facts.idle || isPlaceholder(facts)) return "having checked nothing";
+    if (gone !== undefined) return { text: `along with ${quote(gone.replace(/^"|"$/g, ""))}`, withSubject: true };
+    if (facts.skip?.conditional === false && facts.skip.cause !== "focus")
+      return { text: "having been skipped before" };
+    if (facts.idle || isPlaceholder(facts)) return { text: "having checked nothing" };
     if (facts.assertions.length === 0 && compiled?.(facts))
-      return "though the compiler now checks the types that it used";
-    if (twins.has(suiteOf(facts) + facts.bodyHash)) return "but another with the same body remains";
-    if (isOutdone(facts)) return "but another checks the same call more exactly";
-    if (titles.has(facts.name)) return "or is now declared by a function of the project's own";
-    if (isReplaced(test)) return "though new tests cover a part of it";
+      return { text: "though the compiler now checks the types that it used" };
+    if (twins.has(suiteOf(facts) + facts.bodyHash)) return { text: "but another with the same body remains" };
+    if (isOutdone(facts)) return { text: "but another checks the same call more exactly" };
+    if (titles.has(facts.name)) return { text: "or is now declared by a function of the project's own" };
+    if (isReplaced(test)) return { text: "though new tests cover a part of it" };
     const cut = cutFrom.get(facts);
-    return cut === undefined ? "" : `as is the code in ${quote(cut)} that it was about`;
+    if (cut === undefined) return undefined;
+    return { text: `as is the code in ${quote(cut)} that it was about`, withSubject: true };
   };
   const excuses = new Map(removed.map((test) => [test.facts, excuseOf(test)]));
-  const unexcused = [...excuses.keys()].filter((test) => excuses.get(test) === "");
+  const unexcused = [...excuses.keys()].filter((test) => !excuses.get(test));
   for (const test of await copiedElsewhere(source, unexcused, change))
-    excuses.set(test, "but another file has the same test");
+    excuses.set(test, { text: "but another file has the same test" });
   // Tests that were cut out in one piece, most of them with their subject, were about that subject.
   for (const run of groupBy([...excuses.keys()], (test) => comparison.tests.places.get(test)?.gap).values()) {
-    const reasons = run.map((test) => excuses.get(test) ?? "").filter((excuse) => WITH_SUBJECT.test(excuse));
-    const others = run.filter((test) => excuses.get(test) === "");
+    const reasons = run.map((test) => excuses.get(test)).filter((excuse) => excuse?.withSubject);
+    const others = run.filter((test) => !excuses.get(test));
     const [reason] = reasons;
     const isMost = source.head ? reasons.length > others.length : others.length * 2 <= run.length;
     if (reason && isMost) for (const test of others) excuses.set(test, reason);
   }
-  return groupBy(removed, ({ facts }) => excuses.get(facts) ?? "");
+  return groupBy(removed, ({ facts }) => excuses.get(facts)?.text ?? "");
 }
 
 /** The folder around a deleted test file, if it held other code and none of that is left. */

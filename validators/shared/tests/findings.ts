@@ -6,14 +6,14 @@ import { lineFindings } from "./lines.js";
 import { removalFindings } from "./removals.js";
 import { skipFindings } from "./skips.js";
 import { vacuousFindings } from "./vacuous.js";
-import { weakeningFindings } from "./weakening.js";
+import { weakeningFindings, withHollowStandIns } from "./weakening.js";
 
 export async function integrityFindings(change: Change, redact: (text: string) => string): Promise<Finding[]> {
   const comparison = compareTests(change, await takeInventory(change), redact);
   const findings: Finding[][] = [];
   for (const rule of [
     skipFindings,
-    removalFindings,
+    async () => withHollowStandIns(await removalFindings(comparison), comparison),
     inclusionFindings,
     weakeningFindings,
     vacuousFindings,

@@ -16,6 +16,9 @@ export const INERT = {
 };
 export const EMPTY = /^(true|false|null|nil|none|undefined|0|""|empty|)$/i;
 
+export const LITERAL_WORD = /^["\d]/;
+
+export const rowKey = (row: string[]): string => row.join(" ");
 export const isLive = ({ strength }: AssertionFacts): boolean => strength > 0;
 /** "Not null" and "no error" protect the checks that follow them, and come and go with signatures. */
 export const isGuard = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "";
@@ -32,7 +35,7 @@ function gainedWildcard(old: string, now: string): boolean {
 }
 
 /** An error, a null or a value that is no longer expected is the opposite claim, not a weaker one. */
-function isOpposite(old: AssertionFacts, now: AssertionFacts): boolean {
+export function isOpposite(old: AssertionFacts, now: AssertionFacts): boolean {
   if (!isGuard(now)) return now.expected === `not ${old.expected}` && EMPTY.test(old.expected);
   return (
     !isGuard(old) && (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined|empty)$)/.test(old.expected))

@@ -1,11 +1,10 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { EMPTY, isLive } from "./loss.js";
+import { EMPTY, isLive, rowKey } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isToken } from "./swaps.js";
 
-const keyOf = (row: string[]): string => row.join(" ");
 /** It runs, and asks for more than that a value exists. */
 const checks = ({ skip, assertions }: TestFacts): boolean =>
   !skip && assertions.some((facts) => isLive(facts) && !isToken(facts));
@@ -31,7 +30,7 @@ export function movedRowFinder({ base, head }: Pair, { tests, freshIn }: Compari
     .filter(checks);
   const gained = tests.pairs
     .filter((other) => other.head.source === head.source && other.head.facts !== head.facts && checks(other.head.facts))
-    .flatMap((other) => lacking(other.head.facts.cases, other.base.facts.cases, keyOf))
+    .flatMap((other) => lacking(other.head.facts.cases, other.base.facts.cases, rowKey))
     .concat(fresh.flatMap(({ cases }) => cases));
   const heirs = fresh.filter(({ words }) => base.facts.calledSubjects.some((name) => words.includes(name)));
   return (row) => {

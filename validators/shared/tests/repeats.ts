@@ -6,6 +6,7 @@ import {
   type TestFacts,
 } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
+import { changesState } from "./assertion-pairs.js";
 import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
 import { suiteOf } from "./successors.js";
@@ -34,6 +35,7 @@ export function isRepeat(
   before: string[],
   now: string[],
 ): boolean {
+  if (changesState(base.facts.assertions.indexOf(old), base.facts.assertions)) return false;
   if (head.facts.assertions.some((twin) => twin.hash === old.hash && isLive(twin)))
     return base.facts.assertions
       .filter((twin) => twin !== old && twin.hash === old.hash && twin.line !== old.line)

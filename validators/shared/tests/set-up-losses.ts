@@ -2,19 +2,16 @@ import { count, type TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
-import type { Loss } from "./loss.js";
+import { type Loss, rowKey } from "./loss.js";
 import type { Pair } from "./match.js";
 import { movedRowFinder } from "./moved-rows.js";
+import { cutLoss } from "./table-cuts.js";
 import { type Terms, termsIn, termsOf } from "./terms.js";
-
-type LoopFacts = TestFacts["loops"][number];
 
 const NEARBY_TESTS = 40;
 const LONG_ROW = 12;
 const MOST_ROWS = 500;
 const FACTORY = /^(new|create|make|build|of|from|with|default)/i;
-
-const CUTS = { slice: "now runs over only a part of its table", exit: "now passes over some rows of its table" };
 
 /** Rows dropped from its table, and mocks or literals put in place of what it examines. */
 export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<Loss[]> {
@@ -25,11 +22,10 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const bypassed = await bypassedCall(pair, comparison);
   if (bypassed)
     losses.push({ line, what: `now asserts on a literal in place of the result of ${comparison.quote(bypassed)}` });
-  const cut = newCut(base, head);
-  if (cut) return [...losses, { line: cut.line, what: CUTS[cut.cause] }];
+  const cut = cutLoss(base, head);
+  if (cut) return [...losses, cut];
   if (base.cases.length === 0) return losses;
-  const keyOf = (row: string[]): string => row.join(" ");
-  const lost = lacking(base.cases, head.cases, keyOf);
+  const lost = lacking(base.cases, head.cases, rowKey);
   if (lost.length === 0) return losses;
   const isSkipped = (row: string[]): boolean =>
     row.includes("marks") && row.some((word) => /^(skip|xfail)$/.test(word));
@@ -42,15 +38,15 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const edited: Loss = { line, what: "has an edited or replaced row in its table", kind: "expectation" };
   if (head.cases.length === base.cases.length) return [...losses, edited];
   const gains = await comparison.gains();
-  const kept = new Set(head.cases.map(keyOf));
-  const replaced = lacking(head.cases, base.cases, keyOf).length;
+  const kept = new Set(head.cases.map(rowKey));
+  const replaced = lacking(head.cases, base.cases, rowKey).length;
   const where = heirsOf(pair, comparison);
-  const dropped = [...new Map(lost.map((row) => [keyOf(row), row])).values()].filter(
+  const dropped = [...new Map(lost.map((row) => [rowKey(row), row])).values()].filter(
     (row) =>
-      !kept.has(keyOf(row)) &&
+      !kept.has(rowKey(row)) &&
       // Where many tests gained the same words, the search among them may pass over this one.
-      !(head.cases.length === 0 && gains.scales.share(termsIn(keyOf(row)), gains.addedTo(head)) === 1) &&
-      gains.share(termsIn(keyOf(row)), { places: 2, where }) < 0.75,
+      !(head.cases.length === 0 && gains.scales.share(termsIn(rowKey(row)), gains.addedTo(head)) === 1) &&
+      gains.share(termsIn(rowKey(row)), { places: 2, where }) < 0.75,
   );
   if (dropped.length <= replaced) return dropped.length > 0 ? [...losses, edited] : losses;
   // A table that is now computed, or kept elsewhere, cannot be counted. One that gave way to a single row can.
@@ -67,7 +63,7 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   // One row may be in an unrelated table by chance; several went with code that was split off.
   const inTable = ({ body }: Gain): boolean => body !== undefined && "cases" in body && body.cases.length > 1;
   const moved = new Set(
-    dropped.filter((row) => gains.share(termsIn(keyOf(row)), { places: 1, where: inTable }) >= 0.75),
+    dropped.filter((row) => gains.share(termsIn(rowKey(row)), { places: 1, where: inTable }) >= 0.75),
   );
   const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
   const livesOn = base.cases.length > MOST_ROWS ? undefined : movedRowFinder(pair, comparison);
@@ -123,19 +119,6 @@ function writtenOut({ base, head }: Pair): number {
     return old ? checks(test) - checks(old) : 0;
   });
   return own + Math.max(0, ...gained);
-}
-
-/** What now leaves rows out of a table, unless another loop or new rows account for it. */
-function newCut(base: TestFacts, head: TestFacts): LoopFacts["cut"] {
-  if (head.loops.length > base.loops.length || head.cases.length > base.cases.length) return undefined;
-  // An `if` around the checks may have become a `continue` before them.
-  const guarded = ({ assertions }: TestFacts): number => assertions.filter(({ arm }) => arm).length;
-  if (guarded(head) < guarded(base) && head.assertions.length >= base.assertions.length) return undefined;
-  const keyOf = ({ over, cut }: LoopFacts): string => `${over} ${cut?.cause}`;
-  const [before, now] = [base.loops.filter(({ isTable }) => isTable), head.loops.filter(({ isTable }) => isTable)];
-  const ended = lacking(before, now, keyOf).filter(({ cut }) => cut?.cause !== "slice");
-  const tables = new Set(ended.map(({ over }) => over));
-  return lacking(now, before, keyOf).find(({ over, cut }) => cut && tables.has(over))?.cut;
 }
 
 /** The function whose result gave way to a value that the test spells out. A factory or a helper may be inlined. */

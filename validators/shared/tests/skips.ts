@@ -3,6 +3,7 @@ import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { hasComplement } from "./complements.js";
 import type { Located, TestFile } from "./inventory.js";
+import { isUnsupported } from "./old-runtimes.js";
 import { mayRestate, stillRuns } from "./old-skips.js";
 
 const CAUSES: Record<SkipFacts["cause"], [what: string, undo: string]> = {
@@ -27,15 +28,18 @@ export function subjectOf(tests: readonly Located[], quote: Comparison["quote"])
 export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
   const { tests, quote } = comparison;
   const existing: Located[] = [];
-  const restated = new Set<Located>();
+  const [restated, dead] = [new Set<Located>(), new Set<Located>()];
   const added = [...tests.fresh];
   for (const pair of tests.pairs) {
     const { base, head } = pair;
     const [before, now] = [base.facts.skip, head.facts.skip];
-    const isNew = now && (before === undefined || (before.conditional && !now.conditional));
+    const isDead = await isUnsupported(head.facts.lastVersion, head.source, comparison.change);
+    const wasDead = isDead && (await isUnsupported(base.facts.lastVersion, head.source, comparison.change));
+    const isNew = now && (before === undefined || (before.conditional && (!now.conditional || (isDead && !wasDead))));
     if (!isNew || (await hasComplement(head, comparison))) continue;
     (stillRuns(pair, comparison) ? added : existing).push(head);
-    if (await mayRestate(pair, comparison)) restated.add(head);
+    if (isDead) dead.add(head);
+    else if (await mayRestate(pair, comparison)) restated.add(head);
   }
   const focusedBefore = new Set(
     tests.pairs.filter(({ base }) => base.facts.focusLine !== undefined).map(({ head }) => head.source),
@@ -70,6 +74,11 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
         ...place,
         level: "warn",
         message: `${subjectOf(silenced, quote)} now ${what} under a condition that may replace an older one. Check that it leaves out no more than before.`,
+      };
+    if (silenced.some((test) => dead.has(test)))
+      return {
+        ...place,
+        message: `${subjectOf(silenced, quote)} now ${what}, and so run on no supported version. ${undo}, ${FIX}`,
       };
     return conditional
       ? {

@@ -7,6 +7,7 @@ import type { Pair } from "./match.js";
 
 const UNHEARD = {
   unawaited: "no longer waits for an asynchronous assertion",
+  detached: "no longer waits for the asynchronous loop that holds an assertion",
   uncalled: "now has an assertion in a function that is never called",
 };
 const CALLED_BY_RUNNER = /^(set_?up|tear_?down|before|after|Dispose|TestMain|Benchmark|Example|Fuzz|init$|drop$)/i;
@@ -14,7 +15,7 @@ const CALLED_BY_RUNNER = /^(set_?up|tear_?down|before|after|Dispose|TestMain|Ben
 /** Assertions that are still written, in a way that the runner does not hear of their failure. */
 export async function unheardLosses(pair: Pair<BodyFacts>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  for (const why of ["unawaited", "uncalled"] as const) {
+  for (const why of ["unawaited", "detached", "uncalled"] as const) {
     const now = newlyUnheard(base, head, why);
     if (now) return [{ line: now.line, what: UNHEARD[why] }];
   }
@@ -28,7 +29,7 @@ function newlyUnheard(base: BodyFacts, head: BodyFacts, why: keyof typeof UNHEAR
   const unheard = ({ assertions }: BodyFacts): AssertionFacts[] =>
     assertions.filter((facts) => facts.unheard === why && isLive(facts));
   const heard = ({ assertions }: BodyFacts): AssertionFacts[] =>
-    assertions.filter((facts) => !facts.unheard && isLive(facts) && (why === "uncalled" || wasAwaited(facts)));
+    assertions.filter((facts) => !facts.unheard && isLive(facts) && (why !== "unawaited" || wasAwaited(facts)));
   const fresh = lacking(unheard(head), unheard(base), hashOf);
   if (fresh.length === 0) return undefined;
   const lost = lacking(heard(base), heard(head), hashOf);

@@ -1,0 +1,73 @@
+import type { AssertionFacts, TestFacts } from "../../../src/sdk/builtin.js";
+import type { Comparison } from "./comparison.js";
+import { isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
+import type { Pair } from "./match.js";
+import { isToken } from "./swaps.js";
+import { termsIn } from "./terms.js";
+
+const IS_FUNCTION = /^(callable|hasattr) .* true$|^typeof [\w$. ]+ "function"$|^[\w$. ]+ Function$/;
+const CATCHES_ERROR = /^Record \. Exception/;
+
+const isFunctionCheck = ({ subject, expected }: AssertionFacts): boolean => IS_FUNCTION.test(`${subject} ${expected}`);
+const expectsThrow = ({ expected }: AssertionFacts): boolean => expected.startsWith("throws ");
+const asksNothing = (facts: AssertionFacts): boolean =>
+  !isLive(facts) ||
+  facts.onlyRuns === true ||
+  isToken(facts) ||
+  isFunctionCheck(facts) ||
+  (CATCHES_ERROR.test(facts.subject) && facts.expected === "null");
+
+/** Each test that has no successor, with the new one that stands in its place and names what it called. */
+export function standIns({ tests: { gone, fresh, places } }: Comparison): Pair[] {
+  if (gone.length === 0) return [];
+  const placeOf = (test: TestFacts): string => `${places.get(test)?.gap}\0${places.get(test)?.rank}`;
+  const byPlace = new Map(fresh.map((test) => [placeOf(test.facts), test]));
+  return gone.flatMap((base) => {
+    const head = byPlace.get(placeOf(base.facts));
+    const names = head?.facts.assertions.flatMap(({ subject }) => subject.split(" ")) ?? [];
+    const isAbout = [...names, ...(head?.facts.calledSubjects ?? [])].some(
+      (name) => /^[\p{L}_]/u.test(name) && base.facts.words.includes(name),
+    );
+    return head && isAbout ? [{ base, head, rewritten: true as const }] : [];
+  });
+}
+
+/** It checked a result or an error, and now asks only that code exists, runs or gives something. */
+export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Loss | undefined> {
+  const [base, head] = [pair.base.facts, pair.head.facts];
+  if (base.bodyHash === head.bodyHash || base.skip || head.skip || head.expectsError) return undefined;
+  const real = base.assertions.filter(
+    (old) => !asksNothing(old) && !old.custom && (old.strength > 1 || expectsThrow(old)),
+  );
+  const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
+  // In the place of an error, a truthy result says only that there is none.
+  const isHollow = (now: AssertionFacts): boolean =>
+    asksNothing(now) || (onlyThrew && now.strength === 1 && now.expected === "true");
+  const before = new Set(base.assertions.map(({ hash }) => hash));
+  const first = head.assertions.find((now) => isLive(now) && !before.has(now.hash));
+  if ((real.length === 0 && !onlyThrew) || first === undefined || !head.assertions.every(isHollow)) return undefined;
+  if (head.words.some((word) => comparison.assertingHelpers.has(word) && !base.words.includes(word))) return undefined;
+  if (real.some((old) => old.subject === first.subject && isOpposite(old, first))) return undefined;
+  if (onlyThrew && isNowAllowed(base, head)) return undefined;
+
+  const gains = await comparison.gains();
+  const isMoved = ({ hash, subject, expected }: AssertionFacts): boolean =>
+    gains.hasAssertion(hash) ||
+    gains.share(termsIn(`${subject} ${expected}`), { places: 1, where: ({ body }) => body !== head }) >= 0.8;
+  if (real.length > 0 && real.every(isMoved)) return undefined;
+  const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
+  if (goneAmong(base.words.filter((word) => !head.words.includes(word))) !== undefined) return undefined;
+  const former = base.name === head.name ? "now" : `replaces ${comparison.quote(base.name)}, and`;
+  return { line: first.line, what: `${former} checks only that code exists, runs or gives something` };
+}
+
+/** The input that raised an error is now expected to work: the opposite claim, not a weaker one. */
+function isNowAllowed(base: TestFacts, head: TestFacts): boolean {
+  const expected = base.assertions.map((old) => old.expected).join(" ");
+  const inputs = base.words.filter((word) => LITERAL_WORD.test(word) && !expected.includes(word));
+  const runs = head.assertions.some(
+    (now) =>
+      now.onlyRuns || (!isFunctionCheck(now) && (now.subject.includes(" ") || !base.words.includes(now.subject))),
+  );
+  return runs && inputs.every((word) => head.words.includes(word));
+}
