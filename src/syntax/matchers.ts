@@ -5,6 +5,10 @@ export type Demand = "equal" | "exact" | "part" | "present" | "true" | "false" |
 
 const PREFIX = /^(assert|refute|expect|should|must|wont|to|is|are|be(?!tween|low)|has|have(been)?|does|a(?=n?$))+/;
 
+/** They start as a framework's matcher does, and go on as none of them does. */
+const PROJECT_NAME =
+  /^raise(?!s|error|exception)\w+error$|^not(?!.*(equal|equivalent|instance|called|contain|throw|match|within|null|empty|same)).{20}/;
+
 /** In order, on names in lower case without their prefix. */
 const DEMANDS: readonly (readonly [RegExp, Demand])[] = [
   [/^(ok|true|truthy|that|)$/, "true"],
@@ -49,6 +53,7 @@ const demandByName = memoize((name: string): Demand | "is" | undefined => {
   // `toBe(x)`, `assertIs(a, b)` and `Should().Be(x)` are all prefix.
   if (core === "" && /(be|is)$/.test(plain)) return "is";
   if (core === "" && /(^|be)an?$/.test(plain)) return "part";
+  if (PROJECT_NAME.test(core)) return undefined;
   if (/^not?./.test(core) && demandByName(core.replace(/^not?/, "")) === "part") return "part";
   return DEMANDS.find(([pattern]) => pattern.test(core))?.[1];
 });

@@ -113,8 +113,9 @@ function pathOf(expression: Node, language: Language): Path {
         continue;
       }
       const owner = links[at - 1];
-      // Ruby's `Shop::Clock` is not `Clock`.
-      path.calls.push({ name, owner: owner?.node.type === "scope_resolution" ? owner.node.code : owner?.name });
+      // Ruby's `Shop::Clock` is not `Clock`, and what Java or C# constructs is no mock.
+      const isSpeltOut = /^(scope_resolution|object_creation_expression)$/.test(owner?.node.type ?? "");
+      path.calls.push({ name, owner: isSpeltOut ? owner?.node.code : owner?.name });
       const isGetter = at > 0 && (args.length === 0 ? name !== "new" : /^(get|fetch|dig|expect)$/.test(name));
       if (!isGetter) return { ...path, closed: true };
     }

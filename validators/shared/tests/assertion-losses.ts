@@ -33,7 +33,7 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
   const missing = unanswered
     .filter((old) => !isUnwrapped(old, head))
     .filter((old) => (isGuard(old) ? isNeededGuard(old, head, pairs, gains) : !isImplied(old, pairs)));
-  const loss = hollowedOut(missing, pairs) ?? (await dropped(missing, pair, pairs, comparison));
+  const loss = hollowedOut(missing, pairs, head) ?? (await dropped(missing, pair, pairs, comparison));
   return loss ? [loss, ...losses] : losses;
 }
 
@@ -77,13 +77,16 @@ function isNeededGuard({ subject }: AssertionFacts, head: Body, { gained }: Asse
 }
 
 /** What took the place of the missing assertions cannot fail, or looks only at a value's outside. */
-function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPairs): Loss | undefined {
+function hollowedOut(missing: AssertionFacts[], { gained, spare }: AssertionPairs, head: Body): Loss | undefined {
   const claims = new Set(missing.map(claimOf));
   const disabled = gained.find((now) => !isLive(now) && claims.has(claimOf(now)));
   if (disabled?.inert) return { line: disabled.line, what: INERT[disabled.inert] };
   const dead = gained.find((now) => !isLive(now));
   if (dead?.inert && missing.length > spare.length) return { line: dead.line, what: INERT[dead.inert] };
-  const exact = missing.filter(({ strength, custom, expected }) => strength === 3 && !custom && !EMPTY.test(expected));
+  const kept = new Set(head.assertions.map(({ hash }) => hash));
+  const exact = missing.filter(
+    ({ hash, strength, custom, expected }) => strength === 3 && !custom && !EMPTY.test(expected) && !kept.has(hash),
+  );
   const isVaguer = (now: AssertionFacts): boolean => {
     if (isGuard(now)) return exact.some(({ subject }) => subject.startsWith(`${now.subject} `));
     const loose = now.strength < 3 || now.subject.startsWith("type");

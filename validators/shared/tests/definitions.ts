@@ -10,6 +10,8 @@ const DEFINITIONS = [
   /^\s*[\w.]+\.([\w$]+) = (?:async )?(?:function\b|\([^()]*\) =>)/,
   /^\s+(?:(?:async|static|get|override)\s+)*(?!(?:if|for|while|switch|catch|return|function|foreach|using)\b)([\w$]+)(?:<[^(]{0,80}>)?\([^"'`]*\)(?::[^=]*)? \{$/,
   /^([A-Za-z_]\w*)\s*(?::[^=]+)?=(?!=)/,
+  // One of Go's constants that count on from `iota`.
+  /^\t([A-Za-z][a-z\d]*[A-Z]\w*)\s*(?:\/\/.*)?$/,
 ];
 export const COMMENT = /^\s*(\/[/*]|[#*])/;
 export const STRING = /"([^"\\]{4,200})"|'([^'\\]{4,200})'/g;

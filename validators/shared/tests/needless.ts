@@ -2,7 +2,7 @@ import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/buil
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import { followsFromNeighbour } from "./implied.js";
-import { EMPTY, isLive } from "./loss.js";
+import { EMPTY, isLive, LITERAL_WORD } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isMessageMoved } from "./merged-errors.js";
 import { isRepeat } from "./repeats.js";
@@ -13,6 +13,7 @@ type Body = BodyFacts | TestFacts;
 
 /** JUnit's rule, which ends the test at the first error. */
 const EXPECTS_ERROR = /\.expect\(\w+\.class\)/;
+const ROW_SOURCE = /^\s*[@[](\w+, )?(MemberData|ClassData|DynamicData|TestCaseSource|MethodSource)\b/;
 const CATCHES = /^(catch|suppress|recover|catch_unwind)$/;
 const MOST_LINES = 300;
 /** So near, two assertions are parts of one passage. */
@@ -68,11 +69,19 @@ export async function needlessFinder(
   const goneAmong = await (await comparison.retired()).usedBy(base.source);
   const lostSetting = goneAmong(base.facts.words.filter((word) => !words.has(word)));
 
+  // Its subject is now compared with a parameter, and its value is in a new row that is kept outside the test.
+  const added = await comparison.addedCode(head.source);
+  const isInRows = ({ subject, expected, strength }: AssertionFacts): boolean =>
+    LITERAL_WORD.test(expected) &&
+    now.some((text) => ROW_SOURCE.test(text)) &&
+    gained.some((each) => each.subject === subject && each.strength >= strength && /^[a-z]\w*$/.test(each.expected)) &&
+    [...added].some(([line, text]) => (line < head.facts.line || line > head.facts.endLine) && text.includes(expected));
+
   const isSuperseded = supersededFinder({
     textAt,
     before: lines.map(textAt),
     now,
-    added: await comparison.addedCode(head.source),
+    added,
     stillChecks: kept.size > 0,
   });
 
@@ -83,6 +92,7 @@ export async function needlessFinder(
     isRepeat(old, { base, head }, before, after) ||
     (endsInError && old.line > lastKept) ||
     isTakenOver(old) ||
+    isInRows(old) ||
     stillRuns(old) ||
     edited.some(([other, heir]) => isRestated(old, other, heir)) ||
     (lostSetting !== undefined && kept.has(old.hash));

@@ -59,12 +59,21 @@ export function isRepeat(
   );
 }
 
-/** Between two lines stand only assertions like this one, their continuation lines, and comments. */
+/** It examines a variable or a field, and calls nothing on the way. */
+function onlyReads({ subject, line, custom, stateful }: AssertionFacts, lines: string[]): boolean {
+  const text = lines[line - 1] ?? "";
+  const isPath = /^\w+( \. \w+)*$/.test(subject) && text.includes(subject.replaceAll(" ", ""));
+  return isPath && !custom && !stateful && !subject.split(" . ").some((name) => text.includes(`${name}(`));
+}
+
+/** Between two lines stand only assertions like this one or on fields, their continuation lines, and comments. */
 function onlyListsCases(body: BodyFacts, like: AssertionFacts, lines: string[], from: number, to: number): boolean {
   if (to - from > MOST_LINES) return false;
   const indent = indentOf(lines[to - 1]);
   const alike = new Set(
-    body.assertions.filter((each) => shapeOf(each) === shapeOf(like)).map(({ line }) => startOf(line, lines)),
+    body.assertions
+      .filter((each) => shapeOf(each) === shapeOf(like) || onlyReads(each, lines))
+      .map(({ line }) => startOf(line, lines)),
   );
   let continues = alike.has(from);
   return lines.slice(from, to - 1).every((text, offset) => {

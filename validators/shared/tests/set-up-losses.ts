@@ -11,6 +11,7 @@ import { type Terms, termsIn, termsOf } from "./terms.js";
 const NEARBY_TESTS = 40;
 const LONG_ROW = 12;
 const MOST_ROWS = 500;
+const TYPE_OF = /^(class|type|getClass|GetType)$/;
 const FACTORY = /^(new|create|make|build|of|from|with|default)/i;
 
 /** Rows dropped from its table, and mocks or literals put in place of what it examines. */
@@ -131,7 +132,7 @@ async function bypassedCall({ base, head }: Pair, comparison: Comparison): Promi
   const helpers = base.source.base?.functions.filter(({ inTestCode }) => inTestCode).map(({ name }) => name) ?? [];
   const known = new Set(["", ...head.facts.calledSubjects, ...helpers]);
   return base.facts.calledSubjects.findLast(
-    (name) => !known.has(name) && !FACTORY.test(name) && !retired.among([name]),
+    (name) => !known.has(name) && !FACTORY.test(name) && !TYPE_OF.test(name) && !retired.among([name]),
   );
 }
 
