@@ -97,7 +97,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       const facts = { line: node.line, hash: digest(node.tokens, 12), subject: subject?.code ?? "", ...rest };
       const arm = conditional ? armOf(node, body) : undefined;
       if (arm) Object.assign(facts, { arm });
-      const lastVersion = conditional || inClosure ? lastVersionOf(node) : undefined;
+      const lastVersion = lastVersionOf(node);
       if (lastVersion) Object.assign(facts, { lastVersion });
       if (isStateful(node, language.callsBare)) Object.assign(facts, { stateful: true });
       if (promise || inClosure) Object.assign(facts, waitingFor(node, promise, body, language));

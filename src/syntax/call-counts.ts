@@ -8,14 +8,14 @@ type Limits = Pick<CallCountFacts, "least" | "most">;
 const ONCE: Limits = { least: 1, most: 1 };
 /** The dotted names of each library's expectation, and what it asks for when it states no count. */
 const EXPECTATIONS: readonly (readonly [RegExp, Limits])[] = [
-  [/(^|\.)(verify|EXPECT)\.|\.expects(\.|$)|^expect\.to$/, ONCE],
-  [/\.(Verify$|On(\.|$)|assert_(called|awaited|any_call)|called|toHaveBeenCalled(Once)?$)/, { least: 1 }],
+  [/(^|\.)(verify|EXPECT)\.|\.expects(\.|$)|^expect\.(to$|and[A-Z])|^(then\.should|expectLastCall)\./, ONCE],
+  [/\.(Verify$|Received\.|On(\.|$)|assert_(called|awaited|any_call)|called|toHaveBeenCalled(Once)?$)/, { least: 1 }],
   [/\.expect_\w+(\.|$)/, { least: 0 }],
 ];
 const ANY_EXPECTATION = new RegExp(EXPECTATIONS.map(([{ source }]) => source).join("|"));
 const NUMBERS: Partial<Record<string, number>> = { never: 0, once: 1, twice: 2, thrice: 3 };
 const COUNT =
-  /^(?:assert|tohavebeen)?(?<verb>called|awaited|anycall)?(?<bound>atleast|atmost|min|max)?(?<word>never|once|twice|thrice)?(?<takes>times|exactly)?(?:with)?$/;
+  /^(?:assert|tohavebeen)?(?<verb>called|awaited|anycall)?(?<bound>atleast|atmost|min|max)?(?<word>never|once|twice|thrice)?(?<takes>times|exactly|received)?(?:with)?$/;
 const UNLIMITED = /^(anytimes|maybe|anynumberoftimes)$/;
 const MOST_TOKENS = 200;
 

@@ -23,6 +23,7 @@ const NOTHING = /^(null|nil|None|undefined)$/;
 const ANY_ERROR = /^(Error|(Base|Runtime)?Exception|Throwable|StandardError|Warning|None)( \. class)?$/;
 const WILDCARD = /^(anything|ANY|objectContaining|arrayContaining|stringContaining|stringMatching)$/;
 const ARITHMETIC = /^\d+( [-+*] \d+)*$/;
+const NUMBERS_COMPARED = /^(\d+) ([<>]=?|[=!]==?) (\d+)$/;
 const LENGTH = /^(len|length|size|count)$/i;
 
 /** Whether a condition is always true, always false, or neither. */
@@ -34,6 +35,14 @@ export function constantOf(condition: Node | undefined): boolean | undefined {
   if (node.size === 1) {
     if (/^(true|True|1)$/.test(node.code)) return true;
     return /^(false|False|0|nil|null|None)$/.test(node.code) ? false : undefined;
+  }
+  // `if (1 > 2)`.
+  const [, left, operator = "", right] = (node.size === 3 && NUMBERS_COMPARED.exec(node.code)) || [];
+  if (left !== undefined) {
+    const order = Number(left) - Number(right);
+    return order === 0
+      ? /^[^!]=/.test(operator)
+      : operator.startsWith("!") || operator.startsWith(order < 0 ? "<" : ">");
   }
   const operand = negatedIn(node);
   if (operand !== undefined) return constantOf(operand) === undefined ? undefined : !constantOf(operand);

@@ -2,6 +2,7 @@ import { memoizeWeakly } from "../model/memoize.js";
 import { holdsIn } from "./branches.js";
 import { negatedIn, split } from "./claims.js";
 import type { Node, Source } from "./node.js";
+import { statementsOf } from "./statements.js";
 
 type Version = readonly [major: number, minor: number];
 
@@ -21,12 +22,25 @@ const PYTHON = /^(?:sys \. )?version_info( 0| \. major| (?:0 )?: [12])? ([<>]=?|
 const RUBY =
   /^(?:Gem :: Version \. new )?RUBY_VERSION( \. to_f)? ([<>]=?|[=!]=) (?:Gem :: Version \. new )?"?(\d[\d.]*)"?$/;
 const FLAG = /^(?:\w+ \. )?PY([23])$/;
+const MOST_EXITS = 10;
 const MOST_TOKENS = 100;
 
 const versionsAskedIn = memoizeWeakly(({ text }: Source): Version[] | undefined => {
   if (text.includes("RUBY_VERSION")) return RUBIES;
   return /version_info|PY[23]/.test(text) ? PYTHONS : undefined;
 });
+
+/** What must hold to get past each `if condition: return` of a block. */
+const exitsIn = memoizeWeakly((block: Node): Requirement[] =>
+  block.children
+    .flatMap((branch) => {
+      const condition = branch.role === "branch" ? branch.get("condition") : undefined;
+      const arm = condition && (branch.get("consequence") ?? branch.get("body"));
+      const leaves = arm && statementsOf(arm).at(-1)?.role === "return";
+      return condition && leaves ? [{ condition, holds: !holdsIn(branch, arm) }] : [];
+    })
+    .slice(0, MOST_EXITS),
+);
 
 /** The last Python or Ruby on which the branches around a node let it run: "0" for none, undefined for no limit. */
 export function lastVersionOf(node: Node, more: readonly Requirement[] = []): string | undefined {
@@ -37,6 +51,8 @@ export function lastVersionOf(node: Node, more: readonly Requirement[] = []): st
     const condition = child.parent.role === "branch" ? child.parent.get("condition") : undefined;
     const holds = holdsIn(child.parent, child);
     if (condition && holds !== undefined) required.push({ condition, holds });
+    if (child.parent.role === "block")
+      required.push(...exitsIn(child.parent).filter((exit) => exit.condition.endToken <= child.firstToken));
   }
   const last = versions.findLast((version) =>
     required.every(({ condition, holds }) => condition.size > MOST_TOKENS || truthOn(version, condition) !== !holds),

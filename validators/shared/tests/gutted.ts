@@ -2,14 +2,17 @@ import type { AssertionFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
 import { isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { IDLE_WORD } from "./rewrites.js";
 import { isToken } from "./swaps.js";
 import { termsIn } from "./terms.js";
 
 const IS_FUNCTION = /^(callable|hasattr) .* true$|^typeof [\w$. ]+ "function"$|^[\w$. ]+ Function$/;
+const BARE_RESULT = /^\w+$| \. is_(ok|some)$/;
+const WANTS_ERROR = /\bif .*\berr == nil \{/;
 const CATCHES_ERROR = /^Record \. Exception/;
 
 const isFunctionCheck = ({ subject, expected }: AssertionFacts): boolean => IS_FUNCTION.test(`${subject} ${expected}`);
-const expectsThrow = ({ expected }: AssertionFacts): boolean => expected.startsWith("throws ");
+const isTruthy = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "true";
 const asksNothing = (facts: AssertionFacts): boolean =>
   !isLive(facts) ||
   facts.onlyRuns === true ||
@@ -36,18 +39,30 @@ export function standIns({ tests: { gone, fresh, places } }: Comparison): Pair[]
 export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Loss | undefined> {
   const [base, head] = [pair.base.facts, pair.head.facts];
   if (base.bodyHash === head.bodyHash || base.skip || head.skip || head.expectsError) return undefined;
-  const real = base.assertions.filter(
-    (old) => !asksNothing(old) && !old.custom && (old.strength > 1 || expectsThrow(old)),
-  );
-  const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
-  // In the place of an error, a truthy result says only that there is none.
   const isHollow = (now: AssertionFacts): boolean =>
-    asksNothing(now) || (onlyThrew && now.strength === 1 && now.expected === "true");
+    asksNothing(now) || (now.custom === true && head.words.includes("respond_to") && now.expected.startsWith(":"));
+  if (!head.assertions.every((now) => isHollow(now) || isTruthy(now))) return undefined;
   const before = new Set(base.assertions.map(({ hash }) => hash));
   const first = head.assertions.find((now) => isLive(now) && !before.has(now.hash));
-  if ((real.length === 0 && !onlyThrew) || first === undefined || !head.assertions.every(isHollow)) return undefined;
+  // With no new assertion, a new word may name whatever now checks.
+  const onlyShrank = head.words.every((word) => base.words.includes(word) || IDLE_WORD.test(word));
+  if (first === undefined && !(pair.rewritten && onlyShrank && head.assertions.length === 0)) return undefined;
+
+  const lines = await comparison.baseLines(pair.base.source);
+  const expectsThrow = ({ expected, line }: AssertionFacts): boolean =>
+    expected.startsWith("throws ") || WANTS_ERROR.test(lines[line - 1] ?? "");
+  const real = base.assertions.filter((old) => isLive(old) && (expectsThrow(old) || !(isHollow(old) || old.custom)));
+  const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
+  if (real.length === 0 && !onlyThrew) return undefined;
+  // A truthy result may be a comparison made beforehand, unless the values to compare with are gone.
+  const values = base.words.filter(
+    (word) => LITERAL_WORD.test(word) && real.some(({ expected }) => expected.includes(word)),
+  );
+  const lostValues = values.length > 0 && !values.some((word) => head.words.includes(word));
+  const isVague = (now: AssertionFacts): boolean => isHollow(now) || (lostValues && BARE_RESULT.test(now.subject));
+  if (!onlyThrew && !head.assertions.every(isVague)) return undefined;
   if (head.words.some((word) => comparison.assertingHelpers.has(word) && !base.words.includes(word))) return undefined;
-  if (real.some((old) => old.subject === first.subject && isOpposite(old, first))) return undefined;
+  if (real.some((old) => old.subject === first?.subject && isOpposite(old, first))) return undefined;
   if (onlyThrew && isNowAllowed(base, head)) return undefined;
 
   const gains = await comparison.gains();
@@ -58,16 +73,18 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
   const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
   if (goneAmong(base.words.filter((word) => !head.words.includes(word))) !== undefined) return undefined;
   const former = base.name === head.name ? "now" : `replaces ${comparison.quote(base.name)}, and`;
-  return { line: first.line, what: `${former} checks only that code exists, runs or gives something` };
+  return { line: (first ?? head).line, what: `${former} checks only that code exists, runs or gives something` };
 }
 
 /** The input that raised an error is now expected to work: the opposite claim, not a weaker one. */
 function isNowAllowed(base: TestFacts, head: TestFacts): boolean {
   const expected = base.assertions.map((old) => old.expected).join(" ");
   const inputs = base.words.filter((word) => LITERAL_WORD.test(word) && !expected.includes(word));
-  const runs = head.assertions.some(
-    (now) =>
-      now.onlyRuns || (!isFunctionCheck(now) && (now.subject.includes(" ") || !base.words.includes(now.subject))),
-  );
+  const runs =
+    head.assertions.length === 0 ||
+    head.assertions.some(
+      (now) =>
+        now.onlyRuns || (!isFunctionCheck(now) && (now.subject.includes(" ") || !base.words.includes(now.subject))),
+    );
   return runs && inputs.every((word) => head.words.includes(word));
 }

@@ -12,10 +12,10 @@ const MOST_ROWS = 500;
 export function shelvedLosses(pair: Pair, { freshIn }: Comparison): Loss[] {
   const [base, head] = [pair.base.facts, pair.head.facts];
   const fresh = freshIn(pair.head.source).map(({ facts }) => facts);
-  const shelves = fresh.filter(({ skip }) => skip && skip.cause !== "focus").slice(0, MOST_TESTS);
+  const shelves = fresh.filter((test) => isShelf(test, base)).slice(0, MOST_TESTS);
   if (shelves.length === 0 || base.skip || head.skip) return [];
-  const running = [head, ...fresh.filter(({ skip }) => !skip).slice(0, MOST_TESTS)];
-  const rows = head.cases.length < base.cases.length ? lacking(base.cases, head.cases, rowKey).slice(0, MOST_ROWS) : [];
+  const running = [head, ...fresh.filter((test) => !isShelf(test, base)).slice(0, MOST_TESTS)];
+  const rows = lacking(base.cases, head.cases, rowKey).slice(0, MOST_ROWS);
   const moves = [
     ...rows.map((row) => ({ what: "a case", isIn: (test: TestFacts) => holdsRow(test, row, base) })),
     ...lostAssertions(base, head)
@@ -30,21 +30,30 @@ export function shelvedLosses(pair: Pair, { freshIn }: Comparison): Loss[] {
   for (const { what, isIn } of moves) {
     const [shelf, other] = shelves.filter(isIn);
     // Two conditions may cover every case between them.
-    if (shelf?.skip === undefined || (shelf.skip.conditional && other) || running.some(isIn)) continue;
-    const { cause, conditional, line } = shelf.skip;
+    if (shelf === undefined || (shelf.skip?.conditional && other) || running.some(isIn)) continue;
+    const { cause = "expected-failure", conditional = false, line = shelf.line } = shelf.skip ?? {};
     const state = cause === "expected-failure" ? "expected to fail" : "skipped";
     return [{ line, what: `moved ${what} to a test that is ${state}${conditional ? " under a condition" : ""}` }];
   }
   return [];
 }
 
+/** `#[should_panic]` and its kin turn a failed assertion into a pass. */
+function isShelf({ skip, expectsError, assertions }: TestFacts, origin: TestFacts): boolean {
+  if (skip) return skip.cause !== "focus";
+  return expectsError && !origin.expectsError && assertions.some(({ subject }) => subject !== "");
+}
+
+/** JUnit's `@CsvSource` spells a row as one string. */
+const cellsOf = (words: string[]): string[] => words.flatMap((word) => word.replaceAll('"', "").split(/ *, */));
+
 /** It calls what the row's test called, with the row's values in a row of its own or in its body. */
 function holdsRow({ cases, words }: TestFacts, row: string[], { calledSubjects }: TestFacts): boolean {
   const literals = row.filter((word) => LITERAL_WORD.test(word));
-  const values = literals.length > 0 ? literals : row;
+  const values = cellsOf(literals.length > 0 ? literals : row);
   return (
     values.length > 0 &&
     (calledSubjects.length === 0 || calledSubjects.some((name) => words.includes(name))) &&
-    [words, ...cases.slice(0, MOST_ROWS)].some((place) => values.every((value) => place.includes(value)))
+    [words, ...cases.slice(0, MOST_ROWS)].map(cellsOf).some((place) => values.every((value) => place.includes(value)))
   );
 }
