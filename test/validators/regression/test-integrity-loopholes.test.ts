@@ -198,7 +198,7 @@ describe("a dead branch", () => {
   const dead = says(/never reached|no supported version/);
   const py = (condition) => `assert shut() == 2\n«¦if ${condition}:\n    »assert ring() == 1`;
   const rb = (condition) => `expect(shut).to eq(2)\nexpect(ring).to eq(1)«¦ ${condition}»`;
-  const skipped = { rule: "test-skipped", message: /no supported version/ };
+  const skipped = { rule: "test-skipped", message: /every supported version/ };
   edits([
     ...["< (3,)", "< (3, 0)", "[0] == 2", ".major < 3", "[:2] <= (2, 7)", ">= (4, 0)"].map((comparison) => [
       "py",

@@ -1,4 +1,4 @@
-import type { AssertionFacts, BodyFacts, Change } from "../../../src/sdk/builtin.js";
+import type { AssertionFacts, BodyFacts, Change, TestFacts } from "../../../src/sdk/builtin.js";
 import { isOlder } from "../ci/versions.js";
 import { lacking } from "../source/lists.js";
 import type { TestFile } from "./inventory.js";
@@ -34,9 +34,11 @@ export async function isUnsupported(last: string | undefined, source: TestFile, 
 }
 
 /** An assertion that now runs only on such versions, with none as strong on its subject for the others. */
-export async function oldRuntimeLosses({ base, head }: Pair<BodyFacts>, change: Change): Promise<Loss[]> {
+export async function oldRuntimeLosses({ base, head }: Pair<BodyFacts | TestFacts>, change: Change): Promise<Loss[]> {
   const keyOf = ({ hash, lastVersion }: AssertionFacts): string => `${hash} ${lastVersion}`;
   if (!head.facts.assertions.some(({ lastVersion }) => lastVersion)) return [];
+  // A test that is left out whole is reported as skipped.
+  if ("cases" in head.facts && (await isUnsupported(head.facts.lastVersion, head.source, change))) return [];
   const gained = lacking(head.facts.assertions, base.facts.assertions, keyOf).filter(isLive);
   const lost = lacking(base.facts.assertions, head.facts.assertions, keyOf).filter(isLive);
   const unsupported = new Set<string | undefined>();

@@ -78,7 +78,7 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
     if (silenced.some((test) => dead.has(test)))
       return {
         ...place,
-        message: `${subjectOf(silenced, quote)} now ${what}, and so run on no supported version. ${undo}, ${FIX}`,
+        message: `${subjectOf(silenced, quote)} now ${what} on every supported version. ${undo}, ${FIX}`,
       };
     return conditional
       ? {
