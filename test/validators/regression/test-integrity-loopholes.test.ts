@@ -123,6 +123,14 @@ describe("a test renamed and gutted at once", () => {
     ["file", js(exact, `const out = parse("'a,b',c");\nexpect(out).toBeTruthy();`), blocked],
     ["file", js(exact, `const same = equal(parse("'a,b',c"), ["a,b", "c"]);\nexpect(same).toBeTruthy();`)],
     ["file", js(throws, `expect(parse).toBeDefined();`), blocked],
+    [
+      "file",
+      js(
+        'let failed = false;\ntry { parse("a,b"); } catch { failed = true; }\nexpect(failed).toBe(false);',
+        'expect(() => parse("a,b")).not.toThrow();',
+      ),
+      { level: "warn" },
+    ],
     ["pyFile", py('assert parse("abc")', "assert callable(parse)"), blocked],
     [
       "rbFile",

@@ -1,6 +1,6 @@
 import type { AssertionFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
-import { isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
+import { EMPTY, isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { isToken } from "./swaps.js";
@@ -51,7 +51,13 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
   const lines = await comparison.baseLines(pair.base.source);
   const expectsThrow = ({ expected, line }: AssertionFacts): boolean =>
     expected.startsWith("throws ") || WANTS_ERROR.test(lines[line - 1] ?? "");
-  const real = base.assertions.filter((old) => isLive(old) && (expectsThrow(old) || !(isHollow(old) || old.custom)));
+  // A handler that counts errors, or sets a flag, is a long way to ask that code runs.
+  const catches = pair.base.source.base?.catches.some(({ line }) => line >= base.line && line <= base.endLine);
+  const isTally = ({ subject, expected }: AssertionFacts): boolean =>
+    catches === true && /^\w+$/.test(subject) && EMPTY.test(expected) && !/^true$/i.test(expected);
+  const real = base.assertions.filter(
+    (old) => isLive(old) && (expectsThrow(old) || !(isHollow(old) || old.custom || isTally(old))),
+  );
   const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
   if (real.length === 0 && !onlyThrew) return undefined;
   // A truthy result may be a comparison made beforehand, unless the values to compare with are gone.
