@@ -129,7 +129,6 @@ describe("a test renamed and gutted at once", () => {
         'let failed = false;\ntry { parse("a,b"); } catch { failed = true; }\nexpect(failed).toBe(false);',
         'expect(() => parse("a,b")).not.toThrow();',
       ),
-      { level: "warn" },
     ],
     ["pyFile", py('assert parse("abc")', "assert callable(parse)"), blocked],
     [

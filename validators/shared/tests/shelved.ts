@@ -11,10 +11,7 @@ const MOST_ROWS = 500;
 /** A row or an assertion that moved to a new test of its file whose failure does not count, and to no other. */
 export function shelvedLosses(pair: Pair, { freshIn }: Comparison): Loss[] {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  const fresh = freshIn(pair.head.source).map(({ facts }) => facts);
-  const shelves = fresh.filter((test) => isShelf(test, base)).slice(0, MOST_TESTS);
-  if (shelves.length === 0 || base.skip || head.skip) return [];
-  const running = [head, ...fresh.filter((test) => !isShelf(test, base)).slice(0, MOST_TESTS)];
+  if (base.skip || head.skip || freshIn(pair.head.source).length === 0) return [];
   const rows = lacking(base.cases, head.cases, rowKey).slice(0, MOST_ROWS);
   const moves = [
     ...rows.map((row) => ({ what: "a case", isIn: (test: TestFacts) => holdsRow(test, row, base) })),
@@ -27,6 +24,10 @@ export function shelvedLosses(pair: Pair, { freshIn }: Comparison): Loss[] {
         isIn: ({ assertions }: TestFacts) => assertions.some((each) => each.hash === hash && isLive(each)),
       })),
   ];
+  if (moves.length === 0) return [];
+  const fresh = freshIn(pair.head.source).map(({ facts }) => facts);
+  const shelves = fresh.filter((test) => isShelf(test, base)).slice(0, MOST_TESTS);
+  const running = [head, ...fresh.filter((test) => !isShelf(test, base)).slice(0, MOST_TESTS)];
   for (const { what, isIn } of moves) {
     const [shelf, other] = shelves.filter(isIn);
     // Two conditions may cover every case between them.
