@@ -69,7 +69,7 @@ describe("a test deleted beside a new one that shares its words", () => {
   testValidator(test, validator, [
     row("under another name in another file", "storage.test.js", "keeps the order", removed("review")),
     row("under a like name", "storage.test.js", "rejects large files", []),
-    row("in a file of a like name", "upload-limits.test.js", "keeps the order", []),
+    row("in a file of a like name", "upload-limits.test.js", "keeps large photos", removed("warn")),
   ]);
 });
 
@@ -134,7 +134,7 @@ describe("a test deleted beside a new one in its own file", () => {
   });
   testValidator(test, validator, [
     row("a like one further down", sums + alike, removed("review")),
-    row("a like one in its place", alike + sums, []),
+    row("a like one in its place", alike + sums, removed("review")),
     row("a loosely like one further down", sums + loosely, removed("review")),
     row("a loosely like one in its place", loosely + sums, removed("warn")),
     row("an unlike one in its place", unlike + sums, removed("review")),

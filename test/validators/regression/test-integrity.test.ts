@@ -142,6 +142,7 @@ describe("removals", () => {
       "one rewritten under a like name",
       coupon,
       'test("applies a valid coupon", async () => {\n  const bill = await checkout(basket, voucher("SPRING"), clock);\n  expect(bill.saved).toBe(bill.promised);\n});\ntest("b", () => b());',
+      excused,
     ),
     edit("a rename", "sums prices", "adds up"),
     edit("a rename with an edit", /sums prices([\s\S]*)fill/, "adds up the prices$1cartOf"),

@@ -1,7 +1,7 @@
 import { type BodyFacts, memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import type { Inventory, TestFile } from "./inventory.js";
+import type { Inventory, Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import type { Matching, Pair } from "./match.js";
 import { isPlaceholder } from "./placeholders.js";
@@ -27,18 +27,20 @@ export const pairsFrom = (source: TestFile, tests: Matching): Pair[] => pairsByF
 
 /**
  * Whether a file's tests were rewritten and merged so widely that the `lost` ones probably live on too.
- * `merged` counts those that new tests took over. New tests alone prove nothing, nor does a bare rename or move.
+ * `merged` counts those that new tests took over. New tests alone prove nothing, nor does a swap, a bare rename or a move.
  */
 export function isReorganised(
   source: TestFile,
   { lost, merged }: Record<"lost" | "merged", number>,
+  swapped: ReadonlySet<Located>,
   comparison: Comparison,
 ): boolean {
   const rewritten = pairsFrom(source, comparison.tests).filter(
-    ({ base, head }) => base.facts.name !== head.facts.name && base.facts.bodyHash !== head.facts.bodyHash,
+    ({ base, head }) =>
+      base.facts.name !== head.facts.name && base.facts.bodyHash !== head.facts.bodyHash && !swapped.has(base),
   );
-  if (rewritten.length < LEAST_REWRITTEN || rewritten.length + merged < Math.max(lost / 2, LEAST_TOUCHED - lost))
-    return false;
+  if (rewritten.length < Math.max(LEAST_REWRITTEN, swapped.size + 1)) return false;
+  if (rewritten.length + merged < Math.max(lost / 2, LEAST_TOUCHED - lost)) return false;
   // A few lost tests resemble new ones by chance, but those seldom stand in their place. Pairs that were
   // matched by the words of their names have no place, and count too.
   const { places } = comparison.tests;

@@ -15,22 +15,26 @@ const LISTED_SINGLY = 5;
 
 export async function removalFindings(comparison: Comparison): Promise<Finding[]> {
   const { tests, quote } = comparison;
-  if (tests.gone.length === 0) return [];
+  const goneByFile = groupBy(tests.gone, (test) => test.source);
+  const losers = new Set([
+    ...goneByFile.keys(),
+    ...tests.pairs.flatMap(({ base, rewritten }) => (rewritten ? base.source : [])),
+  ]);
+  if (losers.size === 0) return [];
   const disguiseOf = disguiseFinder(comparison);
   const findings: Finding[] = [];
-  for (const [source, gone] of groupBy(tests.gone, (test) => test.source)) {
+  for (const source of losers) {
     if (isHiddenByRename(source)) continue;
     const vanished: Located[] = [];
     const disguises = new Map<number | undefined, Finding>();
     const unread = source.head?.hasError ? await unreadIn(source, comparison) : undefined;
-    for (const test of gone) {
+    for (const test of goneByFile.get(source) ?? []) {
       if (unread?.(test)) continue;
       const disguise = test.facts.skip?.conditional === false ? undefined : disguiseOf(test);
       if (disguise === undefined) vanished.push(test);
       else if (!disguises.has(disguise.line)) disguises.set(disguise.line, disguise);
     }
     findings.push(...disguises.values());
-    if (vanished.length === 0) continue;
 
     const successors = await successorsOf(source, vanished, comparison);
     for (const [excuse, group] of await withLastExcuses(source, vanished, successors, comparison)) {
@@ -66,21 +70,28 @@ async function withLastExcuses(
   const unexcused = groups.get("");
   if (unexcused === undefined) return groups;
   groups.delete("");
-  const [isTakenOver, isRepeated] = await Promise.all([
+  const [isTakenOver, isRepeated, retired, lines] = await Promise.all([
     takeoverFinder(source, vanished, comparison),
     repeatFinder(source, comparison),
+    comparison.retired(),
+    comparison.baseLines(source),
   ]);
   const lost: Located[] = [];
-  let merged = vanished.length - successors.removed.filter((test) => !successors.isReplaced(test)).length;
+  const unreplaced = new Set(successors.removed.filter((test) => !successors.isReplaced(test)));
+  let merged = vanished.filter((test) => !unreplaced.has(test)).length;
   for (const test of unexcused) {
-    if (isTakenOver(test)) {
+    const { skip } = test.facts;
+    if (isTakenOver(test, successors.traces.get(test))) {
       merged++;
       append(groups, "though another test seems to have taken it over", test);
     } else if (isRepeated(test.facts)) append(groups, "but another begins with the same steps", test);
+    else if (skip?.conditional && retired.among(lines[skip.line - 1]?.match(/\w+/g) ?? []))
+      append(groups, "along with the condition under which it ran", test);
     else lost.push(test);
   }
   if (lost.length === 0) return groups;
-  const reorganised = isReorganised(source, { lost: lost.length, merged }, comparison);
+  const swapped = new Set(lost.filter((test) => successors.traces.get(test)?.isSwapped));
+  const reorganised = isReorganised(source, { lost: lost.length, merged }, swapped, comparison);
   return groups.set(reorganised ? "in a rewrite of its file's tests that leaves as many assertions" : "", lost);
 }
 

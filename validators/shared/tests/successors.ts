@@ -1,19 +1,22 @@
 import type { BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { claimOf } from "./assertion-pairs.js";
+import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
 import { keepsChecks, valuesOf } from "./heirs.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import { termsIn, termsOf } from "./terms.js";
+import { type Trace, traceOf } from "./traces.js";
 
-/** What new test code takes over from the tests of one file that have no single successor. */
+/** What new test code takes over from the tests of one file that keep neither their name nor their body. */
 export interface Successors {
-  /** Those that were not split, merged or turned into rows of a table. */
+  /** Those that were not rewritten, split, merged or turned into rows of a table, or lost something on the way. */
   removed: Located[];
   /** Whether new tests have enough of a removed one's words to be its rewrite. */
   isReplaced(test: Located): boolean;
+  traces: ReadonlyMap<Located, Trace>;
 }
 
 /** In distinct assertions. */
@@ -36,18 +39,30 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
       !inherited && test !== undefined && keepsChecks(facts, test.facts);
     return gains.share(termsIn(valuesOf(facts).join(" ")), { places: 1, where }) > 0;
   };
-  const removed = gone.filter((test) => {
+  const unmerged = gone.filter((test) => {
     const { assertions } = test.facts;
     const moved = assertions.length > 0 && assertions.every(({ hash }) => gains.hasAssertion(hash));
     return splitShare(test.facts) < 1 && share(test, 4, moved) < (moved ? 0.5 : 0.75) && !hasHeir(test);
   });
+  // A successor that does not run is reported as a skip.
+  const rewritten = pairsFrom(source, tests).filter(
+    ({ base, head, rewritten }) => rewritten && (base.facts.skip || !head.facts.skip),
+  );
+  const traces = new Map<Located, Trace>();
+  for (const test of [...gone, ...rewritten.map(({ base }) => base)]) traces.set(test, await traceOf(test, comparison));
+  const unmatched = new Set(unmerged);
+  const removed = [...traces.keys()]
+    .filter((test) => unmatched.has(test) || traces.get(test)?.isFaded)
+    .sort((first, second) => first.facts.line - second.facts.line);
 
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];
   const gapOf = (test: TestFacts): string | undefined => tests.places.get(test)?.gap;
-  const [written, lost] = [groupBy(fresh, gapOf), groupBy(removed, ({ facts }) => gapOf(facts))];
+  const [written, lost] = [groupBy(fresh, gapOf), groupBy(unmerged, ({ facts }) => gapOf(facts))];
   const isRewrittenInPlace = (test: TestFacts): boolean =>
     (written.get(gapOf(test))?.length ?? 0) >= (lost.get(gapOf(test))?.length ?? 1);
   const isReplaced = (test: Located): boolean => {
+    if (traces.get(test)?.isSwapped) return false;
+    if (!unmatched.has(test)) return true;
     if (!comparison.hasNewNames()) return false;
     if (splitShare(test.facts) >= 0.6) return true;
     if (isRewrittenInPlace(test.facts) && share(test, 2) >= 0.25) return true;
@@ -57,10 +72,10 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
     // The more that was written in its place, the less of a test's wording is left in its replacement.
     // In another file, it takes more new tests than were removed to make a rewrite likely.
     const elsewhere = tests.fresh.length >= 2 * tests.gone.length ? 0.4 : 0.55;
-    const least = fresh.length < removed.length ? elsewhere : isSuiteNew ? 0.15 : 0.4;
+    const least = fresh.length < unmerged.length ? elsewhere : isSuiteNew ? 0.15 : 0.4;
     return share(test, 2) >= least;
   };
-  return { removed, isReplaced };
+  return { removed, isReplaced, traces };
 }
 
 /** How many of a long test's claims these new tests make between them, from 0 to 1. */

@@ -1,4 +1,4 @@
-import { memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
+import type { TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../source/lists.js";
 import { checksIn, pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
@@ -7,22 +7,21 @@ import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
 import { suiteOf } from "./successors.js";
-import { isWithin, nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
+import { EVEN, isWithin, nameTerms, termsIn, termsOf } from "./terms.js";
+import { type Trace, wordsInName } from "./traces.js";
 
 const MOST_CANDIDATES = 200;
-/** Fewer words name only the subject, which its other tests share. */
-const TELLING_NAME = 3;
+const LIKE_NAME = 0.4;
+/** With its quotes. */
+const TELLING_TEXT = 10;
 const ROW_SOURCE = /^\s*[[@].*\b((TestCase|Method|Arguments|CsvFile)Source|(Member|Class|Dynamic)Data|dataProvider)\b/m;
-
-/** Without the number that tells one case from the next. */
-const wordsInName = memoizeWeakly(({ name }: TestFacts): Terms => nameTerms(name.replace(/\d+$/, "")));
 
 /** Whether some test took over a lost one's work, though it has too few of its words to be matched with it. */
 export async function takeoverFinder(
   source: TestFile,
   gone: Located[],
   comparison: Comparison,
-): Promise<(lost: Located) => boolean> {
+): Promise<(lost: Located, trace?: Trace) => boolean> {
   if (gone.length > MOST_CANDIDATES) return () => false;
   const { tests, scales } = comparison;
   const runs = ({ facts }: Located): boolean => checksIn(facts) > 0;
@@ -31,7 +30,8 @@ export async function takeoverFinder(
     .slice(0, MOST_CANDIDATES);
   const fresh = [...comparison.freshIn(source).slice(0, MOST_CANDIDATES), ...tests.fresh.slice(0, MOST_CANDIDATES)];
   const candidates = [...new Set(fresh)].filter(runs);
-  const oldSuites = groupBy(source.base?.tests ?? [], suiteOf);
+  const oldTests = source.base?.tests ?? [];
+  const oldSuites = groupBy(oldTests, suiteOf);
   const keptSuites = new Set(source.head?.tests.map(suiteOf));
   const newSuites = groupBy(candidates, ({ facts }) => suiteOf(facts));
   const share = (lost: TestFacts, heir: TestFacts): number => scales.share(termsOf(lost), termsOf(heir));
@@ -62,11 +62,19 @@ export async function takeoverFinder(
       scales.share(values, termsOf(heir)) >= 0.75
     );
   };
-  const extendsName = (lost: TestFacts, heir: TestFacts): boolean =>
-    wordsInName(lost).size >= TELLING_NAME &&
-    isWithin(wordsInName(lost), wordsInName(heir)) &&
-    checksIn(heir) >= checksIn(lost) &&
-    (isInPlace(lost, heir) || share(lost, heir) >= 0.25);
+  const standsIn = (lost: Located, heir: Located): boolean =>
+    runs(heir) &&
+    EVEN.likeness(wordsInName(lost.facts), wordsInName(heir.facts)) >= LIKE_NAME &&
+    (isInPlace(lost.facts, heir.facts) ||
+      (share(lost.facts, heir.facts) >= 0.25 && !isWithin(wordsInName(heir.facts), wordsInName(lost.facts))));
+  const rows = new Set(source.head?.tests.flatMap((test) => (checksIn(test) > 0 ? test.cases.flat() : [])));
+  const becameRow = (lost: TestFacts): boolean =>
+    valuesOf(lost).some(
+      (value) =>
+        value.length >= TELLING_TEXT &&
+        rows.has(value) &&
+        oldTests.every((other) => other === lost || !valuesOf(other).includes(value)),
+    );
   const generalises = (lost: TestFacts, heir: TestFacts): boolean => {
     if (wordsInName(heir).size === 0 || !isWithin(wordsInName(heir), wordsInName(lost))) return false;
     if (vacated.has(tests.places.get(heir)?.gap) && hasOutsideRows(heir)) return share(lost, heir) >= 0.1;
@@ -83,11 +91,14 @@ export async function takeoverFinder(
     );
   };
 
-  return ({ facts: lost }) =>
-    edited.some((pair) => absorbed(lost, pair)) ||
-    renamedTables.some((heir) => generalises(lost, heir)) ||
-    candidates.some(
-      ({ source: file, facts: heir }) =>
-        extendsName(lost, heir) || (file === source ? generalises(lost, heir) : movedWithSuite(lost, heir)),
+  return (test, trace) => {
+    const lost = test.facts;
+    return (
+      (trace?.heir !== undefined && !trace.isSwapped && standsIn(test, trace.heir)) ||
+      (!trace?.isSwapped && becameRow(lost)) ||
+      edited.some((pair) => absorbed(lost, pair)) ||
+      renamedTables.some((heir) => generalises(lost, heir)) ||
+      candidates.some(({ source: file, facts: heir }) => (file === source ? generalises : movedWithSuite)(lost, heir))
     );
+  };
 }
