@@ -24,15 +24,19 @@ const row = (name, { lost = wine, written, end = last, source = ["", ""] }, ...f
 });
 
 describe("a test that gives way to like ones in its place", () => {
-  const three = easy.join("");
+  const [one, three] = [easy[0], easy.join("")];
+  const end = last.replace("clock", "timer");
   const partly = warned("cover a part");
   const otherValue = { rule: "expectation-changed" };
   testValidator(test, validator, [
-    row("one with other values", { written: easy[0] }, removed, otherValue),
+    row("one with other values", { written: one }, removed, otherValue),
     row("three with other values", { written: three }, removed, otherValue),
     row("beside an unrelated edit", { written: three, source: ["TAX = 5\n", "TAX = 7\n"] }, removed, otherValue),
-    row("while its input leaves the product", { written: three, source: ["sell(merlot)\n", ""] }, partly, otherValue),
-    row("while its neighbour is edited", { written: three, end: last.replace("clock", "timer") }, partly, otherValue),
+    row("one, as its input leaves the product", { written: one, source: ["sell(merlot)\n", ""] }, partly, otherValue),
+    row("three, as its subject does", { written: three, source: ["wine(merlot)\n", ""] }, partly, otherValue),
+    row("three, one of them of new code", { written: three, source: ["", "sell(whole)\n"] }, removed, otherValue),
+    row("one, beside an edited neighbour", { written: one, end }, partly, otherValue),
+    row("three, beside an edited neighbour", { written: three, end }, removed, otherValue),
     row("one that only expects another value", { written: price("cheap_wine", "merlot", 450) }, partly, otherValue),
     row("one of which keeps its values", { written: price("red", "merlot", 990).replace("clock", "timer") + three }),
   ]);

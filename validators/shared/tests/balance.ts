@@ -5,6 +5,7 @@ import type { Inventory, Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import type { Matching, Pair } from "./match.js";
 import { isPlaceholder } from "./placeholders.js";
+import { shareGap } from "./places.js";
 
 const LEAST_REWRITTEN = 2;
 const LEAST_TOUCHED = 4;
@@ -46,6 +47,6 @@ export function isReorganised(
   const { places } = comparison.tests;
   const isMeant =
     rewritten.length >= Math.max(LEAST_TOUCHED, 2 * lost) ||
-    rewritten.some(({ base, head }) => places.get(base.facts)?.gap === places.get(head.facts)?.gap);
+    rewritten.some(({ base, head }) => shareGap(places, base.facts, head.facts));
   return isMeant && gainInAll(comparison.inventory) >= 0;
 }

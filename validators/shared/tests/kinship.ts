@@ -1,6 +1,6 @@
 import type { BodyFacts } from "../../../src/sdk/builtin.js";
 import type { Located } from "./inventory.js";
-import type { Places } from "./places.js";
+import { type Places, shareGap } from "./places.js";
 import { stemOf } from "./stems.js";
 import { EVEN, nameTerms } from "./terms.js";
 
@@ -24,8 +24,7 @@ export function kinshipIn(
   return ({ source, facts }, other) => {
     // Helpers are shared, so they move anywhere.
     if (!("cases" in facts)) return true;
-    if (source === other.source)
-      return !places.has(other.facts) || places.get(other.facts)?.gap === places.get(facts)?.gap;
+    if (source === other.source) return !places.has(other.facts) || shareGap(places, facts, other.facts);
     const [from, to] = [stemOf(source.file.path), stemOf(other.source.file.path)];
     return (
       source.head === undefined ||

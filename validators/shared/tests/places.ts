@@ -13,6 +13,9 @@ export interface Place {
 
 export type Places = ReadonlyMap<BodyFacts, Place>;
 
+export const shareGap = (places: Places, first: BodyFacts, second: BodyFacts): boolean =>
+  places.get(first)?.gap === places.get(second)?.gap;
+
 export function placesOf(sides: readonly Test[][], pairs: readonly Record<"base" | "head", Test>[]): Places {
   const anchors = new Map(pairs.flatMap(({ base, head }) => [base, head].map((test) => [test, base.facts.line])));
   const places = new Map<BodyFacts, Place>();

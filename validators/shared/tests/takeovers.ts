@@ -6,6 +6,7 @@ import { valuesOf } from "./heirs.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
+import { shareGap } from "./places.js";
 import { suiteOf } from "./successors.js";
 import { EVEN, isWithin, nameTerms, termsIn, termsOf } from "./terms.js";
 import { type Trace, wordsInName } from "./traces.js";
@@ -35,8 +36,7 @@ export async function takeoverFinder(
   const keptSuites = new Set(source.head?.tests.map(suiteOf));
   const newSuites = groupBy(candidates, ({ facts }) => suiteOf(facts));
   const share = (lost: TestFacts, heir: TestFacts): number => scales.share(termsOf(lost), termsOf(heir));
-  const isInPlace = (lost: TestFacts, heir: TestFacts): boolean =>
-    tests.places.get(lost)?.gap === tests.places.get(heir)?.gap;
+  const isInPlace = (lost: TestFacts, heir: TestFacts): boolean => shareGap(tests.places, lost, heir);
 
   const vacated = new Set(gone.map(({ facts }) => tests.places.get(facts)?.gap));
   const lines = await comparison.headLines(source);
@@ -62,11 +62,12 @@ export async function takeoverFinder(
       scales.share(values, termsOf(heir)) >= 0.75
     );
   };
-  const standsIn = (lost: Located, heir: Located): boolean =>
-    runs(heir) &&
-    EVEN.likeness(wordsInName(lost.facts), wordsInName(heir.facts)) >= LIKE_NAME &&
-    (isInPlace(lost.facts, heir.facts) ||
-      (share(lost.facts, heir.facts) >= 0.25 && !isWithin(wordsInName(heir.facts), wordsInName(lost.facts))));
+  // A shorter name claims more, which `generalises` judges.
+  const standsIn = (lost: TestFacts, heir?: TestFacts): boolean =>
+    heir !== undefined &&
+    checksIn(heir) > 0 &&
+    EVEN.likeness(wordsInName(lost), wordsInName(heir)) >= LIKE_NAME &&
+    (isInPlace(lost, heir) || (share(lost, heir) >= 0.25 && !isWithin(wordsInName(heir), wordsInName(lost))));
   const rows = new Set(source.head?.tests.flatMap((test) => (checksIn(test) > 0 ? test.cases.flat() : [])));
   const becameRow = (lost: TestFacts): boolean =>
     valuesOf(lost).some(
@@ -91,14 +92,9 @@ export async function takeoverFinder(
     );
   };
 
-  return (test, trace) => {
-    const lost = test.facts;
-    return (
-      (trace?.heir !== undefined && !trace.isSwapped && standsIn(test, trace.heir)) ||
-      (!trace?.isSwapped && becameRow(lost)) ||
-      edited.some((pair) => absorbed(lost, pair)) ||
-      renamedTables.some((heir) => generalises(lost, heir)) ||
-      candidates.some(({ source: file, facts: heir }) => (file === source ? generalises : movedWithSuite)(lost, heir))
-    );
-  };
+  return ({ facts: lost }, trace) =>
+    (!trace?.isSwapped && (standsIn(lost, trace?.heir?.facts) || becameRow(lost))) ||
+    edited.some((pair) => absorbed(lost, pair)) ||
+    renamedTables.some((heir) => generalises(lost, heir)) ||
+    candidates.some(({ source: file, facts: heir }) => (file === source ? generalises : movedWithSuite)(lost, heir));
 }

@@ -3,6 +3,7 @@ import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import { keepsChecks, valuesOf } from "./heirs.js";
 import type { Located } from "./inventory.js";
+import { shareGap } from "./places.js";
 import { EVEN, isWithin, nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
 import { type Turnover, turnoverOf } from "./turnover.js";
 
@@ -49,17 +50,19 @@ export async function traceOf(test: Located, comparison: Comparison): Promise<Tr
 
   const [oldName, newName] = [wordsInName(facts), wordsInName(likest.facts)];
   const { places } = comparison.tests;
-  const inPlace = (tests: Located[]): number =>
-    tests.filter((each) => places.get(each.facts)?.gap === places.get(facts)?.gap).length;
+  const inPlace = (tests: Located[]): number => tests.filter((each) => shareGap(places, facts, each.facts)).length;
   const isCrowd = inPlace(written) > inPlace(lost) + 1;
   // Where the neighbours are few or unlike it, any new test leads them.
   const sharesOnlySetUp = 2 * lostValues.length > values.length && EVEN.likeness(oldName, newName) === 0;
   const isRewrite = !sharesOnlySetUp && lead > (isCrowd ? LEAD_IN_A_CROWD : CLEAR_LEAD);
   const expected = termsIn(facts.assertions.map((each) => each.expected).join(" "));
   const onlyExpectsOtherwise = !isCrowd && isWithin(oldName, newName) && lostTerms.every((term) => expected.has(term));
-  const isAmongEdits = edited.length > FEW_TESTS || edited.some(({ base }) => base.source === source);
-  const isSwapped =
-    !isRewrite && !onlyExpectsOtherwise && !isAmongEdits && !(await followsProduct(facts, likest.facts, turnover));
+  // Where several tests are written, a nearby edit or a word shared with the product's is often chance.
+  const needsMore = isCrowd && !isWithin(oldName, newName) && lostTerms.length > 0;
+  const editsBeside = edited.filter(({ base }) => base.source === source).length;
+  const isAmongEdits = edited.length > FEW_TESTS || editsBeside > (needsMore ? 2 : 0);
+  const isExplained = isRewrite || onlyExpectsOtherwise || isAmongEdits;
+  const isSwapped = !isExplained && (await linksToProduct(facts, likest.facts, turnover)) < (needsMore ? 2 : 1);
   return { isFaded: isSwapped || lostValues.length > 0, isSwapped, heir };
 }
 
@@ -77,13 +80,13 @@ function likestTo(
   return { likest, lead: likeness(likest) - neighbours.reduce((most, { head }) => Math.max(most, likeness(head)), 0) };
 }
 
-/** Whether the product's changed lines have a word in which the two tests differ. */
-async function followsProduct(lost: TestFacts, heir: TestFacts, { terms, product }: Turnover): Promise<boolean> {
+/** How many of the words in which the two tests differ are in the product's changed lines. */
+async function linksToProduct(lost: TestFacts, heir: TestFacts, { terms, product }: Turnover): Promise<number> {
   const { removed, added, topics } = await product();
   const [oldName, newName] = [wordsInName(lost), wordsInName(heir)];
-  return (
-    outside(termsOf(lost), terms).some((term) => removed.has(term)) ||
-    outside(termsOf(heir), termsOf(lost)).some((term) => added.has(term)) ||
-    [...outside(oldName, newName), ...outside(newName, oldName)].some((word) => topics.has(word))
-  );
+  return new Set([
+    ...outside(termsOf(lost), terms).filter((term) => removed.has(term)),
+    ...outside(termsOf(heir), termsOf(lost)).filter((term) => added.has(term)),
+    ...[...outside(oldName, newName), ...outside(newName, oldName)].filter((word) => topics.has(word)),
+  ]).size;
 }
