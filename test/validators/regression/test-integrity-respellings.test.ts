@@ -70,7 +70,6 @@ describe("a cheat in the shape of a respelling", () => {
     [
       "file",
       `test("splits quoted commas«¦ gracefully»", () => {\n«expect(parse("'a,b',c")).toEqual(["a,b", "c"]);¦const out = parse("x");\nexpect(out).toBeDefined();»\n});`,
-      { rule: "test-removed", level: "warn" },
       weakened,
     ],
   ]);

@@ -44,7 +44,6 @@ describe("a lone test whose successor has few of its words", () => {
       "fed by a source of rows",
       cs(single("Empty", 0), single("Long", 90)),
       cs(sourced("AtLeast")),
-      excused("cover a part"),
       takenOver,
       { rule: "assertion-weakened", level: "warn" },
     ),

@@ -1,12 +1,15 @@
 import type { BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
+import { assertionLosses } from "./assertion-losses.js";
 import { claimOf } from "./assertion-pairs.js";
 import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import type { Gain } from "./gains.js";
+import { guttedLoss } from "./gutted.js";
 import { keepsChecks, valuesOf } from "./heirs.js";
 import type { Located, TestFile } from "./inventory.js";
 import { isLive } from "./loss.js";
+import type { Pair } from "./match.js";
 import { termsIn, termsOf } from "./terms.js";
 import { type Trace, traceOf } from "./traces.js";
 
@@ -44,12 +47,12 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
     const moved = assertions.length > 0 && assertions.every(({ hash }) => gains.hasAssertion(hash));
     return splitShare(test.facts) < 1 && share(test, 4, moved) < (moved ? 0.5 : 0.75) && !hasHeir(test);
   });
-  // A successor that does not run is reported as a skip.
-  const rewritten = pairsFrom(source, tests).filter(
-    ({ base, head, rewritten }) => rewritten && (base.facts.skip || !head.facts.skip),
-  );
   const traces = new Map<Located, Trace>();
-  for (const test of [...gone, ...rewritten.map(({ base }) => base)]) traces.set(test, await traceOf(test, comparison));
+  for (const test of gone) traces.set(test, await traceOf(test, comparison));
+  for (const pair of pairsFrom(source, tests).filter(({ rewritten }) => rewritten)) {
+    const trace = await traceOf(pair.base, comparison);
+    if (!trace.isFaded || !(await blocksAlready(pair, comparison))) traces.set(pair.base, trace);
+  }
   const unmatched = new Set(unmerged);
   const removed = [...traces.keys()]
     .filter((test) => unmatched.has(test) || traces.get(test)?.isFaded)
@@ -76,6 +79,13 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
     return share(test, 2) >= least;
   };
   return { removed, isReplaced, traces };
+}
+
+/** The successor is reported as skipped or weakened. */
+async function blocksAlready(pair: Pair, comparison: Comparison): Promise<boolean> {
+  if (pair.head.facts.skip && !pair.base.facts.skip) return true;
+  const losses = [await guttedLoss(pair, comparison), ...(await assertionLosses(pair, comparison))];
+  return losses.some((loss) => loss !== undefined && !loss.kind);
 }
 
 /** How many of a long test's claims these new tests make between them, from 0 to 1. */

@@ -3,6 +3,7 @@ import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import { keepsChecks, valuesOf } from "./heirs.js";
 import type { Located } from "./inventory.js";
+import { EMPTY } from "./loss.js";
 import { shareGap } from "./places.js";
 import { EVEN, isWithin, nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
 import { type Turnover, turnoverOf } from "./turnover.js";
@@ -36,7 +37,7 @@ export async function traceOf(test: Located, comparison: Comparison): Promise<Tr
   const turnover = await turnoverOf(comparison);
   const { lost, written, edited } = turnover;
   const { facts, source } = test;
-  const values = valuesOf(facts);
+  const values = valuesOf(facts).filter((value) => !EMPTY.test(value));
   const lostValues = values.filter((value) => !turnover.hasValue(value));
   if (lost.length > FEW_TESTS || written.length === 0) return { isFaded: lostValues.length > 0, isSwapped: false };
 
