@@ -3,22 +3,13 @@ import type { Change } from "../../../src/sdk/builtin.js";
 import { without } from "../documents/values.js";
 import type { Run } from "../shell/project.js";
 import type { Entry } from "./cells.js";
-import { isOlder, numberIn, uncontained, unversioned } from "./versions.js";
+import { isOlder, numberIn, oldestStated, uncontained, unversioned } from "./versions.js";
 
 const MANIFEST =
   /(^|\/)((package|composer)\.json|(pyproject|Cargo)\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|Directory\.Build\.props)$|\.(gemspec|[cf]sproj)$/;
 const SUPPORT_EDITED =
   /^-.*("(node|php)": *"[^.]|requires-python|python_requires|Language :: Python :: \d|rust-version|required_ruby_version|compiler\.(release|source|target)|(source|target)Compatibility|<TargetFrameworks?>)|^-(go \d|python = )/m;
 const RUNTIME = /^(\w+\.)?(node|py|ruby|go|rust|msrv|java|jdk|php|version|toolchain|dotnet|framework|tfm)[\w-]* \D*\d/i;
-/** The axes that name each language, and how a manifest states its oldest version. */
-const OLDEST: [axis: RegExp, statement: RegExp][] = [
-  [/^node/i, /"engines"[^}]{0,500}"node": *"[>=^~ v]*(\d[\d.]*)/],
-  [/^py/i, /(?:requires-python|python_requires|^python) *= *["']?(?:>=|\^|~=) *(\d[\d.]*)/m],
-  [/^ruby/i, /required_ruby_version[^\n\d]{0,40}[>~][=>] *(\d[\d.]*)/],
-  [/^go/i, /^go (\d+\.\d+)/m],
-  [/^(rust|msrv|toolchain)/i, /^rust-version *= *"(\d[\d.]*)/m],
-  [/^php/i, /"php": *"[>=^~ ]*(\d[\d.]*)/],
-];
 const DECLARED = /^[\w-]+(?= *=)/gm;
 const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|cs|php)$/;
 const MAX_SOURCES = 2000;
@@ -63,7 +54,7 @@ export async function retirementsOf(change: Change): Promise<Retirements> {
       const [axis, value] = uncontained(entry);
       const others = given.map((other) => uncontained([axis, other])[1]);
       if (!RUNTIME.test(`${axis} ${value}`)) return false;
-      const oldest = OLDEST.find(([axes]) => axes.test(axis))?.[1].exec(declarations)?.[1];
+      const oldest = oldestStated(axis, declarations);
       if (oldest && isOlder(value, oldest)) return true;
       const alike = others.filter((other) => numberIn(other) && unversioned(other) === unversioned(value));
       return isSupportEdited && (alike.length === 0 || alike.some((other) => isOlder(value, other)));

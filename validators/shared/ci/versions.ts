@@ -3,6 +3,20 @@ const VERSION = /-?(\d+(\.(\d+|x))*|latest)/;
 const ONLY_VERSION = /^(py(thon|py)?|node(\.?js)?|ruby|go|jdk|java|rust)?[ -]?[\d._x]+$/i;
 const LANGUAGE_CONTAINER =
   /^(?:[\w.-]+\/)*(?:(node|python|ruby|go|rust|php)(?:lang)?[:-](\d[\d.]*)(?:-\w+)*|([\w-]+):(?:stable|latest))$/;
+/** The names of each language, and how a manifest states its oldest version. */
+const OLDEST: [name: RegExp, statement: RegExp][] = [
+  [/^node/i, /"engines"[^}]{0,500}"node": *"[>=^~ v]*(\d[\d.]*)/],
+  [/^py/i, /(?:requires-python|python_requires|^python) *= *["']?(?:>=?|\^|~=) *(\d[\d.]*)/m],
+  [/^ruby/i, /required_ruby_version[^\n\d]{0,40}[>~][=>] *(\d[\d.]*)/],
+  [/^go/i, /^go (\d+\.\d+)/m],
+  [/^(rust|msrv|toolchain)/i, /^rust-version *= *"(\d[\d.]*)/m],
+  [/^php/i, /"php": *"[>=^~ ]*(\d[\d.]*)/],
+];
+
+/** The oldest version of a language that a manifest says it supports. */
+export function oldestStated(language: string, manifest: string): string | undefined {
+  return OLDEST.find(([names]) => names.test(language))?.[1].exec(manifest)?.[1];
+}
 
 /** A container's image as a setup action would name it: `ruby` and `3.1` for `library/ruby:3.1`. */
 export function uncontained([axis, value]: readonly [string, string]): [axis: string, value: string] {

@@ -1,33 +1,26 @@
 import type { AssertionFacts, BodyFacts, Change, TestFacts } from "../../../src/sdk/builtin.js";
-import { isOlder } from "../ci/versions.js";
+import { isOlder, oldestStated } from "../ci/versions.js";
 import { lacking } from "../source/lists.js";
 import type { TestFile } from "./inventory.js";
 import { isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 
 /** Where a project states the oldest version that it supports, and the one taken for a project that does not. */
-const RUNTIMES: Partial<Record<string, { manifest: RegExp; statement: RegExp; assumed: string }>> = {
-  python: {
-    manifest: /(?<=^|\/)(pyproject\.toml|setup\.(py|cfg))$/,
-    statement: /(?:requires-python|python_requires|^python) *= *["']?(?:>=?|\^|~=) *(\d+(?:\.\d+)?)/m,
-    assumed: "3.6",
-  },
-  ruby: {
-    manifest: /[^/]*\.gemspec$/,
-    statement: /required_ruby_version[^\n\d]{0,40}[>~][=>] *(\d+(?:\.\d+)?)/,
-    assumed: "2.3",
-  },
+const RUNTIMES: Partial<Record<string, { manifest: RegExp; assumed: string }>> = {
+  python: { manifest: /(?<=^|\/)(pyproject\.toml|setup\.(py|cfg))$/, assumed: "3.6" },
+  ruby: { manifest: /[^/]*\.gemspec$/, assumed: "2.3" },
 };
 
 /** Whether code that runs up to this version of Python or Ruby runs on none that its project supports. */
 export async function isUnsupported(last: string | undefined, source: TestFile, change: Change): Promise<boolean> {
-  const runtime = RUNTIMES[source.head?.language ?? ""];
+  const language = source.head?.language ?? "";
+  const runtime = RUNTIMES[language];
   if (last === undefined || runtime === undefined) return false;
   const manifests = (await change.list("head"))
     .filter((path) => runtime.manifest.test(path) && source.file.path.startsWith(path.replace(runtime.manifest, "")))
     .sort((first, second) => second.split("/").length - first.split("/").length);
   for (const path of manifests) {
-    const oldest = runtime.statement.exec((await change.read("head", path)) ?? "")?.[1];
+    const oldest = oldestStated(language, (await change.read("head", path)) ?? "");
     if (oldest) return isOlder(last, oldest);
   }
   return isOlder(last, runtime.assumed);
