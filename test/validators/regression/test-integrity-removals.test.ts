@@ -74,7 +74,8 @@ describe("a test deleted beside a new one that shares its words", () => {
 });
 
 describe("a pytest function that leaves its table on the next", () => {
-  const table = '@pytest.mark.parametrize("mode,text", [("always", "quoted"), ("never", "bare"), ("auto", "mixed")])\n';
+  const table =
+    '@pytest.mark.parametrize("mode,text", [("always", "quoted"), ("never", "bare"), ("auto", "mixed quoting")])\n';
   const first = "def test_quotes(mode, text):\n    assert write(mode) == text\n";
   const next = '@pytest.mark.parametrize("size", [1, 2])\ndef test_sizes(size):\n    assert len(write(size)) == size\n';
   const row = (name, left, findings) => ({

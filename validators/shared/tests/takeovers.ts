@@ -69,11 +69,15 @@ export async function takeoverFinder(
     EVEN.likeness(wordsInName(lost), wordsInName(heir)) >= LIKE_NAME &&
     (isInPlace(lost, heir) || (share(lost, heir) >= 0.25 && !isWithin(wordsInName(heir), wordsInName(lost))));
   const rows = new Set(source.head?.tests.flatMap((test) => (checksIn(test) > 0 ? test.cases.flat() : [])));
+  // A table that was left on the next test is no new row.
+  const written = termsIn([...(await comparison.addedCode(source)).values()].join("\n"));
   const becameRow = (lost: TestFacts): boolean =>
     valuesOf(lost).some(
       (value) =>
         value.length >= TELLING_TEXT &&
         rows.has(value) &&
+        written.size > 0 &&
+        isWithin(termsIn(value), written) &&
         oldTests.every((other) => other === lost || !valuesOf(other).includes(value)),
     );
   const generalises = (lost: TestFacts, heir: TestFacts): boolean => {
