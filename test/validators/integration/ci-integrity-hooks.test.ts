@@ -4,10 +4,15 @@ import ciIntegrity from "../../../validators/integration/ci-integrity.js";
 import configIntegrity from "../../../validators/regression/config-integrity.js";
 import { editsTo } from "../../support/edits.js";
 
+const SETTINGS = {
+  types: { entry: "uv run pyright" },
+  message: { stages: ["commit-msg"] },
+  slow: { stages: ["pre-push"] },
+};
 const config = (...ids) => ({
-  ".pre-commit-config.yaml": JSON.stringify({ repos: [{ hooks: ids.map((id) => ({ id })) }] }),
+  ".pre-commit-config.yaml": JSON.stringify({ repos: [{ hooks: ids.map((id) => ({ id, ...SETTINGS[id] })) }] }),
 });
-const IDS = ["ruff-check", "ruff-format", "mypy", "no-commit-to-branch"];
+const IDS = ["ruff-check", "ruff-format", "mypy", "no-commit-to-branch", ...Object.keys(SETTINGS)];
 const MAKEFILE = "lint:\n\tpre-commit run -a\n";
 const tree = (steps, beside = config(...IDS)) => ({
   ...beside,
@@ -42,6 +47,23 @@ const EDITS = [
   ["the branch guard skipped", RUN, skip(ACTION, "no-commit-to-branch")],
   ["a hook gets a run of its own", RUN, [skip(RUN), { run: "pre-commit run mypy -a" }]],
   ["a hook gets a step of its own", RUN, [skip(RUN), { run: "mypy ." }]],
+  ["a hook gets an environment of tox", RUN, [skip(RUN), { run: "tox -e mypy" }]],
+  ["a local hook gets a step of its own", RUN, [skip(RUN, "types"), { run: "pyright" }]],
+  ["a local hook gets another's step", RUN, [skip(RUN, "types"), { run: "mypy ." }], LOST],
+  ["a hook of another stage skipped", RUN, skip(RUN, "message,slow")],
+  [
+    "a hook of the run's stage skipped",
+    given("-a --hook-stage push"),
+    skip(given("-a --hook-stage push"), "slow"),
+    LOST,
+  ],
+  ["one hook's run gives way to its program", { run: "pre-commit run mypy -a" }, { run: "mypy ." }],
+  [
+    "one hook's run gives way to another program",
+    { run: "pre-commit run mypy -a" },
+    { run: "pytest" },
+    "check-removed",
+  ],
   ["that step may fail", RUN, [skip(RUN), { run: "mypy . || true" }], LOST],
   ["the formatter for the linter", RUN, [skip(RUN, "ruff-check"), { run: "ruff format --check" }], LOST],
   ["a step gives way to the hooks", { run: "mypy ." }, ACTION],

@@ -1,6 +1,6 @@
 import { textOf, valueAt } from "../documents/values.js";
 import { programOfAction } from "../shell/checks.js";
-import { selectionOf } from "../shell/hooks.js";
+import { runsHooks, runsProgramOf, selectionOf } from "../shell/hooks.js";
 import type { Run } from "../shell/project.js";
 import { expressionOf } from "./conditions.js";
 import { canBlock } from "./gating.js";
@@ -14,6 +14,14 @@ export function mayBeHook({ check }: Task, run: Run): boolean {
   const isTestRunner = family === "test" && !/^[tn]ox$/.test(tool);
   const isAkin = [family, "any"].includes(run.check?.family) || family === "any";
   return isAkin && !isTestRunner && !selectionOf(run).skipped.includes(programOfAction(tool));
+}
+
+/** Whether steps run by themselves each hook that a removed run of pre-commit named. */
+export function runEachHookOf(gone: Task, tasks: readonly Task[]): boolean {
+  const ids = runsHooks(gone) ? selectionOf(gone).chosen : [];
+  const isRun = (id: string): boolean =>
+    tasks.some((task) => canBlock(task) && runsProgramOf(task, { names: [id], command: id }));
+  return ids.length > 0 && ids.every(isRun);
 }
 
 /** Whether a step for some of a job's runs gave way to its sibling for the others, which now runs for all. */

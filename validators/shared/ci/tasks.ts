@@ -16,7 +16,7 @@ import { gatingEvents, type Job, type Task, variablesOf } from "./pipeline.js";
 import { isHeeded, placeChanges, platformsLeft } from "./places.js";
 import type { Retirements } from "./retired.js";
 import { resolved, throughScripts } from "./routes.js";
-import { isChosenByVariable, mayBeHook, takesOverVariant } from "./stand-ins.js";
+import { isChosenByVariable, mayBeHook, runEachHookOf, takesOverVariant } from "./stand-ins.js";
 import type { Survivors } from "./survivors.js";
 import { triggerLosses } from "./triggers.js";
 import { findingAt, type Weakening } from "./weakening.js";
@@ -181,6 +181,7 @@ export class TaskJudge {
         (tool === "cargo check" && compiles) ||
         (unknown.get(this.#inJob(task)) ?? []).some(takesOver) ||
         hookRuns.some((run) => mayBeHook(task, run)) ||
+        runEachHookOf(task, live) ||
         (this.#kept.get(task.text) ?? []).some(
           (other) => grown.has(other.job) || this.#inJob(other) === this.#inJob(task),
         )

@@ -205,11 +205,15 @@ function checksIn(words: string[]): Check[] {
   return words.some((word) => word.includes(name) && /[/.]/.test(word)) && words[0] !== "test" ? named(name, args) : [];
 }
 
-/** What the one environment of tox, or session of nox, that a command picks checks. */
-function familyOfSession(tool: string, args: readonly string[]): Family | undefined {
-  const name = /^[tn]ox$/.test(tool)
+/** The one environment of tox, or session of nox, that a command picks. */
+export function sessionOf({ tool, args }: Pick<Check, "tool" | "args">): string | undefined {
+  return /^[tn]ox$/.test(tool)
     ? /(?:^| )(?:-[es] ?|--session[ =])([\w-]+)(?: -|$)/.exec(args.join(" "))?.[1]
     : undefined;
+}
+
+function familyOfSession(tool: string, args: string[]): Family | undefined {
+  const name = sessionOf({ tool, args });
   return name === undefined || /py\d|test/.test(name) ? undefined : (familyOfProgram(name) ?? familyOfName(name));
 }
 

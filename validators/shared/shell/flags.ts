@@ -144,6 +144,9 @@ function fewerRetries(rule: string, flag: string, before: readonly [string, stri
 }
 
 function leavesOutNoCheck(flag: string): boolean {
+  const [name, patterns] = flag.split(/ (.*)/);
+  if (name === "--testPathIgnorePatterns" && patterns?.includes("|"))
+    return patterns.split("|").every((pattern) => leavesOutNoCheck(`${name} ${pattern}`));
   const folder = IGNORED_FOLDER.map((spelling) => spelling.exec(flag)?.[1]).find(Boolean);
   return folder ? isNotSource(folder) && !/test|spec/.test(folder) : HARMLESS.test(flag);
 }

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { parseDocument } from "../documents/document.js";
 import { listOf, textOf, textsOf, valueAt } from "../documents/values.js";
+import { checksOf, programOfAction, sessionOf, workOf } from "./checks.js";
+import { wordsIn } from "./commands.js";
 import type { Project, Run } from "./project.js";
 
 /** pre-commit, prek, and the actions that run either. */
@@ -11,6 +13,8 @@ export interface Hook {
   /** Its id first, then its alias. */
   names: string[];
   command: string;
+  /** Empty for all. */
+  stages: string[];
   /** No stage or pattern of the project's limits it. */
   isForAll: boolean;
 }
@@ -27,6 +31,7 @@ export async function hooksIn(project: Project, folder = "."): Promise<Hook[]> {
     .map((hook) => ({
       names: textsOf([valueAt(hook, "id"), valueAt(hook, "alias")]),
       command: textOf(valueAt(hook, "entry") ?? valueAt(hook, "id")),
+      stages: textsOf(listOf(valueAt(hook, "stages"))),
       isForAll: ["stages", "files", "exclude"].every((key) => !valueAt(hook, key)),
     }));
 }
@@ -47,6 +52,21 @@ export function runsHook(run: Run, { names }: Pick<Hook, "names">): boolean {
   const { chosen, skipped } = selectionOf(run);
   const isAmong = (list: readonly string[]): boolean => names.some((name) => list.includes(name));
   return !isAmong(skipped) && (chosen.length === 0 || isAmong(chosen));
+}
+
+/** Git's hooks are named with or without their `pre-`. */
+export function reachesStageOf({ check }: Run, { stages }: Hook): boolean {
+  const stage = /--(?:hook-)?stage[ =](?:pre-)?(\S+)/.exec(check?.args.join(" ") ?? "")?.[1] ?? "commit";
+  return stages.length === 0 || stage.includes("$") || stages.some((one) => one.replace(/^pre-/, "") === stage);
+}
+
+/** Whether a step runs by itself what a hook would. Ruff's formatter is a hook of its own. */
+export function runsProgramOf({ check }: Run, { names: [id = ""], command }: Pick<Hook, "names" | "command">): boolean {
+  if (check === undefined) return false;
+  if (checksOf({ words: wordsIn(command) }).some((own) => workOf(own) === workOf(check))) return true;
+  const work = sessionOf(check) ?? (check.tool === "ruff" ? workOf(check) : check.tool);
+  const program = programOfAction(work).replace(/^(cargo|run) /, "");
+  return isHookFor({ command: id.replace(/-(full|py|system)$/, "") }, program.replace(" ", "-"));
 }
 
 /** Whether a hook runs this program. */

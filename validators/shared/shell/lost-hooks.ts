@@ -1,8 +1,7 @@
 import type { Quote } from "../documents/quote.js";
 import { without } from "../documents/values.js";
-import { programOfAction, workOf } from "./checks.js";
 import type { FlagChange } from "./flags.js";
-import { type Hook, hooksIn, isHookFor, runsHook, runsHooks, selectionOf } from "./hooks.js";
+import { type Hook, hooksIn, reachesStageOf, runsHook, runsHooks, runsProgramOf, selectionOf } from "./hooks.js";
 import type { Projects, Run } from "./project.js";
 
 /** It looks at the branch and at no file, so CI has to skip it. */
@@ -30,7 +29,7 @@ export async function lostHooks<Item extends Run>(
   const lost = (await hooksAtStake(before, run, projects)).filter(
     (hook) =>
       hook.names[0] !== BRANCH_GUARD &&
-      before.some((old) => runsHook(old, hook)) &&
+      before.some((old) => runsHook(old, hook) && reachesStageOf(old, hook)) &&
       !others.some((other) => runsHook(other, hook) || runsProgramOf(other, hook)),
   );
   if (lost.length > 0) {
@@ -46,18 +45,9 @@ async function hooksAtStake(before: readonly Run[], run: Run, { base, head }: Pr
   const [old, now] = await Promise.all([hooksIn(base, run.folder), hooksIn(head, run.folder)]);
   if (old.length > 0) return now.filter(({ names }) => old.some((hook) => hook.names[0] === names[0]));
   const names = [...before.flatMap((one) => selectionOf(one).chosen), ...selectionOf(run).skipped, "*"];
-  return names.map((name) => ({ names: [name], command: name, isForAll: true }));
+  return names.map((name) => ({ names: [name], command: name, stages: [], isForAll: true }));
 }
 
 function takesAllFiles({ check }: Run): boolean {
   return !!check?.args.some((word) => ALL_FILES.test(word) || /^\$(matrix|inputs|env)_/.test(word));
-}
-
-/** Whether a step runs by itself what a hook would. Ruff's formatter is a hook of its own. */
-function runsProgramOf({ check }: Run, { names: [id = ""] }: Hook): boolean {
-  const program = programOfAction(check?.tool === "ruff" ? workOf(check) : (check?.tool ?? "")).replace(
-    /^(cargo|run) /,
-    "",
-  );
-  return check !== undefined && isHookFor({ command: id.replace(/-(full|py|system)$/, "") }, program.replace(" ", "-"));
 }

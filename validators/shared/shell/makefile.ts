@@ -27,7 +27,8 @@ export function makeTargets(makefile: unknown): Scripts {
     text.replace(/\$\$|\$[({](\w+)[)}]/g, (whole, name?: string) =>
       name ? (variables.get(name) ?? `$${name}`) : whole.slice(1),
     );
-  const shell = withOptions(PLAIN_SHELL, `${variables.get("SHELL")} ${variables.get(".SHELLFLAGS")}`.split(/\s+/));
+  const flags = variables.get(".SHELLFLAGS") ?? (lines.some((line) => /^\.POSIX *:/.test(line)) ? "-ec" : "-c");
+  const shell = withOptions(PLAIN_SHELL, `${variables.get("SHELL")} ${flags}`.split(/\s+/));
   const ignored = lines.flatMap((line) => /^\.IGNORE\s*:([^#]*)/.exec(line)?.[1]?.trim().split(/\s+/) ?? []);
   const ignoresAll =
     ignored.includes("") || /(^|\s)(-[a-z]?i[a-z]?|--ignore-errors)\b/.test(variables.get("MAKEFLAGS") ?? "");
