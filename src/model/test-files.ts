@@ -7,7 +7,7 @@ const TEST_NAME = new RegExp(
     String.raw`^(tests?|conftest)\.(py|rs)$`,
     String.raw`_(tests?|unittest)\.(py|go|rb|rs|c|cc|cpp|exs|dart|lua|clj|zig)$|_test\.sh$`,
     String.raw`_spec\.(rb|lua|cr)$`,
-    String.raw`[a-z0-9](Tests?|TestCase|IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|m)$`,
+    String.raw`([^\W_](Tests?|TestCase)|[a-z0-9]IT)\.(java|kt|scala|groovy|cs|fs|vb|swift|php|m)$`,
     String.raw`\.(bats|snap|ambr)$`,
   ].join("|"),
 );

@@ -93,7 +93,7 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
   if (claims.length === 0) return [claimOf(node, undefined, subject, [])];
   if (claims.some((claim) => claim.node !== node)) return claims;
   const best = claims.reduce((first, second) => (second.strength > first.strength ? second : first));
-  const refinements = matchers.filter(({ name, args }) => args?.length && REFINEMENTS.test(name)).length;
+  const refinements = matchers.filter(refines).length;
   const values = claims.filter((claim) => claim.tolerance === undefined || claim === claims.at(-1));
   return [
     {
@@ -106,6 +106,12 @@ function fluentClaims(node: Node, subject: Node | undefined, links: Link[], lang
         .trim(),
     },
   ];
+}
+
+/** Once is what a mock expects anyway. */
+function refines({ name, args = [] }: Link): boolean {
+  if (args.length === 0) return /^(twice|thrice)$/.test(name);
+  return REFINEMENTS.test(name) && !(name === "exactly" && args[0]?.code === "1");
 }
 
 /** Gomega's `BeNumerically("~", x, tolerance)` names its comparison in a string. */

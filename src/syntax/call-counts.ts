@@ -1,4 +1,3 @@
-import { digest } from "../model/digest.js";
 import type { CallCountFacts } from "../model/syntax.js";
 import { plainName } from "./matchers.js";
 import type { Node } from "./node.js";
@@ -36,7 +35,7 @@ export function callCountOf(node: Node, dottedName: string): CallCountFacts | un
     }
   }
   const limits = stated ?? EXPECTATIONS.find(([pattern]) => pattern.test(dottedName))?.[1];
-  return limits && { line: node.line, call: digest(rest, 12), ...limits };
+  return limits && { line: node.line, call: rest.join(" "), ...limits };
 }
 
 /** Reads `times 2`, `atLeastOnce`, `at_most :twice` and their kin. A bare `Times` or `called` sets no limit. */

@@ -22,7 +22,7 @@ const DEMANDS: readonly (readonly [RegExp, Demand])[] = [
   [/^(not(?!if)|ne$|neq$)/, "unequal"],
   [/^(null|nil|none|undefined|empty|zero|nan)$/, "exact"],
   [
-    /^(containsexactly|calledwith|calledonce|lastcalledwith|calledtimes|matcharray|containexactly|elementsmatch)/,
+    /^(containsexactly|calledwith|calledonce|lastcalledwith|calledtimes|callcount|matcharray|containexactly|elementsmatch)/,
     "equal",
   ],
   [

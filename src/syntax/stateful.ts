@@ -7,8 +7,17 @@ const ADVANCING =
 const CHANGING = "add|push|put|insert|remove|delete|take";
 const inEitherCase = (names: string): string =>
   names.replace(/\b[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const ADVANCES = `_*(?:${inEitherCase(ADVANCING)})`;
+/** A whole file reads the same each time. */
+const OBJECT = String.raw`(?!_?[Ff]ile)[A-Z_]\w*`;
 const CALL = new RegExp(
-  String.raw`(?:\b_*(?:${inEitherCase(ADVANCING)})(?:[A-Z_]\w*)?|\b[a-z]\w*\.(?:${inEitherCase(CHANGING)}))\(|\+\+|\w--|--\w|<-`,
+  [
+    String.raw`\b${ADVANCES}\(|\.${ADVANCES}${OBJECT}\(`,
+    // A function that is given only constants has nothing to move on.
+    String.raw`\b${ADVANCES}${OBJECT}\((?![\d\s,.-]+\))`,
+    String.raw`\b[a-z]\w*\.(?:${inEitherCase(CHANGING)})\(`,
+    String.raw`\+\+|\w--|--\w|<-`,
+  ].join("|"),
 );
 const BARE_CALL = new RegExp(String.raw`\.(?:${ADVANCING}|gets|getc)\b`);
 const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g;

@@ -39,7 +39,8 @@ function isDetached(callback: Node, language: Language): boolean {
   const { name = "", args } = chain.at(-1) ?? {};
   // A promise library's own `map` waits.
   if (!args?.includes(callback) || /Promise|Bluebird/.test(chain[0]?.name ?? "")) return false;
-  if (/^[fF]orEach$/.test(name)) return true;
+  // A list's own `forEach` returns nothing to wait for. A library's, which is handed the list, may.
+  if (/^[fF]orEach$/.test(name)) return args[0] === callback || isDiscarded(call);
   const awaits = call.parent?.type === "await_expression";
   return /^(map|flatMap|Select)$/.test(name) && isDiscarded(awaits ? (call.parent as Node) : call);
 }

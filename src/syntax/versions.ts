@@ -27,7 +27,7 @@ const MOST_TOKENS = 100;
 
 const versionsAskedIn = memoizeWeakly(({ text }: Source): Version[] | undefined => {
   if (text.includes("RUBY_VERSION")) return RUBIES;
-  return /version_info|PY[23]/.test(text) ? PYTHONS : undefined;
+  return /sys\.version_info|from sys import|PY[23]/.test(text) ? PYTHONS : undefined;
 });
 
 /** What must hold to get past each `if condition: return` of a block. */

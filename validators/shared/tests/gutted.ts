@@ -6,7 +6,9 @@ import { IDLE_WORD } from "./rewrites.js";
 import { isToken } from "./swaps.js";
 import { termsIn } from "./terms.js";
 
-const IS_FUNCTION = /^(callable|hasattr) .* true$|^typeof [\w$. ]+ "function"$|^[\w$. ]+ Function$/;
+const IS_FUNCTION = /^(callable|hasattr) .* true$|^dir [\w. ]+ "\w+"$|^[\w$. ]+ ("function"|Function)$/;
+const NULL_TEST = /^\S+ [=!]==? null$/;
+const SEARCHES = /^(find\w*|match|search|exec|detect|next|(First|Single)OrDefault)$/;
 const BARE_RESULT = /^\w+$| \. is_(ok|some)$/;
 const WANTS_ERROR = /\bif .*\berr == nil \{/;
 const CATCHES_ERROR = /^Record \. Exception/;
@@ -18,6 +20,7 @@ const asksNothing = (facts: AssertionFacts): boolean =>
   facts.onlyRuns === true ||
   isToken(facts) ||
   isFunctionCheck(facts) ||
+  NULL_TEST.test(facts.subject) ||
   (CATCHES_ERROR.test(facts.subject) && facts.expected === "null");
 
 /** Each test that has no successor, with the new one that stands in its place and names what it called. */
@@ -61,10 +64,11 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
   const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
   if (real.length === 0 && !onlyThrew) return undefined;
   // A truthy result may be a comparison made beforehand, unless the values to compare with are gone.
-  const values = base.words.filter(
-    (word) => LITERAL_WORD.test(word) && real.some(({ expected }) => expected.includes(word)),
-  );
+  const asked = base.words.filter((word) => real.some(({ expected }) => expected.includes(word)));
+  const values = asked.filter((word) => LITERAL_WORD.test(word));
   const lostValues = values.length > 0 && !values.some((word) => head.words.includes(word));
+  const searches = head.words.some((word) => SEARCHES.test(word) && !base.words.includes(word));
+  if (searches && asked.length > 0 && asked.every((word) => head.words.includes(word))) return undefined;
   const isVague = (now: AssertionFacts): boolean => isHollow(now) || (lostValues && BARE_RESULT.test(now.subject));
   if (!onlyThrew && !head.assertions.every(isVague)) return undefined;
   if (head.words.some((word) => comparison.assertingHelpers.has(word) && !base.words.includes(word))) return undefined;
