@@ -43,6 +43,8 @@ export interface TestFacts extends BodyFacts {
   loops: LoopFacts[];
   /** How often it lets each call of a mock come, if it expects any. */
   callCounts?: CallCountFacts[];
+  /** Those of its `words` that only address a reader: failure messages, printed sentences and a docstring. */
+  remarks?: string[];
   /** The last Python or Ruby on which its branches and marks let it run, if they set a limit. "0" for none. */
   lastVersion?: string;
   /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */

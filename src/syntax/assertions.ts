@@ -173,7 +173,7 @@ function plainClaims(node: Node, chain: Link[], language: Language): Claim[] {
   if (name === "Verify" && given[0]?.role === "closure") return [claimOf(node, undefined, chain.at(-2)?.node, given)];
   const byOwner =
     language.asserters.test(owner) &&
-    (/assert|require/i.test(owner) ||
+    (/assert|require|should/i.test(owner) ||
       (demandOf(name, true) !== undefined && (owner === "pytest" || isStatement(node))));
   const byName = ASSERTS.test(name);
   if (

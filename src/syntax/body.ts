@@ -8,6 +8,7 @@ import { type Claim, conditionClaims, constantOf } from "./claims.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
+import { asidesIn, remarksOf, sentencesIn } from "./remarks.js";
 import { isSelfEvident } from "./self-evident.js";
 import { isStateful } from "./stateful.js";
 import { bindingOf, handlersOf, isFollowed, isIdle, swallowsAssertions } from "./statements.js";
@@ -18,6 +19,7 @@ import { lastVersionOf } from "./versions.js";
 export interface Body {
   assertions: AssertionFacts[];
   callCounts: CallCountFacts[];
+  remarks: string[];
   skip?: SkipFacts;
   /** What its loops run over. */
   iterated: Node[];
@@ -74,6 +76,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   const found: Body = {
     assertions: [],
     callCounts: [],
+    remarks: [],
     iterated: [],
     bindings: new Map(),
     mocks: [],
@@ -108,6 +111,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   /** `if (wrong) fail()` asserts that the condition is false. */
   const fail = (node: Node, flow: Flow): void => {
     const { guard } = flow;
+    found.remarks.push(...sentencesIn(node));
     if (guard === undefined) {
       const isCaught = node.above(({ role }) => role === "block")?.parent?.role === "catch";
       record(
@@ -142,6 +146,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     } else if (language.failCalls.test(name)) fail(node, flow);
     else {
       const claims = callClaims(node, chain, language);
+      found.remarks.push(...remarksOf(chain, name, claims));
       const helper = name.replace(/^(self|this)\./, "");
       const count = callCountOf(node, name);
       if (count) found.callCounts.push(count);
@@ -171,6 +176,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     const bare = node.type === "identifier" && (node.parent?.role === "block" || node.field === "body");
     if ((link !== undefined && !chained) || bare) call(node, chainOf(node, language), inside);
     else if (node.role === "assert" && node.children[0]) {
+      found.remarks.push(...node.children.slice(1).flatMap(sentencesIn));
       if (constantOf(node.children[0]) === false) fail(node, flow);
       else record(conditionClaims(node.children[0], true, language), flow);
     } else if (
@@ -216,7 +222,10 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       for (const facts of found.assertions.slice(assertionsBefore)) facts.unheard = "uncalled";
   };
 
-  if (body) visit(body, {});
+  if (body) {
+    visit(body, {});
+    found.remarks.push(...asidesIn(body, language));
+  }
   // A return after an assertion has usually just reported a failure, or narrows a type.
   const early = exits.filter(
     ({ skip, assertionsBefore }) =>

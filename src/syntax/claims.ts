@@ -186,6 +186,8 @@ export function claimOf(
     case "equal": {
       // Go and its kin check an error against nil after every call, which guards the test and is not its point.
       if (NOTHING.test(expected) && /^err(or)?\d*$|Err$/.test(subject?.code ?? "")) return claim(1, "");
+      // Rust's `Ok(())` holds no value to compare.
+      if (values[0]?.text === "Ok(())") return claim(1, "true");
       if (subject?.code === expected && (literal || isPlainName(subject)) && isSpeltAlike(subject, values))
         return claim(0);
       if (ARITHMETIC.test(subject?.code ?? "") && ARITHMETIC.test(expected) && subject?.size !== 1) return claim(0);

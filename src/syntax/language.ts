@@ -70,7 +70,9 @@ export interface Language {
   /** The expression whose promise fails when this callback does, unless the runner is told in another way. */
   promiseOf?(callback: Node): Node | undefined;
   /** A method may be called without parentheses. */
-  callsBare?: true;
+  callsBare?: boolean;
+  /** `value.expect("text")` unwraps, and checks nothing against its text. */
+  unwrapsWithMessage?: boolean;
   /** Of two tests with one name, only the later exists. */
   laterNameWins?: true;
   /** Functions that run before each test of their suite. */

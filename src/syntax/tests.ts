@@ -87,6 +87,7 @@ export function testFacts(
         ...loopFacts(table, at < tables.length - body.iterated.length, bindings, body.assertions, language),
       })),
       callCounts: body.callCounts.length > 0 ? body.callCounts : undefined,
+      remarks: body.remarks.length > 0 ? [...new Set(body.remarks)] : undefined,
       lastVersion: lastVersionOf(node, marks.flatMap(requirementOf)),
       boundValues: boundValues(body.assertions, bindings),
       ...subjectFacts(

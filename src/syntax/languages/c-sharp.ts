@@ -57,7 +57,7 @@ export const cSharp: Language = {
   setUp: /^Set[uU]p$/,
   setUpMark: /^\[(SetUp|OneTimeSetUp|TestInitialize)\]/,
   failCalls: /^Assert\.Fail$/,
-  asserters: /^(Classic|Collection|String)?Assert$/,
+  asserters: /^((Classic|Collection|String)?Assert|Should)$/,
   expectedFirst: true,
   assertionErrors: /^(Exception|\w*(Xunit|Assert\w*)Exception)$/,
   caught: (handler) =>

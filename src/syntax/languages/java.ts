@@ -8,6 +8,8 @@ const MARKS: EffectTable = [
   [/^@([\w.]+\.)?(Disabled|Enabled)(On|If|For|In)/, "skip-if"],
   [/^@Test\(.*expected(Exceptions)?=/, "throws"],
 ];
+/** What TestNG calls for other ends than to run a test. */
+const NO_TEST = /^@([\w.]+\.)?(Before|After|DataProvider|(Object)?Factory|Override)/;
 
 /** JUnit 3 to 5 and TestNG, with AssertJ, Truth, Hamcrest and Mockito. */
 export const java: Language = {
@@ -89,11 +91,11 @@ function declare(node: Node, _file: unknown, inTest: boolean): Declaration | und
 
   const owner = node.parent?.parent;
   const isPublic = node.part("modifiers")?.part("public") !== undefined && node.get("parameters")?.size === 0;
-  // JUnit 3 runs the `test` methods of a TestCase, and TestNG every public method of an annotated class.
+  // JUnit 3 runs the `test` methods of a TestCase, and TestNG every public void method of an annotated class.
   const inherits =
     name.startsWith("test") && owner?.get("superclass") !== undefined && !node.source.text.includes("@Test");
-  const byClass =
-    isPublic && (inherits || (annotations.length === 0 && annotationsOf(owner).some(({ text }) => TEST.test(text))));
+  const isPlain = node.get("type")?.text === "void" && !annotations.some(({ text }) => NO_TEST.test(text));
+  const byClass = isPublic && (inherits || (isPlain && annotationsOf(owner).some(({ text }) => TEST.test(text))));
   if (!byClass && !annotations.some(({ text }) => TEST.test(text))) return undefined;
   if (node.part("modifiers")?.part("private")) declaration.marks.push({ effect: "hidden", node });
   declaration.marks.push(...providedRows(node, annotations).map((row) => ({ effect: "case" as const, node: row })));

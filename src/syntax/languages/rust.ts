@@ -48,6 +48,7 @@ export const rust: Language = {
     ),
   skipCalls: [],
   isTestCode: (node) => attributesOf(node).some(({ text }) => /^#\[cfg\((all\()?(.*, ?)?test\b/.test(text)),
+  unwrapsWithMessage: true,
   failCalls: /^(panic|unreachable)$/,
   asserters: /^$./,
   expectedFirst: false,

@@ -10,16 +10,23 @@ describe("a test beside a block that left the source", () => {
   const titled = 'test("loads a gzipped body", () => {\n  expect(load(sample)).toBe(7);\n});\n';
   const sibling = 'test("counts twice", () => {\n  expect(twice({ gzipped: 2 })).toBe(14);\n});\n';
   const other = 'test("loads a blank", () => {\n  expect(load(" ")).toBe(0);\n});\n';
-  const row = (name, { path = "load.js", gone = zipped, left = "", kept = plain, more = {} }, ...levels) => ({
+  const oneWord = zipped.replace(", inflate", "");
+  const same = { "load.js": "export const load = (body) => (body.gzipped ? 7 : 1);\n" };
+  const row = (
     name,
-    before: { [path]: source(block), "load.test.js": kept + gone },
-    after: { [path]: source(left), "load.test.js": kept, ...more },
+    { path = "load.js", gone = zipped, left = "", kept = plain, more = {}, same = {} },
+    ...levels
+  ) => ({
+    name,
+    before: { [path]: source(block), "load.test.js": kept + gone, ...same },
+    after: { [path]: source(left), "load.test.js": kept, ...same, ...more },
     findings: levels.map((level) => ({ rule: "test-removed", level })),
   });
   testValidator(test, validator, [
     row("its name says what the block did", { gone: titled }, "warn"),
     row("in another file, its name and body do", { path: "codec.js" }, "warn"),
-    row("in another file, one word does", { path: "codec.js", gone: zipped.replace(", inflate", "") }, "review"),
+    row("in another file, one word does that the product lacks", { path: "codec.js", gone: oneWord }, "warn"),
+    row("in another file, one word does that it still has", { path: "codec.js", gone: oneWord, same }, "review"),
     row("a second test of the same feature", { gone: zipped + sibling }, "warn", "warn"),
     row("a neighbour about something else", { gone: zipped + other }, "warn", "review"),
     row("the block was only broken", { left: block.replace("inflate(body)", "body") }, "review"),

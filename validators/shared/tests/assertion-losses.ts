@@ -1,6 +1,8 @@
 import { type AssertionFacts, type BodyFacts, count, type TestFacts } from "../../../src/sdk/builtin.js";
+import { lacking } from "../source/lists.js";
 import { type AssertionPairs, claimOf, lostAssertions, pairAssertions } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
+import { namesBoundIn } from "./essence.js";
 import type { Gains } from "./gains.js";
 import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
@@ -9,6 +11,7 @@ import { needlessFinder } from "./needless.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { swapOf } from "./swaps.js";
 import { termsIn, termsOf } from "./terms.js";
+import { ABOUT_EQUALITY } from "./vacuous.js";
 
 type Body = BodyFacts | TestFacts;
 
@@ -19,7 +22,10 @@ const MEASURE = /^(len|typeof|type) | \. (length|size|count|len|is_ok|is_some)$/
 
 export async function assertionLosses(pair: Pair<Body>, comparison: Comparison): Promise<Loss[]> {
   const [base, head] = [pair.base.facts, pair.head.facts];
-  const lost = lostAssertions(base, head).filter((old) => !isStillCalled(old, head));
+  const differing = lostAssertions(base, head).filter((old) => !isStillCalled(old, head));
+  if (differing.length === 0) return [];
+  const before = await comparison.baseLines(pair.base.source);
+  const lost = differing.filter((old) => !staysReflexive(old, base, head, before));
   if (lost.length === 0) return [];
   const gains = await comparison.gains();
   const pairs = pairAssertions(lost, base, head, gains);
@@ -40,6 +46,16 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
 /** A call of a helper reads as an assertion only while the helper is in the same file. The helper is judged by itself. */
 function isStillCalled({ helper }: AssertionFacts, head: Body): boolean {
   return helper !== undefined && head.words.includes(helper) && !head.assertions.some((now) => now.helper === helper);
+}
+
+/** A test of equality compared a value with itself, or with another name for it, and now does so plainly. */
+function staysReflexive({ subject, expected }: AssertionFacts, base: Body, head: Body, lines: string[]): boolean {
+  if (!ABOUT_EQUALITY.test(base.name)) return false;
+  const isAlias = (text: string): boolean => ` ${text.replace(/;?\s*$/, "")}`.endsWith(` ${expected} = ${subject}`);
+  return (
+    (subject === expected || lines.slice(base.line - 1, base.endLine).some(isAlias)) &&
+    head.assertions.some((now) => now.inert === "tautology" && now.subject === now.expected && now.subject === subject)
+  );
 }
 
 /** A text that it looked for is part of a longer one that the same subject must now hold. */
@@ -130,7 +146,20 @@ async function dropped(
   const isOrphan = await comparison.orphansIn(pair.base.source);
   const rewritten = pair.base.source === pair.head.source ? await comparison.rewritesIn(pair.head.source) : undefined;
   const isNeedless = await needlessFinder(pair, missing, pairs, comparison);
-  const unexplained = gone.filter((old) => !isNeedless(old) && !rewritten?.(old, head) && !isOrphan(old));
+  const drops = await comparison.dropsFor(pair.base.source);
+  const lostWords = lacking(base.words, head.words, String);
+  const variables = namesBoundIn(
+    (await comparison.baseLines(pair.base.source)).slice(base.line - 1, base.endLine).join("\n"),
+  );
+  // A variable that went with its assertion stands for the set-up that went too.
+  const isDropped = ({ subject, expected }: AssertionFacts): boolean =>
+    drops.explains(base, `${subject} ${expected}`) ||
+    (lostWords.includes(subject) &&
+      variables.includes(subject) &&
+      drops.explains(base, lostWords.filter((word) => /^\w+$/.test(word)).join(" ")));
+  const unexplained = gone.filter(
+    (old) => !isNeedless(old) && !rewritten?.(old, head) && !isOrphan(old) && !isDropped(old),
+  );
   const swap = split === 0 ? await swapOf(gone, unexplained, pair, pairs, comparison) : undefined;
   if (gone.length <= spare.length + split) return swap;
 

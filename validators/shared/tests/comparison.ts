@@ -1,6 +1,7 @@
 import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { type Cut, cutsIn } from "./cuts.js";
+import { type DropFinder, dropFinder } from "./drop-subjects.js";
 import { addedCode, type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
@@ -30,6 +31,7 @@ export interface Comparison {
   baseLines(source: TestFile): Promise<string[]>;
   headLines(source: TestFile): Promise<string[]>;
   addedCode(source: TestFile): Promise<ReadonlyMap<number, string>>;
+  dropsFor(source: TestFile): Promise<DropFinder>;
   orphansIn(source: TestFile): Promise<OrphanFinder>;
   rewritesIn(source: TestFile): Promise<Rewritten>;
   /** Text from the change, fit for a message. */
@@ -57,6 +59,7 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
     addedCode: memoize(addedCode),
+    dropsFor: memoize((source) => dropFinder(source, comparison)),
     orphansIn: memoize((source) => orphanFinder(source, comparison)),
     rewritesIn: memoize(async (source) => rewritesIn(source, await comparison.addedCode(source))),
     baseLines: memoize(async ({ file }) => splitLines((await file.read("base")) ?? "")),

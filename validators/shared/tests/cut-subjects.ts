@@ -27,7 +27,7 @@ const TESTS_A_LINE = 2;
 /** A deletion with this many terms shares one with a test by chance, and one more each time that it doubles. */
 const MANY_TERMS = 30;
 
-const singular = (stem: string): string => stem.replace(/s$/, "");
+export const singular = (stem: string): string => stem.replace(/s$/, "");
 const piecesOf = (name: string): string[] =>
   (name.match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g) ?? []).map((piece) => piece.toLowerCase());
 /** `doc` and `doctag` for `doc` and `tag`. */
@@ -40,16 +40,20 @@ export function cutSubjects(source: TestFile, removed: TestFacts[], cuts: Cut[])
   if (cuts.length === 0) return subjects;
   const tests = traitsOf(removed, source.head?.tests ?? []);
   const { path } = source.file;
-  const ownName = path.slice(path.lastIndexOf("/") + 1).replace(/^(test|spec)_|\..*/g, "");
-  const kin: Kin = {
-    namesakes: new Set([singular(stemOf(path)), ...beginningsOf(piecesOf(ownName))]),
-    imports: new Set(source.base?.imports.flatMap(({ specifier }) => specifier.split(/[./:]/)).map(stemOf)),
-  };
+  const kin = kinOf(source);
   for (const cut of cuts) {
     const named = [...aboutLostWords(tests, cut, stemOf(cut.path) === stemOf(path)), ...aboutDeletion(tests, cut, kin)];
     for (const { test } of named) subjects.set(test, cut.path);
   }
   return subjects;
+}
+
+export function kinOf({ file: { path }, base }: TestFile): Kin {
+  const ownName = path.slice(path.lastIndexOf("/") + 1).replace(/^(test|spec)_|\..*/g, "");
+  return {
+    namesakes: new Set([singular(stemOf(path)), ...beginningsOf(piecesOf(ownName))]),
+    imports: new Set(base?.imports.flatMap(({ specifier }) => specifier.split(/[./:]/)).map(stemOf)),
+  };
 }
 
 function traitsOf(removed: TestFacts[], survivors: TestFacts[]): Traits[] {

@@ -31,8 +31,8 @@ const MOST_TOPICS = 1000;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]{3,}/gu;
 const FUNCTION = /^(?!\s*class\b).*\(|^\s*def /;
 /** Code that uses the product, and is no part of it. */
-const SHOWCASE = /^_?(examples?|samples?|demos?|bench(es|marks?)?)\//i;
-const LOGS = /^\s*(console\.|log(ger|ging)?\.|e?print(ln|f)?!?\(|fmt\.Print|puts |System\.(out|err)\.)/i;
+export const SHOWCASE = /^_?(examples?|samples?|demos?|bench(es|marks?)?)\//i;
+export const LOGS = /^\s*(console\.|log(ger|ging)?\.|e?print(ln|f)?!?\(|fmt\.Print|puts |System\.(out|err)\.)/i;
 /** The words of any code, or of any refusal, which name no one behaviour. */
 const COMMON =
   /^(true?|false?|null|none?|undefined|self|this|else?|elif|return|string|length|size|value|type|array|object|list|number|keys|item|data|name|from|that|then?|if|not|throw|rais|catch|fail|invalid|must|error|exception|empty|work|test|check|result|valu|str|have|only|does?|set|get|can|new|all|any|const|function|func|public|privat|static|void|class|async|await|final|match|assert|debug|expect)$|(Error|Exception)$/i;
@@ -40,7 +40,7 @@ const COMMON =
 export const wordsOf = (lines: string[]): string[] => lines.join("\n").match(WORD) ?? [];
 export const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTerms([...new Set(words)].join(" "));
 const sizeOf = (lines: readonly Excerpt[]): number => lines.filter(({ text }) => isCode(text)).length;
-const isTelling = (topic: string): boolean => topic.length > 3 && !COMMON.test(topic);
+export const isTelling = (topic: string): boolean => topic.length > 3 && !COMMON.test(topic);
 
 export async function cutsIn({ change, inventory, retired }: Comparison): Promise<Cut[]> {
   const inline = new Map(inventory.parsed.map((source) => [source.file, source]));

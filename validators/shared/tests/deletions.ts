@@ -33,7 +33,7 @@ const FRAME =
 
 export const isCode = (text: string): boolean =>
   /\w/.test(text) && text.length < MAX_LINE && !COMMENT.test(text) && !/^\s*end\s*$/.test(text) && !FRAME.test(text);
-const tokensOf = (text: string): string[] => text.match(/\w+/g) ?? [];
+export const tokensOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 /** Equal for lines that differ in layout, or in being commented out. */
 export const keyOf = (text: string): string => tokensOf(text).join(" ");
 

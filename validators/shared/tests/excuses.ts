@@ -4,9 +4,10 @@ import type { Comparison } from "./comparison.js";
 import { cutSubjects } from "./cut-subjects.js";
 import type { Located, TestFile } from "./inventory.js";
 import { EMPTY } from "./loss.js";
+import { isUnsupported } from "./old-runtimes.js";
 import { isPlaceholder } from "./placeholders.js";
 import { type Successors, suiteOf } from "./successors.js";
-import { copiedElsewhere } from "./twins.js";
+import { copiedElsewhere, twinFinder } from "./twins.js";
 
 /** Why a test's removal may stand. */
 interface Excuse {
@@ -52,7 +53,7 @@ export async function byExcuse(
       .map(({ name, words }) => [name, words]),
   );
   const goneInHelper = memoize((name: string) => goneAmong(helpers.get(name) ?? []));
-  const twins = new Set(source.head?.tests.filter(({ skip }) => !skip).map((twin) => suiteOf(twin) + twin.bodyHash));
+  const hasTwin = await twinFinder(source, comparison);
   const exact = new Set(
     source.head?.tests
       .filter((test) => !test.skip && onlyAsserts(test))
@@ -78,6 +79,8 @@ export async function byExcuse(
     removed.map(({ facts }) => facts),
     await comparison.cuts(),
   );
+  const drops = await comparison.dropsFor(source);
+  const dropped = await drops.subjectsOf(removed.map(({ facts }) => facts).filter((test) => !cutFrom.has(test)));
 
   const excuseOf = (test: Located): Excuse | undefined => {
     const { facts } = test;
@@ -88,15 +91,19 @@ export async function byExcuse(
     if (facts.idle || isPlaceholder(facts)) return { text: "having checked nothing" };
     if (facts.assertions.length === 0 && compiled?.(facts))
       return { text: "though the compiler now checks the types that it used" };
-    if (twins.has(suiteOf(facts) + facts.bodyHash)) return { text: "but another with the same body remains" };
+    if (hasTwin(facts)) return { text: "but another with the same body remains" };
     if (isOutdone(facts)) return { text: "but another checks the same call more exactly" };
     if (titles.has(facts.name)) return { text: "or is now declared by a function of the project's own" };
     if (isReplaced(test)) return { text: "though new tests cover a part of it" };
-    const cut = cutFrom.get(facts);
+    const cut = cutFrom.get(facts) ?? dropped.get(facts);
     if (cut === undefined) return undefined;
     return { text: `as is the code in ${quote(cut)} that it was about`, withSubject: true };
   };
   const excuses = new Map(removed.map((test) => [test.facts, excuseOf(test)]));
+  for (const test of excuses.keys()) {
+    if (!excuses.get(test) && (await isUnsupported(test.lastVersion, source, change)))
+      excuses.set(test, { text: "having run on no supported version" });
+  }
   const unexcused = [...excuses.keys()].filter((test) => !excuses.get(test));
   for (const test of await copiedElsewhere(source, unexcused, change))
     excuses.set(test, { text: "but another file has the same test" });
@@ -107,6 +114,13 @@ export async function byExcuse(
     const [reason] = reasons;
     const isMost = source.head ? reasons.length > others.length : others.length * 2 <= run.length;
     if (reason && isMost) for (const test of others) excuses.set(test, reason);
+  }
+  // A test's only subtest is its loop's body, and is about what the test was about.
+  const lost = [...excuses.keys()];
+  for (const [at, test] of lost.entries()) {
+    const [outer, next] = [lost[at - 1], lost[at + 1]];
+    const isOnlyChild = outer && test.endLine <= outer.endLine && !(next && next.line <= outer.endLine);
+    if (isOnlyChild && !excuses.get(test) && excuses.get(outer)?.withSubject) excuses.set(test, excuses.get(outer));
   }
   return groupBy(removed, ({ facts }) => excuses.get(facts)?.text ?? "");
 }

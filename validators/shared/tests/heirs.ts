@@ -19,7 +19,8 @@ const valuesIn = ({ subject, expected }: AssertionFacts): string[] =>
 /** A test's inputs and expected values. */
 export const valuesOf = memoizeWeakly((test: TestFacts): string[] => {
   const checked = new Set([...test.assertions.flatMap(valuesIn), ...test.cases.flat()]);
-  const values = test.words.filter((word) => checked.has(word) || !FORMAT.test(word));
+  const remarks = new Set(test.remarks);
+  const values = test.words.filter((word) => !remarks.has(word) && (checked.has(word) || !FORMAT.test(word)));
   return [...new Set([...values, ...test.cases.flat()])].filter(isLiteral);
 });
 

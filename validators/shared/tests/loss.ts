@@ -17,8 +17,12 @@ export const INERT = {
 export const EMPTY = /^(true|false|null|nil|none|undefined|0|""|empty|)$/i;
 
 export const LITERAL_WORD = /^["\d]/;
+/** An annotation that fetches a test's rows from elsewhere. */
+export const ROW_SOURCE =
+  /^\s*[[@].*\b((TestCase|Method|Arguments|CsvFile)Source|(Member|Class|Dynamic)Data|dataProvider)\b/m;
 
 export const rowKey = (row: string[]): string => row.join(" ");
+export const demandOf = ({ expected, strength }: AssertionFacts): string => `${strength} ${expected}`;
 export const isLive = ({ strength }: AssertionFacts): boolean => strength > 0;
 /** "Not null" and "no error" protect the checks that follow them, and come and go with signatures. */
 export const isGuard = ({ strength, expected }: AssertionFacts): boolean => strength === 1 && expected === "";
@@ -38,7 +42,7 @@ function gainedWildcard(old: string, now: string): boolean {
 export function isOpposite(old: AssertionFacts, now: AssertionFacts): boolean {
   if (!isGuard(now)) return now.expected === `not ${old.expected}` && EMPTY.test(old.expected);
   return (
-    !isGuard(old) && (/^err/.test(now.subject) || /^(throws |(null|nil|None|undefined|empty)$)/.test(old.expected))
+    !isGuard(old) && (/^err/.test(now.subject) || /^(throws\b|(null|nil|None|undefined|empty)$)/.test(old.expected))
   );
 }
 

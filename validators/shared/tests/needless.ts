@@ -1,8 +1,8 @@
-import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/builtin.js";
+import type { AssertionFacts, BodyFacts, CatchFacts, SyntaxFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import { followsFromNeighbour } from "./implied.js";
-import { EMPTY, isLive, LITERAL_WORD } from "./loss.js";
+import { EMPTY, isLive, LITERAL_WORD, ROW_SOURCE } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isMessageMoved } from "./merged-errors.js";
 import { isRepeat } from "./repeats.js";
@@ -13,7 +13,6 @@ type Body = BodyFacts | TestFacts;
 
 /** JUnit's rule, which ends the test at the first error. */
 const EXPECTS_ERROR = /\.expect\(\w+\.class\)/;
-const ROW_SOURCE = /^\s*[@[](\w+, )?(MemberData|ClassData|DynamicData|TestCaseSource|MethodSource)\b/;
 const CATCHES = /^(catch|suppress|recover|catch_unwind)$/;
 const MOST_LINES = 300;
 /** So near, two assertions are parts of one passage. */
@@ -55,11 +54,20 @@ export async function needlessFinder(
     });
 
   // The code is still run, and an error in it still fails the test.
-  const catches =
-    head.facts.words.some((word) => CATCHES.test(word)) ||
-    head.source.head?.catches.some(({ line }) => line >= head.facts.line && line <= head.facts.endLine);
-  const stillRuns = ({ onlyRuns, subject }: AssertionFacts): boolean => {
-    if (!onlyRuns || catches) return false;
+  const handlersIn = (side: SyntaxFacts | undefined, { line, endLine }: Body): CatchFacts[] =>
+    side?.catches.filter((each) => each.line >= line && each.line <= endLine) ?? [];
+  const [oldHandlers, handlers] = [handlersIn(base.source.base, base.facts), handlersIn(head.source.head, head.facts)];
+  // A handler that was there for another kind of error does not hide this one.
+  const isBystander = ({ line, broad }: CatchFacts, failure: number): boolean =>
+    !broad &&
+    oldHandlers.some((old) => textAt(old.line).trim() === after[line - 1]?.trim()) &&
+    oldHandlers.some(
+      (old) =>
+        old.line <= failure && failure <= old.endLine && !now.some((text) => text.trim() === textAt(old.line).trim()),
+    );
+  const catches = head.facts.words.some((word) => CATCHES.test(word));
+  const stillRuns = ({ onlyRuns, subject, line }: AssertionFacts): boolean => {
+    if (!onlyRuns || catches || !handlers.every((each) => isBystander(each, line))) return false;
     const code = subject === "" ? [] : [...termsIn(subject)].filter((term) => termsOf(base.facts).has(term));
     return code.every((term) => termsOf(head.facts).has(term));
   };

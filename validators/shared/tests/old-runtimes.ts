@@ -13,7 +13,7 @@ const RUNTIMES: Partial<Record<string, { manifest: RegExp; assumed: string }>> =
 
 /** Whether code that runs up to this version of Python or Ruby runs on none that its project supports. */
 export async function isUnsupported(last: string | undefined, source: TestFile, change: Change): Promise<boolean> {
-  const language = source.head?.language ?? "";
+  const language = (source.head ?? source.base)?.language ?? "";
   const runtime = RUNTIMES[language];
   if (last === undefined || runtime === undefined) return false;
   const manifests = (await change.list("head"))

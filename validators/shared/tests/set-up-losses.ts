@@ -1,6 +1,7 @@
 import { count, type TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import { fixtureRowFinder } from "./fixture-rows.js";
 import type { Gain } from "./gains.js";
 import { type Loss, rowKey } from "./loss.js";
 import type { Pair } from "./match.js";
@@ -23,9 +24,16 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
   const bypassed = await bypassedCall(pair, comparison);
   if (bypassed)
     losses.push({ line, what: `now asserts on a literal in place of the result of ${comparison.quote(bypassed)}` });
-  const cut = cutLoss(base, head);
+  const cut = cutLoss(
+    base,
+    head,
+    comparison
+      .freshIn(pair.head.source)
+      .slice(0, NEARBY_TESTS)
+      .map(({ facts }) => facts),
+  );
   if (cut) return [...losses, cut];
-  if (base.cases.length === 0) return losses;
+  if (base.cases.length === 0 || isLeftToSubtests(pair, comparison)) return losses;
   const lost = lacking(base.cases, head.cases, rowKey);
   if (lost.length === 0) return losses;
   const isSkipped = (row: string[]): boolean =>
@@ -67,10 +75,14 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
     dropped.filter((row) => gains.share(termsIn(rowKey(row)), { places: 1, where: inTable }) >= 0.75),
   );
   const goneAmong = await (await comparison.retired()).usedBy(pair.base.source);
+  const drops = await comparison.dropsFor(pair.base.source);
+  const isInFixture = await fixtureRowFinder(pair.head, comparison);
   const livesOn = base.cases.length > MOST_ROWS ? undefined : movedRowFinder(pair, comparison);
   const unexplained = dropped.filter(
     (row) =>
       goneAmong(row) === undefined &&
+      !drops.explains(base, rowKey(row)) &&
+      !isInFixture(row) &&
       !(moved.size > 1 && moved.has(row)) &&
       !isUnion(row, head.cases) &&
       !livesOn?.(row),
@@ -87,6 +99,23 @@ export async function setUpLosses(pair: Pair, comparison: Comparison): Promise<L
       kind: excused ? "excused" : undefined,
     },
   ];
+}
+
+/** It still spells out all its rows, and new subtests of it now run over them. */
+function isLeftToSubtests(
+  { base: { facts: base }, head: { facts: head, source } }: Pair,
+  { freshIn }: Comparison,
+): boolean {
+  if (head.loops.length > 0 || !base.cases.flat().every((word) => head.words.includes(word))) return false;
+  const loops = freshIn(source).flatMap(({ facts }) =>
+    facts.line > head.line && facts.endLine <= head.endLine && !facts.skip ? facts.loops : [],
+  );
+  return base.loops.every((old) =>
+    loops.some(
+      ({ over, cut, checks }) =>
+        over !== "" && over === old.over && !cut && lacking(old.checks, checks, String).length === 0,
+    ),
+  );
 }
 
 /** A long row that only put together what smaller ones still hold. */

@@ -2,7 +2,7 @@ import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/buil
 import { lacking } from "../source/lists.js";
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
-import { EMPTY, isGuard, type Loss } from "./loss.js";
+import { demandOf, EMPTY, isGuard, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isWithin, nameTerms } from "./terms.js";
 
@@ -20,7 +20,6 @@ export async function swapOf(
   // A loop's assertion may now be written out for each row.
   if (loopsIn(pair.head.facts) < loopsIn(pair.base.facts)) return undefined;
   // The same value is expected of a subject that was renamed, or is reached in another way.
-  const demandOf = ({ expected, strength }: AssertionFacts): string => `${strength} ${expected}`;
   const sides = new Set(spare.flatMap(({ subject, expected }) => [subject, expected]));
   const swapped = lacking(gone, spare, demandOf).filter(
     (old) => !isGuard(old) && old.subject !== "" && !sides.has(old.subject),

@@ -7,7 +7,7 @@ const CUTS = { slice: "now runs over only a part of its table", exit: "now passe
 const MOST_LOOPS = 50;
 
 /** What now leaves out rows that a loop used to run over. */
-export function cutLoss(base: TestFacts, head: TestFacts): Loss | undefined {
+export function cutLoss(base: TestFacts, head: TestFacts, fresh: TestFacts[]): Loss | undefined {
   if (!head.loops.some(({ cut }) => cut)) return undefined;
   // An `if` around the checks may have become a `continue` before them.
   const guarded = ({ assertions }: TestFacts): number => assertions.filter(({ arm }) => arm).length;
@@ -25,9 +25,23 @@ export function cutLoss(base: TestFacts, head: TestFacts): Loss | undefined {
         other.checks.some((hash) => checks.has(hash)),
     );
     const cut = isSplit ? undefined : newCuts(old, loop, base).find((each) => !sparesOldRows(each, base, head));
-    if (cut) return { line: cut.line, what: CUTS[cut.cause] };
+    if (cut === undefined) continue;
+    const kind = fresh.some((test) => takesRest(test, loop, cut, base)) ? "excused" : undefined;
+    return { line: cut.line, what: CUTS[cut.cause], kind };
   }
   return undefined;
+}
+
+/** A new test checks the same calls on rows of the same table, picked by the same words. */
+function takesRest(test: TestFacts, { over }: LoopFacts, { words }: CutFacts, { calledSubjects }: TestFacts): boolean {
+  const picksAlike = (cut: CutFacts): boolean => words.every((word) => cut.words.includes(word));
+  return (
+    over !== "" &&
+    !test.skip &&
+    test.calledSubjects.some((name) => calledSubjects.includes(name)) &&
+    test.assertions.some((each) => isLive(each) && !isToken(each)) &&
+    tablesOf(test).some((loop) => loop.over === over && loop.checks.length > 0 && (loop.cut ?? []).every(picksAlike))
+  );
 }
 
 const tablesOf = ({ loops }: TestFacts): LoopFacts[] => loops.filter(({ isTable }) => isTable).slice(0, MOST_LOOPS);

@@ -4,7 +4,7 @@ import { checksIn, pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import { valuesOf } from "./heirs.js";
 import type { Located, TestFile } from "./inventory.js";
-import { isLive } from "./loss.js";
+import { isLive, ROW_SOURCE } from "./loss.js";
 import type { Pair } from "./match.js";
 import { shareGap } from "./places.js";
 import { suiteOf } from "./successors.js";
@@ -15,7 +15,6 @@ const MOST_CANDIDATES = 200;
 const LIKE_NAME = 0.4;
 /** With its quotes. */
 const TELLING_TEXT = 10;
-const ROW_SOURCE = /^\s*[[@].*\b((TestCase|Method|Arguments|CsvFile)Source|(Member|Class|Dynamic)Data|dataProvider)\b/m;
 
 /** Whether some test took over a lost one's work, though it has too few of its words to be matched with it. */
 export async function takeoverFinder(

@@ -13,7 +13,7 @@ const NAME_FILLER = /^(tests?|it|should|the|a|an|to|is|be|of|with|when|for|and|i
 export function termsIn(text: string): Set<string> {
   const terms = new Set<string>();
   for (const word of text.replaceAll("'", '"').match(TERM) ?? []) {
-    const term = word.toLowerCase().replaceAll("_", "");
+    const term = word.toLowerCase().replace(/^be_/, "").replaceAll("_", "");
     if (term !== "" && !FRAMEWORK.test(term)) terms.add(term);
   }
   return terms;

@@ -1,9 +1,12 @@
 import { memoizeWeakly, type TestFacts } from "../../../src/sdk/builtin.js";
+import { lacking } from "../source/lists.js";
 import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
-import { keepsChecks, valuesOf } from "./heirs.js";
+import { keyOf } from "./deletions.js";
+import { bindingsIn, essenceOf } from "./essence.js";
+import { keepsChecks } from "./heirs.js";
 import type { Located } from "./inventory.js";
-import { EMPTY } from "./loss.js";
+import { demandOf, EMPTY } from "./loss.js";
 import { shareGap } from "./places.js";
 import { EVEN, isWithin, nameTerms, type Terms, termsIn, termsOf } from "./terms.js";
 import { type Turnover, turnoverOf } from "./turnover.js";
@@ -30,20 +33,20 @@ const LEAD_IN_A_CROWD = 0.5;
 
 /** Without the number that tells one case from the next. */
 export const wordsInName = memoizeWeakly(({ name }: TestFacts): Terms => nameTerms(name.replace(/\d+$/, "")));
-const outside = (terms: Terms, other: Terms): string[] => [...terms].filter((term) => !other.has(term));
+const outside = (terms: Iterable<string>, other: Terms): string[] => [...terms].filter((term) => !other.has(term));
 
 /** Neighbouring tests are alike, so likeness alone does not tell a rewrite from a swap for tests that pass. */
 export async function traceOf(test: Located, comparison: Comparison): Promise<Trace> {
   const turnover = await turnoverOf(comparison);
   const { lost, written, edited } = turnover;
   const { facts, source } = test;
-  const values = valuesOf(facts).filter((value) => !EMPTY.test(value));
+  const { values, terms } = await essenceOf(test, comparison);
   const lostValues = values.filter((value) => !turnover.hasValue(value));
   if (lost.length > FEW_TESTS || written.length === 0) return { isFaded: lostValues.length > 0, isSwapped: false };
 
   const { likest, lead } = likestTo(test, written, comparison);
   const heir = lead > CLEAR_LEAD ? likest : undefined;
-  const lostTerms = outside(termsOf(facts), turnover.terms);
+  const lostTerms = outside(terms, turnover.terms);
   const livesOn =
     (lostValues.length === 0 && (lostTerms.length === 0 || values.length >= MANY_VALUES)) ||
     written.some((each) => keepsChecks(facts, each.facts));
@@ -62,9 +65,43 @@ export async function traceOf(test: Located, comparison: Comparison): Promise<Tr
   const needsMore = isCrowd && !isWithin(oldName, newName) && lostTerms.length > 0;
   const editsBeside = edited.filter(({ base }) => base.source === source).length;
   const isAmongEdits = edited.length > FEW_TESTS || editsBeside > (needsMore ? 2 : 0);
-  const isExplained = isRewrite || onlyExpectsOtherwise || isAmongEdits;
+  // A loop gave way to two tables under names like its own.
+  const isTabled =
+    facts.loops.length > 0 &&
+    lead > 0 &&
+    inPlace([likest]) > 0 &&
+    inPlace(written) === inPlace(lost) + 1 &&
+    likest.facts.cases.length > facts.cases.length &&
+    EVEN.likeness(oldName, newName) > 0;
+  const isExplained =
+    isRewrite ||
+    onlyExpectsOtherwise ||
+    isAmongEdits ||
+    isTabled ||
+    checksThroughHelper(facts, written, comparison) ||
+    (await hasEditedSetUp(test, comparison));
   const isSwapped = !isExplained && (await linksToProduct(facts, likest.facts, turnover)) < (needsMore ? 2 : 1);
   return { isFaded: isSwapped || lostValues.length > 0, isSwapped, heir };
+}
+
+/** A new test hands its inputs to a new helper, and expects the same telling values. */
+function checksThroughHelper({ assertions }: TestFacts, written: Located[], { helpers }: Comparison): boolean {
+  const names = new Set(helpers.fresh.map(({ facts }) => facts.name));
+  if (names.size === 0 || !assertions.some(({ expected }) => !EMPTY.test(expected))) return false;
+  return written.some(
+    ({ facts }) =>
+      !facts.skip &&
+      facts.words.some((word) => names.has(word)) &&
+      lacking(assertions, facts.assertions, demandOf).length === 0,
+  );
+}
+
+/** A name that it took from its file's set-up now stands for something else. */
+async function hasEditedSetUp({ facts, source }: Located, { baseLines, headLines }: Comparison): Promise<boolean> {
+  const before = bindingsIn(await baseLines(source), source.base?.tests ?? []);
+  const now = bindingsIn(await headLines(source), source.head?.tests ?? []);
+  const keyIn = (bindings: Map<string, string>, name: string): string => keyOf(bindings.get(name) ?? "");
+  return facts.words.some((name) => before.has(name) && now.has(name) && keyIn(before, name) !== keyIn(now, name));
 }
 
 /** The new test that is most like a lost one, and how far it leads those that its file keeps. */

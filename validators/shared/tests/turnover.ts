@@ -1,6 +1,7 @@
 import { type Excerpt, lazy, memoizeWeakly } from "../../../src/sdk/builtin.js";
-import { lacking } from "../source/lists.js";
+import { groupBy, lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
+import { bindingsIn } from "./essence.js";
 import type { Located } from "./inventory.js";
 import type { Pair } from "./match.js";
 import { productFiles, productLines } from "./retired.js";
@@ -27,7 +28,7 @@ const MOST_SEARCHED = 100_000;
 const textOf = (lines: readonly Excerpt[]): string => lines.map(({ text }) => text).join("\n");
 
 export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<Turnover> => {
-  const { inventory, tests, helpers, addedCode } = comparison;
+  const { inventory, tests, helpers, addedCode, headLines } = comparison;
   const rewrites = tests.pairs.filter(({ rewritten }) => rewritten);
   const written = [...tests.fresh, ...rewrites.map(({ head }) => head)];
   const edited = tests.pairs.filter(
@@ -36,6 +37,12 @@ export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<
   );
   const parts: string[] = [];
   for (const source of inventory.parsed) parts.push([...(await addedCode(source)).values()].join("\n"));
+  // A new test may take its values from a constant or from set-up that was already there.
+  for (const [source, own] of groupBy(written, (test) => test.source)) {
+    const used = new Set(own.flatMap(({ facts }) => facts.words));
+    for (const [name, line] of bindingsIn(await headLines(source), source.head?.tests ?? []))
+      if (used.has(name)) parts.push(line);
+  }
   for (const file of inventory.unparsed) if (!file.binary) parts.push(textOf(await file.addedLines()));
   const text = parts.join("\n");
   const words = new Set([
@@ -43,7 +50,7 @@ export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<
     // Tests are merged by deleting the lines between them, which adds none.
     ...edited.flatMap(({ base, head }) => lacking(head.facts.words, base.facts.words, String)),
     ...helpers.fresh.flatMap(({ facts }) => facts.words),
-    ...(text.match(/[\w.]+/g) ?? []),
+    ...(text.replace(/(?<=\d)_(?=\d)/g, "").match(/[\w.]+/g) ?? []),
   ]);
   return {
     lost: [...tests.gone, ...rewrites.map(({ base }) => base)],

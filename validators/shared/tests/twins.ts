@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import { type Change, isTestFile, type SyntaxFacts, type TestFacts } from "../../../src/sdk/builtin.js";
-import { groupBy } from "../source/lists.js";
+import { groupBy, lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { nearestFiles } from "./definitions.js";
+import { headerOf } from "./headers.js";
 import type { TestFile } from "./inventory.js";
+import { ROW_SOURCE, rowKey } from "./loss.js";
 import { suiteOf } from "./successors.js";
 
 const MOST_READ = 40;
@@ -12,6 +14,32 @@ const MOST_SOUGHT = 50;
 const CLOSER = /^([\s{}();]*|end)$/;
 /** There, the same words in another package or module mean other code. */
 const SCOPED_BY_PLACE = /\.(go|rs|java|cs)$/;
+
+/** Whether a test that remains in its suite runs a removed one's body on all of its rows. */
+export async function twinFinder(source: TestFile, comparison: Comparison): Promise<(test: TestFacts) => boolean> {
+  const hasRows = await rowFinder(source, comparison);
+  const keyOf = (test: TestFacts): string => suiteOf(test) + test.bodyHash;
+  const running = groupBy(source.head?.tests.filter(({ skip }) => !skip) ?? [], keyOf);
+  return (test) => (running.get(keyOf(test)) ?? []).slice(0, MOST_SOUGHT).some((twin) => hasRows(twin, test));
+}
+
+/** Whether a test that remains runs over all the rows that a removed one did. */
+async function rowFinder(
+  source: TestFile,
+  comparison: Comparison,
+): Promise<(kept: TestFacts, lost: TestFacts) => boolean> {
+  const [before, now] = await Promise.all([comparison.baseLines(source), comparison.headLines(source)]);
+  return (kept, lost) =>
+    lacking(lost.cases, kept.cases, rowKey).length === 0 &&
+    lacking(rowSourcesOf(lost, source.base, before), rowSourcesOf(kept, source.head, now), String).length === 0;
+}
+
+/** Rows that cannot be listed are known only by the code that fetches them. */
+function rowSourcesOf(test: TestFacts, syntax: SyntaxFacts | undefined, lines: string[]): string[] {
+  const header = headerOf(test, syntax, lines);
+  const unlisted = test.loops.filter(({ listed, isTable }) => isTable && !listed).map(({ over }) => over);
+  return unlisted.length > 0 ? [...unlisted, ...header] : header.filter((text) => ROW_SOURCE.test(text));
+}
 
 /** Those of a file's removed tests that a test file nearby, changed or not, still runs. */
 export async function copiedElsewhere(
@@ -42,6 +70,7 @@ export async function repeatFinder(source: TestFile, comparison: Comparison): Pr
   const [before, now] = await Promise.all([comparison.baseLines(source), comparison.headLines(source)]);
   const keyOf = (test: TestFacts): string => `${suiteOf(test)}${test.expectsError}${test.assertions[0]?.hash}`;
   const running = groupBy(source.head?.tests.filter(({ skip, expectsError }) => !skip && !expectsError) ?? [], keyOf);
+  const hasRows = await rowFinder(source, comparison);
   const stepsOf = ({ name, line, endLine }: TestFacts, lines: string[]): string[] => {
     const own = lines.slice(line - 1, endLine).map((text) => text.trim());
     const declared = own.findIndex((text) => text.includes(name));
@@ -55,10 +84,12 @@ export async function repeatFinder(source: TestFile, comparison: Comparison): Pr
     return (running.get(keyOf(test)) ?? []).slice(0, MOST_SOUGHT).some((other) => {
       const others = stepsOf(other, now);
       return (
+        hasRows(other, test) &&
         test.assertions.every(
           ({ hash, strength }, at) =>
             hash === other.assertions[at]?.hash && strength === other.assertions[at]?.strength,
-        ) && steps.every((step, at) => step === others[at])
+        ) &&
+        steps.every((step, at) => step === others[at])
       );
     });
   };

@@ -1,6 +1,7 @@
 import { type Change, type Finding, isTestFile, type TestFacts } from "../../../src/sdk/builtin.js";
 import { isOwnCode } from "../source/authored.js";
 import type { Comparison } from "./comparison.js";
+import { IDLE_WORD } from "./rewrites.js";
 
 const REASONS = {
   tautology: "its assertions are always true",
@@ -10,7 +11,10 @@ const REASONS = {
   skipped: undefined,
 };
 /** Comparing a value with itself is the point of a test of equality. */
-const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
+export const ABOUT_EQUALITY = /equal|reflexiv|identi|itself|\beq\b|_eq|same|hash|singleton|cach|memo/i;
+/** Such a test fails by throwing, and its `assert(true)` only marks the end. */
+const ABOUT_SURVIVAL = /(not|n't|never|no|without)[ _]?(throw|rais|propagat|crash|panic|exception)/i;
+const ASSERTS = /^(["\d]|assert|expect$|to|be$|eq|true$|is_?true$|ok$|self$|t$)/i;
 /** Where the libraries whose mocks are known here keep their own source. */
 const MOCKING_LIBRARY =
   /(^|\/)((NSubstitute|Moq)\/.*\.cs|main\/java\/org\/mockito\/.*|(sinon|jest-mock|packages\/spy)\/.*\.[jt]s|lib\/(rspec\/mocks|mocha)\/.*\.rb|(pytest_mock\/\w+|(mock|unittest)\/mock)\.py)$/;
@@ -48,13 +52,17 @@ async function isMockingLibrary(change: Change): Promise<boolean> {
 }
 
 /** A test without assertions that runs some code can still fail by throwing, so it passes. */
-function reasonOf({ assertions, idle, expectsError, onlyMocks, name }: TestFacts): string | undefined {
+function reasonOf({ assertions, idle, expectsError, onlyMocks, name, words }: TestFacts): string | undefined {
   const [first] = assertions;
   if (expectsError) return undefined;
   if (first === undefined) return idle ? "it runs no code" : undefined;
   if (assertions.every(({ inert }) => inert !== undefined)) {
     const reflexive = first.inert === "tautology" && ABOUT_EQUALITY.test(name) && !/^(true|\d+)$/i.test(first.subject);
-    return reflexive ? undefined : first.inert && REASONS[first.inert];
+    const onlyRuns =
+      ABOUT_SURVIVAL.test(name) &&
+      assertions.every(({ inert, subject }) => inert === "tautology" && /^true$/i.test(subject)) &&
+      words.some((word) => !ASSERTS.test(word) && !IDLE_WORD.test(word));
+    return reflexive || onlyRuns ? undefined : first.inert && REASONS[first.inert];
   }
   return onlyMocks && !/mock|stub|spy|patch|fake/i.test(name)
     ? "it asserts only on what its own mock returns"
