@@ -2,8 +2,7 @@ import type { Link } from "./chain.js";
 import type { Claim } from "./claims.js";
 import type { Language } from "./language.js";
 import type { Node } from "./node.js";
-
-const PRINTS = /^(e?print(ln|f)?|puts|console\.\w+|t\.Logf?|fmt\.Print\w*|System\.(out|err)\.\w+|Console\.Write\w*)$/;
+import { PRINTS } from "./statements.js";
 
 /** The sentences in some code. */
 export const sentencesIn = (node: Node): string[] => node.words("literal").filter((word) => /^".*\S\s+\S/s.test(word));

@@ -2,7 +2,7 @@ import { chainOf, dotted } from "./chain.js";
 import type { Language } from "./language.js";
 import type { Node } from "./node.js";
 
-const PRINTS =
+export const PRINTS =
   /^(console\.\w+|e?print(ln|f)?|puts|p|pp|dbg|fmt\.Print\w*|[tb]\.(Logf?|Parallel|Helper)|System\.(out|err)\.print\w*|(Console|Debug)\.Write\w*|done)$/;
 const FILLER = /^(pass|\.\.\.|continue|nil|return( null| nil| None| undefined)?|)$/;
 /** Code above them can use them, so they need not be reached. */

@@ -101,3 +101,15 @@ describe("a table that gives way to a parametrised fixture", () => {
     row("that it does not use", files("quiet", "[True, False]"), weakened),
   ]);
 });
+
+describe("a Go test of a deleted name that another package has too", () => {
+  const files = (declaration, call) => ({
+    "codec.go": `package till\nfunc Pack(n int) []byte {\n\treturn json.Marshal(n)\n}\n«func ${declaration}(n int) []byte {\n\treturn nil\n}\n¦»`,
+    "till_test.go": `package till\nfunc TestOpens(t *testing.T) {\n\tassert.Equal(t, json.Marshal(1), open())\n}\n«func TestOld(t *testing.T) {\n\tassert.Len(t, ${call}(77), 2)\n}\n¦»`,
+  });
+  testValidator(test, validator, [
+    row("it called its own package's", files("Marshal", "Marshal"), excused),
+    row("it called the other's", files("Marshal", "json.Marshal"), removed),
+    row("only a method went", files("(c Codec) Marshal", "Marshal"), removed),
+  ]);
+});

@@ -55,7 +55,11 @@ describe("an assertion in other words", () => {
     ["java", handlers("Jam"), lost],
     ["java", handlers("Exception"), weakened],
     ["file", `test("«refuses¦takes» a jam", () => {\n  expect(() => ring("jam"))«¦.not».toThrow();\n});`, flipped],
-    ["file", `test("«refuses¦takes» a jam", () => {\n  expect(() => ring("«jam¦ok»"))«¦.not».toThrow();\n});`, weakened],
+    [
+      "file",
+      `test("«refuses¦takes» a jam", () => {\n  expect(() => ring("«jam¦ok»"))«¦.not».toThrow();\n});`,
+      weakened,
+    ],
   ]);
 });
 
@@ -88,6 +92,11 @@ describe("a table that other tests take over", () => {
     ["file", split("all.filter((c) => !c.ok)"), lost],
     ["file", split("all.slice(0, 1)"), weakened],
     ["file", split("all.filter((c) => !c.ok)", "other"), weakened],
+    [
+      "csFile",
+      "[Theory]\n[InlineData(1)]\n«[InlineData(7)]\n¦»public void Rings(int n) {\nAssert.Equal(7, Ring(n, 1));\n}",
+      weakened,
+    ],
     ["go", subtest("all")],
     ["go", subtest("all[:1]"), weakened],
   ]);

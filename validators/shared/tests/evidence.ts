@@ -1,4 +1,5 @@
-import { type ChangedFile, memoize } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, memoize, type Side } from "../../../src/sdk/builtin.js";
+import { lacking } from "../source/lists.js";
 import type { Untouched } from "./definitions.js";
 import type { TestFile } from "./inventory.js";
 import { stemOf } from "./stems.js";
@@ -19,6 +20,7 @@ export interface Losses {
 }
 
 const OVERLOADS = /\.(java|cs|kt)$/;
+const GO_DECLARATION = /^(?:func|var|const|type) (\w+)/gm;
 const SEVERAL_WORDS = /[a-z\d][A-Z_]\w/;
 
 export const bareOf = (word: string): string => word.replace(/^("-{0,2}|:)|"$/g, "");
@@ -39,8 +41,10 @@ export async function usedBy({ file, base }: TestFile, losses: Losses): Promise<
   const modules = (base?.imports ?? []).flatMap(({ specifier }) => specifier.split(/[./:]/));
   const named = new Set([...modules, ...[...words].filter((word) => /^[A-Z]/.test(word))].map(stemOf));
 
+  const undeclared = await undeclaredIn(file, new Set([...words].filter(losses.isUndefined).flatMap(originsOf)));
+
   const isMeant = memoize((word: string): boolean => {
-    if (isPlain(word)) return true;
+    if (isPlain(word) || undeclared.has(word)) return true;
     const [bare, origins] = [bareOf(word), originsOf(word)];
     if (!losses.isUndefined(word)) return origins.length > 0 && !others?.used.has(bare);
     const isNamed = origins.some(({ path }) => named.has(stemOf(path)));
@@ -54,4 +58,24 @@ export async function usedBy({ file, base }: TestFile, losses: Losses): Promise<
     return isNamed || !(isRare || inPackage ? others?.defined : others?.used)?.has(bare);
   });
   return (candidates) => [...candidates].find((word) => isGone(word) && isMeant(word));
+}
+
+/**
+ * The names that a Go test file used bare, and that its package no longer declares. A package declares each name once,
+ * so `json.Marshal` or a method does not keep its own `Marshal` alive.
+ */
+async function undeclaredIn(test: ChangedFile, losers: ReadonlySet<ChangedFile>): Promise<Set<string>> {
+  const files = [...losers].filter(({ path }) => path.endsWith(".go") && folderOf(path) === folderOf(test.path));
+  if (files.length === 0) return new Set();
+  const [before, now] = [await bareNamesOn(test, "base"), await bareNamesOn(test, "head")];
+  const declaredOn = async (side: Side): Promise<string[]> =>
+    (await Promise.all(files.map((file) => file.read(side)))).flatMap((text = "") =>
+      [...text.matchAll(GO_DECLARATION)].map(([, name = ""]) => name),
+    );
+  const lost = lacking(await declaredOn("base"), await declaredOn("head"), String);
+  return new Set(lost.filter((name) => before.has(name) && !now.has(name)));
+}
+
+async function bareNamesOn(file: ChangedFile, side: Side): Promise<Set<string>> {
+  return new Set((await file.read(side))?.replace(/\/\/.*/g, "").match(/(?<![.\w])\w+/g));
 }

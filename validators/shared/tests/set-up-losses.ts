@@ -106,7 +106,9 @@ function isLeftToSubtests(
   { base: { facts: base }, head: { facts: head, source } }: Pair,
   { freshIn }: Comparison,
 ): boolean {
-  if (head.loops.length > 0 || !base.cases.flat().every((word) => head.words.includes(word))) return false;
+  if (head.loops.length > 0 || base.loops.length === 0) return false;
+  const words = new Set(head.words);
+  if (!base.cases.flat().every((word) => words.has(word))) return false;
   const loops = freshIn(source).flatMap(({ facts }) =>
     facts.line > head.line && facts.endLine <= head.endLine && !facts.skip ? facts.loops : [],
   );
