@@ -23,6 +23,10 @@ describe("a renamed test among new ones", () => {
     ["pyFile", among(`got = span("5s")\nassert got == 5`, span("5s", 5))],
     ["pyFile", among(span("5 s ago", 5), span("5s", 5)), removed],
     ["pyFile", among(`${span("-7s", 7)}, "seconds are read"`, `${span("5s", 5)}, "seconds are read"`), removed],
+    [
+      "rbFile",
+      'it "has a name" do\n  expect(subject.name).to eq("Ann")\nend\n«it "is valid" do\n  expect(subject.valid?).to eq(true)\nend¦it { is_expected.to be_valid }\nit { is_expected.not_to be_admin }»',
+    ],
     ["file", shelf('const shelf = new Shelf("oak");', own, put("shelf"))],
     ["file", shelf('const shelf = new Shelf("elm");\nconst spare = "oak";', own, put("shelf")), removed],
     ["file", shelf(filled, own, "expect(filled(41).last).toBe(41);"), excused],

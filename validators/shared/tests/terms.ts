@@ -13,7 +13,11 @@ const NAME_FILLER = /^(tests?|it|should|the|a|an|to|is|be|of|with|when|for|and|i
 export function termsIn(text: string): Set<string> {
   const terms = new Set<string>();
   for (const word of text.replaceAll("'", '"').match(TERM) ?? []) {
-    const term = word.toLowerCase().replace(/^be_/, "").replaceAll("_", "");
+    // RSpec's `be_valid` asks `valid?`.
+    const term = word
+      .toLowerCase()
+      .replace(/^be_(?=\w{3})/, "")
+      .replaceAll("_", "");
     if (term !== "" && !FRAMEWORK.test(term)) terms.add(term);
   }
   return terms;
