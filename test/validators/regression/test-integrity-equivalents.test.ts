@@ -28,6 +28,15 @@ describe("a check that never asked for more than that something exists", () => {
   ]);
 });
 
+describe("an input that is now allowed, in a test whose docstring changes too", () => {
+  edits([
+    [
+      "pyFile",
+      'def test_«refuses_tin¦takes_tin»():\n    """Tin is «refused¦taken»."""\n    «with pytest.raises(ValueError):\n        ring("tin")¦assert ring("tin")»',
+    ],
+  ]);
+});
+
 describe("an expected value that moves into a search", () => {
   const js = (wanted) =>
     `«expect(names()).toContain("gold");¦const coin = coins().find(({ name }) => ${wanted});\nexpect(coin).toBeDefined();»`;

@@ -89,7 +89,9 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
 /** The input that raised an error is now expected to work: the opposite claim, not a weaker one. */
 function isNowAllowed(base: TestFacts, head: TestFacts): boolean {
   const expected = base.assertions.map((old) => old.expected).join(" ");
-  const inputs = base.words.filter((word) => LITERAL_WORD.test(word) && !expected.includes(word));
+  const inputs = base.words.filter(
+    (word) => LITERAL_WORD.test(word) && !expected.includes(word) && !base.remarks?.includes(word),
+  );
   const runs =
     head.assertions.length === 0 ||
     head.assertions.some(
