@@ -43,6 +43,8 @@ export interface TestFacts extends BodyFacts {
   loops: LoopFacts[];
   /** How often it lets each call of a mock come, if it expects any. */
   callCounts?: CallCountFacts[];
+  /** The hashes of the calls that its suites' set-up expects of mocks, if any. */
+  setUpExpectations?: string[];
   /** Those of its `words` that only address a reader: failure messages, printed sentences and a docstring. */
   remarks?: string[];
   /** The last Python or Ruby on which its branches and marks let it run, if they set a limit. "0" for none. */
@@ -76,6 +78,8 @@ export interface LoopFacts {
   checks: string[];
   /** All that leaves rows out, if anything does. */
   cut?: CutFacts[];
+  /** The conditions of the exits that seem only to log before they leave a row out, if any. */
+  loggedExits?: string[];
 }
 
 export interface CutFacts {
@@ -86,6 +90,8 @@ export interface CutFacts {
   words: string[];
   /** It picks them by their places, not by what they hold. */
   positional: boolean;
+  /** That of an exit. */
+  condition?: string;
 }
 
 export interface CallCountFacts {
@@ -116,6 +122,8 @@ export interface AssertionFacts {
   /** What it examines and what it expects, as tokens joined by spaces. "Not null" and "no error" expect nothing. */
   subject: string;
   expected: string;
+  /** The condition that it asks for, equal for `assertTrue(x)`, `assertEquals(true, x)` and their kin. */
+  condition?: string;
   /** How far off an approximate comparison may be. */
   tolerance?: number;
   /** How many calls narrow its matcher down, as `.from(1).to(2)` do. */

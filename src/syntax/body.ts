@@ -5,6 +5,7 @@ import { armOf, holdsIn } from "./branches.js";
 import { callCountOf } from "./call-counts.js";
 import { chainOf, dotted, type Link } from "./chain.js";
 import { type Claim, conditionClaims, constantOf } from "./claims.js";
+import { conditionOf, denialOf, type Flags, type Guard, noteFlag } from "./conditions.js";
 import { type Effect, effectOf, type Language, type Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Examined, firstTokenOf, noteSetters, type Setter } from "./origins.js";
@@ -34,7 +35,7 @@ interface Flow {
   inert?: AssertionFacts["inert"];
   conditional?: boolean;
   /** The innermost condition, and whether it holds here. */
-  guard?: { condition: Node; holds: boolean };
+  guard?: Guard;
   inClosure?: boolean;
 }
 
@@ -85,6 +86,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   };
   const exits: { skip: SkipFacts; assertionsBefore: number }[] = [];
   const guards = new Set<Node>();
+  const flags: Flags = new Map();
 
   const record = (claims: Claim[], { inert, conditional, inClosure }: Flow, promise?: Node): void => {
     for (const { node, subject, strength, ...rest } of claims) {
@@ -120,7 +122,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       );
     } else if (!guards.has(guard.condition)) {
       guards.add(guard.condition);
-      record(conditionClaims(guard.condition, !guard.holds, language), flow);
+      record(asking(denialOf(guard), conditionClaims(guard.condition, !guard.holds, language)), flow);
     }
   };
 
@@ -145,7 +147,7 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
       ]);
     } else if (language.failCalls.test(name)) fail(node, flow);
     else {
-      const claims = callClaims(node, chain, language);
+      const claims = asking(conditionOf(chain, flags), callClaims(node, chain, language));
       found.remarks.push(...remarksOf(chain, name, claims));
       const helper = name.replace(/^(self|this)\./, "");
       const count = callCountOf(node, name);
@@ -187,7 +189,11 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
     else if (node.role === "closure" || node.role === "function") inside = { inert: inside.inert, inClosure: true };
     else if (node.role === "catch") inside = { ...inside, conditional: true, guard: undefined };
     else if (node.role === "binding") {
-      bind(node, found, language);
+      const binding = bindingOf(node);
+      if (binding) {
+        bind(binding, found, language);
+        noteFlag(flags, binding.name, binding.value, flow.guard);
+      }
       noteSetters(node, found.setters);
     } else if (node.role === "loop") {
       const over = node.get("right") ?? node.get("value") ?? node.children[0]?.get("right");
@@ -236,8 +242,12 @@ export function readBody(body: Node | undefined, language: Language, { nested, h
   return { ...found, skip: firmest([found.skip, ...[...early, ...beforeCode].map(({ skip }) => skip)]) };
 }
 
+function asking(condition: string | undefined, claims: Claim[]): Claim[] {
+  return condition === undefined ? claims : claims.map((claim) => ({ ...claim, condition }));
+}
+
 /** `if (known) return answer; else throw` is how a stub refuses, and reads the same without its `else`. */
-function isFallback({ condition, holds }: NonNullable<Flow["guard"]>): boolean {
+function isFallback({ condition, holds }: Guard): boolean {
   const arm = holds ? undefined : condition.parent?.get("consequence");
   const only = arm?.role === "block" && arm.children.length === 1 ? arm.children[0] : arm;
   return only?.role === "return" && only.children.length > 0;
@@ -274,9 +284,7 @@ function endsChild(exit: Node, { guard }: Flow, body: Node | undefined, language
   return rest.some((token) => OWN_PROCESS.test(token));
 }
 
-function bind(node: Node, found: Body, language: Language): void {
-  const binding = bindingOf(node);
-  if (binding === undefined) return;
+function bind(binding: { name: string; value: Node }, found: Body, language: Language): void {
   const made = chainOf(binding.value, language);
   // Go changes a list by assigning to it, and the rows that it starts with are those spelt out before.
   const changesList =

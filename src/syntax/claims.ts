@@ -11,6 +11,7 @@ export interface Claim {
   strength: Strength;
   subject: Node | undefined;
   expected: string;
+  condition?: string;
   tolerance?: number;
   refinements?: number;
   negated?: true;

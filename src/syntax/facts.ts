@@ -28,9 +28,17 @@ export function factsOf(file: ParsedFile): Lists {
 
   /** What a suite's set-up skips or mocks, it does for each of its tests. */
   const setUp = (body: Node | undefined, scope: Scope): void => {
-    const { skip, mocks } = readBody(body, language);
+    const { skip, mocks, assertions, examined } = readBody(body, language);
     if (skip?.cause !== "early-return") scope.skip = firmest([scope.skip, skip]);
     scope.mocks.push(...mocks);
+    // Unlike other assertions, these are verified after the test, wherever they are stated.
+    const lines = new Set(
+      examined.flatMap(({ assertion: { tokens, line } }) => (tokens.includes("receive") ? line : [])),
+    );
+    const expected = assertions.filter(
+      ({ line, inert, arm, unheard }) => lines.has(line) && !inert && !arm && !unheard,
+    );
+    scope.expectations = [...(scope.expectations ?? []), ...expected.map(({ hash }) => hash)];
   };
 
   const enter = (node: Node, scope: Scope): Scope => {

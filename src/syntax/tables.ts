@@ -17,6 +17,7 @@ const VIEWS = /^(enumerate|entries|keys|values|sorted|reversed|list|tuple|asList
 const NARROWERS = /^(slice|splice|take|skip|drop|first|last|limit|sample|subList|step_by|filter|select|reject|where)$/i;
 const PART = /^(subscript|element_reference|(index|element_access)_expression)$/;
 const EXIT = /^(continue|next|break|return)$/;
+const LOGS = /^(comment|diagnostic|log|debug|info|warn(ing)?|trace|write_?line|print\w*)$/i;
 const SPELT_OUT = /^(object|dictionary|hash|tuple|set)$/;
 const LIST_MAKERS = /^(asList|of|vec)$/;
 const COPIES = /^new (ArrayList|LinkedList|List)\b/;
@@ -112,17 +113,27 @@ export function loopFacts(
   const inside = assertions.filter(({ line }) => runner && line >= runner.line && line <= runner.endLine);
   const facts = { over, isTable, checks: (parametrises ? assertions : inside).map(({ hash }) => hash) };
   const takings = over !== "" && isTable ? takingsFrom(root, runner ?? whole) : [];
+  const isQuiet = (statement: Node): boolean => isIdle(statement, language);
+  const logs = (statement: Node): boolean =>
+    isQuiet(statement) || LOGS.test(chainOf(statement, language).at(-1)?.name ?? "");
+  const exits = (isHarmless: (statement: Node) => boolean): Node[] =>
+    runner ? exitsOf(runner, inside, language, isHarmless) : [];
+  const quiet = exits(isQuiet);
+  const loggedExits = exits(logs)
+    .filter((exit) => !quiet.includes(exit))
+    .flatMap((exit) => exit.get("condition")?.code ?? []);
   const cut = [
     ...narrowings.map((each) => cutOf("slice", whole.line, each)),
     ...(value ? sourceOf(value, language).narrowings.map((each) => cutOf("slice", value.line, each)) : []),
     ...takings.map((taking) =>
       cutOf("slice", taking.line, { by: [taking], positional: !taking.tokens.some((token) => BY_VALUE.test(token)) }),
     ),
-    ...(runner ? exitsOf(runner, inside, language) : []).map((exit) =>
-      cutOf("exit", exit.line, { by: [exit.get("condition") ?? exit], positional: false }),
-    ),
+    ...quiet.map((exit) => ({
+      ...cutOf("exit", exit.line, { by: [exit.get("condition") ?? exit], positional: false }),
+      condition: exit.get("condition")?.code,
+    })),
   ];
-  return cut.length > 0 ? { ...facts, cut } : facts;
+  return { ...facts, ...(cut.length > 0 && { cut }), ...(loggedExits.length > 0 && { loggedExits }) };
 }
 
 function subtestOf({ inner }: Node, language: Language): Node | undefined {
@@ -131,7 +142,12 @@ function subtestOf({ inner }: Node, language: Language): Node | undefined {
 }
 
 /** The statements that end a row's turn before its checks, having checked nothing themselves. */
-function exitsOf(loop: Node, inside: readonly AssertionFacts[], language: Language): Node[] {
+function exitsOf(
+  loop: Node,
+  inside: readonly AssertionFacts[],
+  language: Language,
+  isHarmless: (statement: Node) => boolean,
+): Node[] {
   const [first, last] = [inside[0]?.line, inside.at(-1)?.line];
   if (first === undefined || last === undefined) return [];
   return statementsOf(bodyOf(loop))
@@ -147,6 +163,6 @@ function exitsOf(loop: Node, inside: readonly AssertionFacts[], language: Langua
       if (end?.size !== 1 || !EXIT.test(end.code) || statement.line > last) return false;
       // After a check, an exit usually ends a row that was meant to fail, unless it picks the row by a value.
       const picks = statement.line <= first || statement.get("condition")?.find(({ role }) => role === "string");
-      return picks && arm.slice(0, -1).every((each) => isIdle(each, language));
+      return picks && arm.slice(0, -1).every(isHarmless);
     });
 }

@@ -21,6 +21,8 @@ export interface Scope {
   tables: Node[];
   bindings: Map<string, Node>;
   mocks: Mock[];
+  /** The hashes of the calls that its set-up expects of mocks. */
+  expectations?: string[];
   inTest: boolean;
   inTestCode: boolean;
 }
@@ -72,6 +74,7 @@ export function testFacts(
     const rows = marks.filter(({ effect }) => effect === "case").map((mark) => mark.node.words().slice(1));
     rows.push(...scopes.flatMap(({ tables }) => tables.flatMap(templateRows)));
     const [onlyList] = lists;
+    const expectations = scopes.flatMap((each) => each.expectations ?? []);
     return {
       ...bodyFacts(node, scope.names, declaration.body, [...marks.flatMap(expectedMessage), ...body.assertions]),
       skip: firmest([
@@ -87,6 +90,7 @@ export function testFacts(
         ...loopFacts(table, at < tables.length - body.iterated.length, bindings, body.assertions, language),
       })),
       callCounts: body.callCounts.length > 0 ? body.callCounts : undefined,
+      setUpExpectations: expectations.length > 0 ? expectations : undefined,
       remarks: body.remarks.length > 0 ? [...new Set(body.remarks)] : undefined,
       lastVersion: lastVersionOf(node, marks.flatMap(requirementOf)),
       boundValues: boundValues(body.assertions, bindings),

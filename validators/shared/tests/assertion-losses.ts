@@ -8,6 +8,7 @@ import { changeBetween, EMPTY, INERT, isGuard, isLive, type Loss } from "./loss.
 import type { Pair } from "./match.js";
 import { withoutMergedErrors } from "./merged-errors.js";
 import { needlessFinder } from "./needless.js";
+import { areAllStillMade } from "./respelt.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { swapOf } from "./swaps.js";
 import { termsIn, termsOf } from "./terms.js";
@@ -26,7 +27,7 @@ export async function assertionLosses(pair: Pair<Body>, comparison: Comparison):
   if (differing.length === 0) return [];
   const before = await comparison.baseLines(pair.base.source);
   const lost = differing.filter((old) => !staysReflexive(old, base, head, before));
-  if (lost.length === 0) return [];
+  if (areAllStillMade(lost, base, head)) return [];
   const gains = await comparison.gains();
   const pairs = pairAssertions(lost, base, head, gains);
   const madeUp = pairs.spare.length > pairs.unanswered.length || pair.rewritten === true;

@@ -2,6 +2,7 @@ import type { AssertionFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
 import { EMPTY, isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
+import { areAllStillMade } from "./respelt.js";
 import { IDLE_WORD } from "./rewrites.js";
 import { isToken } from "./swaps.js";
 import { termsIn } from "./terms.js";
@@ -63,6 +64,7 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
   );
   const onlyThrew = real.length > 0 ? real.every(expectsThrow) : base.expectsError;
   if (real.length === 0 && !onlyThrew) return undefined;
+  if (real.length > 0 && areAllStillMade(real, base, head)) return undefined;
   // A truthy result may be a comparison made beforehand, unless the values to compare with are gone.
   const asked = base.words.filter((word) => real.some(({ expected }) => expected.includes(word)));
   const values = asked.filter((word) => LITERAL_WORD.test(word));

@@ -1,7 +1,7 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { EMPTY, isLive, rowKey } from "./loss.js";
+import { EMPTY, isLive, LITERAL_WORD, rowKey } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isToken } from "./swaps.js";
 
@@ -23,6 +23,18 @@ function inputOf(row: string[], table: string[][]): string[] | undefined {
   return /^["\p{L}]/u.test(word) && !EMPTY.test(word) ? row.slice(0, shared + 1) : undefined;
 }
 
+/** Whether a test makes most of the table's calls on a row's inputs, and expects exactly its last value. */
+function restates(row: string[], table: TestFacts, { words, assertions }: TestFacts): boolean {
+  const values = row.filter((word) => LITERAL_WORD.test(word));
+  const names = table.words.filter((word) => !LITERAL_WORD.test(word));
+  return (
+    values.length > 1 &&
+    values.every((value) => words.includes(value)) &&
+    assertions.some(({ strength, expected }) => strength === 3 && expected === values.at(-1)) &&
+    names.filter((name) => words.includes(name)).length > names.length / 2
+  );
+}
+
 /** Finds the rows whose input is now in another table of their file, or in a new test of the same function. */
 export function movedRowFinder({ base, head }: Pair, { tests, freshIn }: Comparison): (row: string[]) => boolean {
   const fresh = freshIn(head.source)
@@ -34,6 +46,7 @@ export function movedRowFinder({ base, head }: Pair, { tests, freshIn }: Compari
     .concat(fresh.flatMap(({ cases }) => cases));
   const heirs = fresh.filter(({ words }) => base.facts.calledSubjects.some((name) => words.includes(name)));
   return (row) => {
+    if (fresh.some((test) => restates(row, base.facts, test))) return true;
     if (gained.length + heirs.length === 0) return false;
     const input = inputOf(row, base.facts.cases);
     if (input === undefined) return false;

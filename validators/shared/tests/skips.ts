@@ -101,6 +101,8 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
 function expectedErrors({ tests, quote }: Comparison): Finding[] {
   return tests.pairs.flatMap(({ base: { facts: before }, head }): Finding[] => {
     const { expectsError, bodyHash, line, fullName } = head.facts;
+    // A test that did not run had no assertion to fail.
+    if (before.skip?.conditional === false) return [];
     if (!expectsError || before.expectsError || bodyHash !== before.bodyHash || before.assertions.length === 0)
       return [];
     const message = `${subjectOf([head], quote)} now expected to fail. Remove the mark, ${FIX}`;

@@ -12,6 +12,7 @@ import { isLive } from "./loss.js";
 import type { Pair } from "./match.js";
 import { termsIn, termsOf } from "./terms.js";
 import { type Trace, traceOf } from "./traces.js";
+import { unrolledFinder } from "./unrolled.js";
 
 /** What new test code takes over from the tests of one file that keep neither their name nor their body. */
 export interface Successors {
@@ -54,8 +55,9 @@ export async function successorsOf(source: TestFile, gone: Located[], comparison
     if (!trace.isFaded || !(await blocksAlready(pair, comparison))) traces.set(pair.base, trace);
   }
   const unmatched = new Set(unmerged);
+  const isUnrolled = unrolledFinder(source);
   const removed = [...traces.keys()]
-    .filter((test) => unmatched.has(test) || traces.get(test)?.isFaded)
+    .filter((test) => (unmatched.has(test) || traces.get(test)?.isFaded) && !isUnrolled(test.facts))
     .sort((first, second) => first.facts.line - second.facts.line);
 
   const [freshBySuite, headBySuite] = [groupBy(fresh, suiteOf), groupBy(source.head?.tests ?? [], suiteOf)];

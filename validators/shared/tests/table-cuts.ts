@@ -65,7 +65,12 @@ function predecessors(before: LoopFacts[], now: LoopFacts[]): Map<LoopFacts, Loo
 }
 
 /** One more than before, or an old one that now names another row. A cut that is only respelt or divided is not new. */
-function newCuts({ cut: before = [] }: LoopFacts, { cut: now = [] }: LoopFacts, { cases }: TestFacts): CutFacts[] {
+function newCuts(
+  { cut: before = [], loggedExits }: LoopFacts,
+  { cut = [] }: LoopFacts,
+  { cases }: TestFacts,
+): CutFacts[] {
+  const now = cut.filter(({ condition = "" }) => !loggedExits?.includes(condition));
   if (before.length === 0) return now;
   const known = new Set(before.flatMap(({ words }) => words));
   const rows = new Set(cases.flat());
