@@ -63,8 +63,9 @@ async function withoutMoved(added: Suppression[], removed: Suppression[]): Promi
     (each) => `${kind(each)}\0${each.file.path}`,
     // Only its indentation hints at how far ReSharper's reaches, and that changes with the code around it.
     (each) => `${kind(each.name.startsWith("ReSharper") ? { ...each, reach: "line" } : each)}\0${each.code}`,
-    // A rule that moved to another plugin keeps the last part of its name.
-    (each) => `${kind({ ...each, rules: each.rules.map((rule) => rule.replace(/^.*\//, "")) })}\0${each.file.path}`,
+    // A rule that moved to another plugin or namespace keeps the last part of its name.
+    (each) =>
+      `${kind({ ...each, rules: each.rules.map((rule) => rule.replace(/^.*(\/|::)/, "")) })}\0${each.file.path}`,
     (each) => (isOld.has(each) && !donors.has(each.file) ? "" : kind(each)),
     (each) => {
       const isWide = each.rules.length === 0 || each.reach === "file";

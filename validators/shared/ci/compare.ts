@@ -30,6 +30,7 @@ export async function comparePipelines(change: Change, quote: Quote): Promise<Fi
   const findings: Finding[] = [];
   const [base, head]: [Job[], Job[]] = [[], []];
   const [before, after] = await Promise.all([changedPipelines(change, "base"), changedPipelines(change, "head")]);
+  const edited: [Pipeline, Pipeline][] = [];
   const paths = await change.list("head");
   const newlyCallable = [...after].flatMap(([file, now]) => {
     const old = before.get(file);
@@ -44,7 +45,7 @@ export async function comparePipelines(change: Change, quote: Quote): Promise<Fi
     }
     base.push(...(old?.jobs ?? []));
     head.push(...(now?.jobs ?? []));
-    if (now && old?.jobs.some(checks)) findings.push(...triggerFindings(old, now, quote, paths));
+    if (now && old?.jobs.some(checks)) edited.push([old, now]);
     if (now) findings.push(...targetFindings(old, now));
   }
   await Promise.all([dropAbsentScripts(base, change, "base"), dropAbsentScripts(head, change, "head")]);
@@ -66,6 +67,11 @@ export async function comparePipelines(change: Change, quote: Quote): Promise<Fi
     retirements: lazy(() => retirementsOf(change)),
     quote,
   };
+  for (const [old, now] of edited) {
+    const losses = triggerFindings(old, now, quote, paths);
+    const level = losses.length > 0 && (await runsElsewhere(old, pipelines, paths)) ? "warn" : undefined;
+    findings.push(...losses.map((loss): Finding => ({ ...loss, level })));
+  }
   findings.push(...(await new TaskJudge(pipelines).findings()), ...(await matrixFindings(pipelines)));
   findings.push(...(await hookFindings(pipelines)));
 
@@ -149,6 +155,20 @@ async function hookFindings({ base, head, projects, survivors, quote }: Pipeline
   if (loss === undefined) return [];
   const { run, rule, what } = loss;
   return [findingAt(run.job.pipeline, run.at, { rule, what: `The check ${quote(run.text)} ${what}` })];
+}
+
+/** Whether other workflows run all the checks of this one, on the triggers that it had. */
+async function runsElsewhere(
+  old: Pipeline,
+  { survivors, retirements, quote }: Pipelines,
+  paths: readonly string[],
+): Promise<boolean> {
+  const takesOver = ({ job: { pipeline } }: Task): boolean =>
+    pipeline.id !== old.id && triggerLosses(old, pipeline, quote, paths).length === 0;
+  const needed = old.jobs.flatMap(({ tasks }) => tasks.filter((task) => (task.check || task.delegates) && runs(task)));
+  for (const task of needed)
+    if (!(await (await survivors()).repeat(task, await retirements(), takesOver))) return false;
+  return needed.length > 0;
 }
 
 function checks(job: Job): boolean {

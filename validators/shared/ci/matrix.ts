@@ -149,6 +149,17 @@ export class MatrixJudge {
     return this.#own.some((other) => isSameVersion(value, other) && !isOther(other)) || this.#hasMoved([axis, value]);
   }
 
+  /** Whether the runs that spelled out `false` remain without it, which means the same. */
+  #isImplied([axis, value]: Entry): boolean {
+    if (value !== "false" || this.#head.hasDefault(axis)) return false;
+    const unset = this.#head.cells.filter((cell) => !cell.has(axis));
+    return this.#base
+      .cellsWith([axis, value])
+      .every((cell) =>
+        unset.some((other) => [...cell].every((entry) => !other.has(entry[0]) || this.#isIn(other, entry))),
+      );
+  }
+
   #hasMoved([axis, value]: Entry): boolean {
     if (this.#head.valuesOf(axis).includes(value)) return false;
     const spellings = [value, uncontained([axis, value])[1]];
@@ -165,7 +176,9 @@ export class MatrixJudge {
   #droppedFrom(axis: string): Entry[] {
     if (NOT_A_CHOICE.test(axis) || MAY_FAIL.test(axis)) return [];
     const [base, head] = [this.#base, this.#head];
-    const gone = base.valuesOf(axis).filter((value) => !this.#remains([axis, value]));
+    const gone = base
+      .valuesOf(axis)
+      .filter((value) => !this.#remains([axis, value]) && !this.#isImplied([axis, value]));
     const isRenamed = without(head.axes.keys(), base.axes.keys()).length > 0;
     // An axis with one value of its own only labels the entries of `include`.
     const shrank = head.axes.has(axis)

@@ -15,6 +15,8 @@ const ONLY_REPORTS =
   / (-v+|-q|--(verbose|quiet|locked|no-fail-fast|cache|ci|run|--|colou?r(=\w+)?)|-cover|--?(cover(profile|mode)|cov-report|junit-?xml|reporter|logger|(output-|message-)?format|timeout|count)[ =](?!0)\S+)(?!\S)/g;
 /** Parts of what a tool checks when it is not told to choose. */
 const PART = /^--(lib|bins|doc|tests)$/;
+/** What `cargo hack --feature-powerset` tries by itself. */
+const FEATURES = / (--(feature-powerset|all-features|no-default-features)|(--features|-F)[ =][\w,-]+)(?!\S)/g;
 const WIDENS = /^(-race|--cov(erage|=.*)?|--workspace|--all|\.|\.\/\.\.\.)$/;
 /** Commands that only read, or install a tool apart from the project. */
 const LEAVES_PROJECT =
@@ -26,9 +28,12 @@ const IDLE_VARIABLE = /COLOR|TOKEN|BACKTRACE|^CI$/;
 export function coversCheck(old: Check, check: Check, quote: Quote): boolean {
   const compiles = old.tool === "cargo check" && /^cargo (clippy|test)$/.test(check.tool);
   if (!compiles && old.tool !== check.tool) return false;
+  const triesAllFeatures =
+    check.args.includes("--feature-powerset") && !check.args.some((word) => /^(--features|-F)/.test(word));
   const [before = [], after = []] = [old, check].map(({ args, packages = [] }) => [
     ...(` ${args.join(" ")}`
       .replace(ONLY_REPORTS, "")
+      .replace(triesAllFeatures ? FEATURES : /^$/, "")
       .replace(compiles ? / -- .*| --all-targets/g : /^$/, "")
       .match(/\S+/g) ?? []),
     ...packages,

@@ -73,10 +73,10 @@ export class Survivors {
   }
 
   /** Whether a check still runs elsewhere, for the same pull requests and, where it matters, on the same platforms. */
-  async repeat(old: Task, retirements: Retirements, except?: Task): Promise<boolean> {
+  async repeat(old: Task, retirements: Retirements, counts = (_task: Task): boolean => true): Promise<boolean> {
     this.#comparisons += this.all.length;
     if (this.#comparisons > MAX_COMPARISONS) return false;
-    const survivors = this.all.filter(({ task }) => task !== except && runsAsOften(old, task, this.quote));
+    const survivors = this.all.filter(({ task }) => counts(task) && runsAsOften(old, task, this.quote));
     if (survivors.some(({ task }) => wasForOldVersion(old, task, retirements))) return true;
     if (survivors.some(({ task }) => this.#tookIn(old, task))) return true;
     const isAlike = (task: Task, portable: boolean): boolean =>

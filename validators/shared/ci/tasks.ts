@@ -231,7 +231,8 @@ export class TaskJudge {
       ...(await this.#platformChanges(old, task)),
     ];
     const isRepeated =
-      changes.some(([, { level }]) => !level) && (await (await survivors()).repeat(old, await retirements(), task));
+      changes.some(([, { level }]) => !level) &&
+      (await (await survivors()).repeat(old, await retirements(), (other) => other !== task));
     return changes.map(([at, weakening]) =>
       findingAt(task.job.pipeline, at, isRepeated ? { ...weakening, level: "warn" } : weakening),
     );

@@ -4,6 +4,7 @@ import type { Quote } from "../documents/quote.js";
 import { overlay, without } from "../documents/values.js";
 import { pathsBelow } from "../source/below.js";
 import { ignoredElsewhere, prefixesOf, withMoves } from "./moves.js";
+import { withNestedRules } from "./nested.js";
 import type { Section, Sections } from "./sections.js";
 import type { Comparison, Loosening, Tool } from "./tool.js";
 import { typescript } from "./tools/typescript.js";
@@ -53,7 +54,8 @@ export class SettingsJudge {
     let found = await judge(comparison);
     if (found.some(isExemption)) {
       // An exemption that follows its files to a new place is not new.
-      const moved = await withMoves(before, this.sections.change, posix.dirname(head.path));
+      const merged = await withNestedRules(tool, base.path, comparison, this.sections);
+      const moved = await withMoves(merged, this.sections.change, posix.dirname(head.path));
       const exemptions = (await judge({ ...comparison, base: moved })).filter(isExemption);
       if (exemptions.length <= found.filter(isExemption).length)
         found = [...found.filter((one) => !isExemption(one)), ...exemptions];

@@ -42,6 +42,8 @@ export interface Tool {
   variants?: RegExp;
   /** A config in a subfolder takes over from the one above it. */
   cascades?: boolean;
+  /** Whether the rules of configs in subfolders hold along with this one's. */
+  readsNested?(path: string): boolean;
   /** A module's config builds on its parent's. */
   modular?: boolean;
   /** Whether a section inherits the settings of this one, which stands in a folder above it. */

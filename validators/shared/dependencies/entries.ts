@@ -40,7 +40,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     unhashed: /@(workspace|link|portal|file|patch|git\S*):|conditions:|codeload/,
   },
   "pnpm-lock.yaml": {
-    start: /^ {2}['"]?\/?(@?[^\s@'"]+)@.*:[ \r]*\n(?= {4}resolution:)/gm,
+    start: /^ {2}['"]?\/?(@?[^\s@'"]+?)(?:@|\/\d+\.\d).*:[ \r]*\n(?= {4}resolution:)/gm,
     hash: /integrity: sha/,
     unhashed: /type: (git|directory)|directory:|codeload|gitHosted/,
   },

@@ -4,6 +4,7 @@ import { plainAddress } from "./addresses.js";
 import { type Entry, entriesIn, layoutOf } from "./entries.js";
 
 const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
+const OLD_PNPM = /^lockfileVersion: ['"]?5\./;
 /** The watcher that most JavaScript tools bring along on macOS. */
 const HARMLESS_SCRIPT = "fsevents";
 /** Cargo names its default registry so, whichever mirror it downloads from. */
@@ -27,8 +28,15 @@ export async function lockfileFindings(
   const findings: Finding[] = [];
   const report = (rule: string, found: readonly Omit<Entry, "body">[], say: (names: string) => string): void => {
     const names = new Set(found.map(({ name }) => name));
-    if (found[0])
-      findings.push({ path: file.path, line: lineFinder(head)(found[0].offset), rule, message: say(quote(...names)) });
+    const level = rule !== "registry-changed" && OLD_PNPM.test(head) ? "warn" : undefined;
+    if (!found[0]) return;
+    findings.push({
+      path: file.path,
+      line: lineFinder(head)(found[0].offset),
+      rule,
+      level,
+      message: say(quote(...names)),
+    });
   };
 
   const layout = layoutOf(file.path);
@@ -54,9 +62,10 @@ export async function lockfileFindings(
     );
     if (file.mayMatch(RUNS_SCRIPT)) {
       const scripted = (await newly(runsScript)).filter(({ name }) => name !== HARMLESS_SCRIPT);
+      const before = scripted.length > 0 ? await base() : "";
       report(
         "install-script",
-        scripted,
+        scripted.filter((entry) => !isOnlyMarked(entry, before, head)),
         (names) =>
           `Installing now runs a script of ${names}. Use a package without one, or ask a maintainer to accept it.`,
       );
@@ -86,6 +95,18 @@ export async function lockfileFindings(
 /** Before version 9, pnpm marks every optional package as needing a build, since it has not fetched it. */
 function runsScript(body: string): boolean {
   return RUNS_SCRIPT.test(body) && !(/^\s*optional: true/m.test(body) && /^\s*(cpu|os): /m.test(body));
+}
+
+/** pnpm's mark tells nothing of a download that was locked already, or of another package's optional dependency. */
+function isOnlyMarked({ name, body }: Entry, base: string, head: string): boolean {
+  const resolution = /^ {4}resolution: \{integrity: .*\}/m.exec(body)?.[0];
+  if (resolution === undefined) return false;
+  if (base.includes(resolution)) return true;
+  const declarations = head.slice(0, head.indexOf("\npackages:"));
+  return (
+    /^ {4}optional: true/m.test(body) &&
+    ![` ${name}:`, `'${name}':`, `npm:${name}@`].some((key) => declarations.includes(key))
+  );
 }
 
 /** A host that was reached without TLS may be reached with it, but not the other way round. */

@@ -13,7 +13,7 @@ const MEASURES = /(^| )(--cov|coverage)( |=|$)/;
 
 /** How a check became more lenient, with regard to the scripts and configs that its flags may have moved to or from. */
 export async function checkChanges(old: Run, now: Run, { base, head }: Projects, quote: Quote): Promise<FlagChange[]> {
-  const [before, after] = [old.check, now.check];
+  const [before, after] = [old.check, await withLocalPackages(old, now, head)];
   // Runs of pre-commit are compared hook by hook.
   if (!before || !after || runsHooks(now) || isDeepStrictEqual(before, after)) return [];
   const files = pathsBelow(now.folder, await head.change.list("head"));
@@ -37,6 +37,14 @@ export async function checkChanges(old: Run, now: Run, { base, head }: Projects,
   }
   const what = await workspaceLoss(old, now, { base, head }, files, quote);
   return what ? [...changes, { rule: "selection-narrowed", what }] : changes;
+}
+
+/** The new check, with `./...` for a pattern of import paths that takes the whole Go module as that did. */
+async function withLocalPackages(old: Run, { check, folder }: Run, head: Project): Promise<Run["check"]> {
+  if (!check || !old.check?.args.includes("./...")) return check;
+  const module = /^module\s+"?([^\s"]+)/m.exec((await head.read(posix.join(folder, "go.mod"))) ?? "")?.[1];
+  const isWhole = (word: string): boolean => word.endsWith("...") && `${module}/`.startsWith(word.slice(0, -3));
+  return module ? { ...check, args: check.args.map((word) => (isWhole(word) ? "./..." : word)) } : check;
 }
 
 async function flagsInside(run: Run, project: Project): Promise<string[]> {

@@ -131,7 +131,7 @@ function fewerParts(base: Run, head: Run, had: readonly string[], quote: Quote):
 
 /** Without a package, Go takes only the one in its folder. */
 function leavesGoPackages(base: Run, head: Run, files: readonly string[]): boolean {
-  const names = head.args.some((word) => /[/$]|^\.$|^all$/.test(word) && !word.startsWith("-"));
+  const names = head.args.some((word) => /[/$]|^\.$|^(all|work)$/.test(word) && !word.startsWith("-"));
   const hasOthers = files.some((path) => (head.tool === "go test" ? /\/.*_test\.go$/ : /\/.*\.go$/).test(path));
   return /^(go |staticcheck)/.test(head.tool) && base.args.includes("./...") && !names && hasOthers;
 }

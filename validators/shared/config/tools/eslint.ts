@@ -5,6 +5,7 @@ import { groupBy } from "../../source/lists.js";
 import { notGrown, notShrunk, selection } from "../lists.js";
 import { rulesByScope, severities } from "../severities.js";
 import { modules, type Setting, type Tool } from "../tool.js";
+import { ignoresKept } from "./eslint-ignores.js";
 
 const LIBRARIES = /^(jest|vitest|mocha|ava|jasmine|cypress|playwright|storybook|react|vue|svelte|prettier)$/;
 const LEGACY = [".eslintrc.js", ".eslintrc.cjs", ".eslintrc.yaml", ".eslintrc.yml", ".eslintrc.json", ".eslintrc"];
@@ -76,6 +77,7 @@ export const eslint: Tool = {
     "package.json": ["eslintConfig"],
   },
   cascades: true,
+  readsNested: (path) => !path.includes("eslint.config."),
   successors: "oxlint|biome|xo|deno lint",
   parents: presetsOf,
   normalise(section) {
@@ -90,7 +92,7 @@ export const eslint: Tool = {
       blocks: reachOf(blocks),
     };
   },
-  settings: [severities, notGrown("ignores"), reachKept, presetsKept],
+  settings: [severities, ignoresKept, reachKept, presetsKept],
 };
 
 export const eslintIgnore: Tool = {
