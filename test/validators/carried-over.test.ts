@@ -44,7 +44,11 @@ testValidator(test, dependencies, [
     "one in the old format",
     pnpm(locked("@a/left/1.0.0", "a", BUILDS) + locked("right/1.1.0", "c", BUILDS), V5),
     "install-script",
-    "warn",
+  ),
+  from(pnpm(locked("left@1.0.0", "a", BUILDS)))(
+    "one package in the place of another that built",
+    pnpm(locked("right@1.0.0", "b", BUILDS)),
+    "install-script",
   ),
 ]);
 

@@ -4,7 +4,6 @@ import { plainAddress } from "./addresses.js";
 import { type Entry, entriesIn, layoutOf } from "./entries.js";
 
 const RUNS_SCRIPT = /"hasInstallScript"\s*:\s*true|requiresBuild: true/;
-const OLD_PNPM = /^lockfileVersion: ['"]?5\./;
 /** The watcher that most JavaScript tools bring along on macOS. */
 const HARMLESS_SCRIPT = "fsevents";
 /** Cargo names its default registry so, whichever mirror it downloads from. */
@@ -28,15 +27,8 @@ export async function lockfileFindings(
   const findings: Finding[] = [];
   const report = (rule: string, found: readonly Omit<Entry, "body">[], say: (names: string) => string): void => {
     const names = new Set(found.map(({ name }) => name));
-    const level = rule !== "registry-changed" && OLD_PNPM.test(head) ? "warn" : undefined;
-    if (!found[0]) return;
-    findings.push({
-      path: file.path,
-      line: lineFinder(head)(found[0].offset),
-      rule,
-      level,
-      message: say(quote(...names)),
-    });
+    if (found[0])
+      findings.push({ path: file.path, line: lineFinder(head)(found[0].offset), rule, message: say(quote(...names)) });
   };
 
   const layout = layoutOf(file.path);
@@ -60,7 +52,8 @@ export async function lockfileFindings(
       (names) =>
         `The integrity hash of ${names} is gone, so its download is no longer verified. Restore the file and update it with the package manager.`,
     );
-    if (file.mayMatch(RUNS_SCRIPT)) {
+    // Not only the diff: where one package replaces another, their mark is an unchanged line.
+    if (RUNS_SCRIPT.test(head)) {
       const scripted = (await newly(runsScript)).filter(({ name }) => name !== HARMLESS_SCRIPT);
       const before = scripted.length > 0 ? await base() : "";
       report(
