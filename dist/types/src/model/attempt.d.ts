@@ -50,6 +50,8 @@ export interface RememberedFailure {
     gist?: string;
     /** A hash of its rule and its file or check. A failure that is no finding has none. */
     spot?: string;
+    /** A hash of the name of the CI check that reported it. */
+    check?: string;
     /** A few words for people. Text from the PR: escape it. */
     label: string;
     /** It came from running a tool, which a comment or a setting can silence. */

@@ -5,6 +5,8 @@ export interface Problem {
     fix: string;
     /** The file or package of each plugin that is at fault. */
     plugins?: string[];
+    /** The path of the executable that is at fault. */
+    executable?: string;
 }
 /** An expected failure. It is shown as its message and fix, never as a stack trace. */
 export declare class GateError extends Error implements Problem {
@@ -12,6 +14,7 @@ export declare class GateError extends Error implements Problem {
     readonly fix: string;
     readonly plugins?: string[] | undefined;
     name: string;
+    executable?: string;
     constructor(code: string, message: string, fix: string, plugins?: string[] | undefined);
 }
 export declare function messageOf(thrown: unknown): string;

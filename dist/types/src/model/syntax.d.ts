@@ -38,6 +38,14 @@ export interface TestFacts extends BodyFacts {
     cases: string[][];
     /** The loops and tables that it runs in or holds. */
     loops: LoopFacts[];
+    /** How often it lets each call of a mock come, if it expects any. */
+    callCounts?: CallCountFacts[];
+    /** The hashes of the calls that its suites' set-up expects of mocks, if any. */
+    setUpExpectations?: string[];
+    /** Those of its `words` that only address a reader: failure messages, printed sentences and a docstring. */
+    remarks?: string[];
+    /** The last Python or Ruby on which its branches and marks let it run, if they set a limit. "0" for none. */
+    lastVersion?: string;
     /** The literals behind each variable that its assertions compare, such as the 3 of `want := 3`. */
     boundValues: string[][];
     /** Names whose results it asserts on although it has replaced them with mocks. */
@@ -62,11 +70,30 @@ export interface LoopFacts {
     listed: boolean;
     /** It runs over test cases, not over what the product gave: its rows are spelt out, or each makes a test. */
     isTable: boolean;
-    /** What leaves rows out: a slice or a filter, or a `continue` or its kin before the checks. */
-    cut?: {
-        cause: "slice" | "exit";
-        line: number;
-    };
+    /** The hashes of the assertions inside it. */
+    checks: string[];
+    /** All that leaves rows out, if anything does. */
+    cut?: CutFacts[];
+    /** The conditions of the exits that seem only to log before they leave a row out, if any. */
+    loggedExits?: string[];
+}
+export interface CutFacts {
+    /** A slice, a filter or a `pop` and its kin; or a `continue` or its kin before the checks. */
+    cause: "slice" | "exit";
+    line: number;
+    /** The names and literals that pick the rows. */
+    words: string[];
+    /** It picks them by their places, not by what they hold. */
+    positional: boolean;
+    /** That of an exit. */
+    condition?: string;
+}
+export interface CallCountFacts {
+    line: number;
+    /** Equal for expectations that differ only in their counts. */
+    call: string;
+    least: number;
+    most?: number;
 }
 export interface SkipFacts {
     conditional: boolean;
@@ -86,6 +113,8 @@ export interface AssertionFacts {
     /** What it examines and what it expects, as tokens joined by spaces. "Not null" and "no error" expect nothing. */
     subject: string;
     expected: string;
+    /** The condition that it asks for, equal for `assertTrue(x)`, `assertEquals(true, x)` and their kin. */
+    condition?: string;
     /** How far off an approximate comparison may be. */
     tolerance?: number;
     /** How many calls narrow its matcher down, as `.from(1).to(2)` do. */
@@ -102,12 +131,16 @@ export interface AssertionFacts {
         condition: number;
         holds: boolean;
     };
+    /** The last Python or Ruby on which the branches around it let it run, if they set a limit. "0" for none. */
+    lastVersion?: string;
+    /** It changes what it examines, as `next(items)` does. */
+    stateful?: true;
     /** It asks only that some code does not throw. */
     onlyRuns?: true;
     /** It is asynchronous, or stands in a promise's callback, and that promise is awaited, returned or kept. */
     awaited?: true;
     /** Why the runner may never hear of its failure. Some runners and type checkers do, so its strength stands. */
-    unheard?: "unawaited" | "uncalled";
+    unheard?: "unawaited" | "detached" | "uncalled";
 }
 export interface FunctionFacts extends BodyFacts {
     /** All it does is throw "not implemented". */

@@ -24,8 +24,8 @@ export interface Task {
     author: Author;
     /** The name of the agent's profile. */
     agent?: string;
-    /** The agent that its account, branch or commits show, whichever a label names. */
-    detectedAgent?: string;
+    /** That one, and every agent that its account, branch or commits show. */
+    involvedAgents?: string[];
     /** Requested ids, as typed. */
     validators: string[];
     /** Globs, folders or names from the policy's `scopes`: the change may write in their union. */
