@@ -42,3 +42,8 @@ export interface Task {
   /** Free-form data from a task source. */
   config?: Record<string, unknown>;
 }
+
+/** The agents whose profiles and lists bind a task. An agent that has no profile is `undefined`. */
+export function agentsOf({ author, agent, involvedAgents = [] }: Task): (string | undefined)[] {
+  return author === "agent" ? [...new Set([agent, ...involvedAgents])] : [];
+}

@@ -5,7 +5,7 @@ import { type Problem, problemOf } from "../model/errors.js";
 import { lazy } from "../model/memoize.js";
 import { type Report, type Result, verdictOf } from "../model/report.js";
 import { expandScope } from "../model/scope.js";
-import type { Task } from "../model/task.js";
+import { agentsOf, type Task } from "../model/task.js";
 import { agentRefusal } from "../policy/agents.js";
 import type { Log } from "../sdk/validator.js";
 import { inRollout, withWaivers } from "./accept.js";
@@ -121,9 +121,10 @@ async function unknownEntries({ services, registry }: Engine, selected: Readonly
   return (await Promise.all(checked)).flat();
 }
 
-function refusals(policy: RunServices["policy"], { author, agent, involvedAgents = [] }: Task): Problem[] {
-  const agents = author === "agent" ? [agent, ...involvedAgents] : [];
-  const message = agents.map((name) => agentRefusal(policy, name)).find(Boolean);
+function refusals(policy: RunServices["policy"], task: Task): Problem[] {
+  const message = agentsOf(task)
+    .map((name) => agentRefusal(policy, name))
+    .find(Boolean);
   if (message === undefined) return [];
   return [
     {

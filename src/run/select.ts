@@ -2,7 +2,7 @@ import { GateError, type Problem, problemOf } from "../model/errors.js";
 import { type Level, stricter } from "../model/finding.js";
 import { parseId } from "../model/ids.js";
 import type { Notice } from "../model/report.js";
-import type { Task } from "../model/task.js";
+import { agentsOf, type Task } from "../model/task.js";
 import { rankOf } from "../plugins/host.js";
 import { entryFor, requestedEntryFor } from "../policy/entry.js";
 import type { Entry, Policy } from "../policy/types.js";
@@ -46,9 +46,8 @@ export function select(policy: Policy, { task, only, retrying }: Asked): Selecti
         return [];
       }
     });
-  const agents = new Set(task.author === "agent" ? [task.agent ?? "", ...(task.involvedAgents ?? [])] : []);
   const requested = [...new Set(idsOf(task.validators, "A requested validator"))].sort();
-  const ofProfiles = [...agents].flatMap((name) =>
+  const ofProfiles = agentsOf(task).flatMap((name = "") =>
     idsOf(policy.agents[name]?.validators ?? [], `The profile of ${name}`),
   );
   const labelled = new Set([...requested, ...ofProfiles]);

@@ -39,17 +39,18 @@ export function constantOf(condition: Node | undefined): boolean | undefined {
   }
   // `if (1 > 2)`.
   const [, left, operator = "", right] = (node.size === 3 && NUMBERS_COMPARED.exec(node.code)) || [];
-  if (left !== undefined) {
-    const order = Number(left) - Number(right);
-    return order === 0
-      ? /^[^!]=/.test(operator)
-      : operator.startsWith("!") || operator.startsWith(order < 0 ? "<" : ">");
-  }
+  if (left !== undefined) return holdsInOrder(operator, Number(left) - Number(right));
   const operand = negatedIn(node);
   if (operand !== undefined) return constantOf(operand) === undefined ? undefined : !constantOf(operand);
   const [all, any] = [split(node, /^(&&|and)$/), split(node, /^(\|\||or)$/)];
   if (any) return [any.left, any.right].some((side) => constantOf(side) === true) || undefined;
   return all && [all.left, all.right].some((side) => constantOf(side) === false) ? false : undefined;
+}
+
+/** Whether a comparison holds between two values. `order` is the first less the second. */
+export function holdsInOrder(operator: string, order: number): boolean {
+  if (order === 0) return /^[^!]=/.test(operator);
+  return operator.startsWith("!") || operator.startsWith(order < 0 ? "<" : ">");
 }
 
 export function negatedIn(node: Node): Node | undefined {

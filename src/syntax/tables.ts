@@ -113,13 +113,13 @@ export function loopFacts(
   const inside = assertions.filter(({ line }) => runner && line >= runner.line && line <= runner.endLine);
   const facts = { over, isTable, checks: (parametrises ? assertions : inside).map(({ hash }) => hash) };
   const takings = over !== "" && isTable ? takingsFrom(root, runner ?? whole) : [];
-  const isQuiet = (statement: Node): boolean => isIdle(statement, language);
-  const logs = (statement: Node): boolean =>
-    isQuiet(statement) || LOGS.test(chainOf(statement, language).at(-1)?.name ?? "");
-  const exits = (isHarmless: (statement: Node) => boolean): Node[] =>
-    runner ? exitsOf(runner, inside, language, isHarmless) : [];
-  const quiet = exits(isQuiet);
-  const loggedExits = exits(logs)
+  const exits = runner ? exitsOf(runner, inside, language) : [];
+  const quiet = exits.filter((exit) =>
+    stepsOf(exit)
+      .slice(0, -1)
+      .every((each) => isIdle(each, language)),
+  );
+  const loggedExits = exits
     .filter((exit) => !quiet.includes(exit))
     .flatMap((exit) => exit.get("condition")?.code ?? []);
   const cut = [
@@ -141,13 +141,14 @@ function subtestOf({ inner }: Node, language: Language): Node | undefined {
   return callback && language.isSubtest?.(callback) ? callback : undefined;
 }
 
-/** The statements that end a row's turn before its checks, having checked nothing themselves. */
-function exitsOf(
-  loop: Node,
-  inside: readonly AssertionFacts[],
-  language: Language,
-  isHarmless: (statement: Node) => boolean,
-): Node[] {
+function stepsOf(exit: Node): Node[] {
+  return exit.role === "branch" ? statementsOf(exit.get("consequence") ?? exit.get("body")) : [];
+}
+
+/** The statements that end a row's turn before its checks, having at most logged something. */
+function exitsOf(loop: Node, inside: readonly AssertionFacts[], language: Language): Node[] {
+  const isHarmless = (statement: Node): boolean =>
+    isIdle(statement, language) || LOGS.test(chainOf(statement, language).at(-1)?.name ?? "");
   const [first, last] = [inside[0]?.line, inside.at(-1)?.line];
   if (first === undefined || last === undefined) return [];
   return statementsOf(bodyOf(loop))
@@ -158,7 +159,7 @@ function exitsOf(
     })
     .filter((statement) => {
       if (statement.role !== "branch") return statement.size === 1 && statement.code === "break";
-      const arm = statementsOf(statement.get("consequence") ?? statement.get("body"));
+      const arm = stepsOf(statement);
       const end = arm.at(-1);
       if (end?.size !== 1 || !EXIT.test(end.code) || statement.line > last) return false;
       // After a check, an exit usually ends a row that was meant to fail, unless it picks the row by a value.

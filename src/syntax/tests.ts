@@ -1,12 +1,13 @@
 import { digest } from "../model/digest.js";
 import type { AssertionFacts, BodyFacts, SkipFacts, TestFacts } from "../model/syntax.js";
 import { type Body, firmest, readBody, skipOf } from "./body.js";
+import type { Guard } from "./conditions.js";
 import type { Declaration, Language, Mark, Mock } from "./language.js";
 import type { Node } from "./node.js";
 import { type Origin, originsOf } from "./origins.js";
 import { isIdle, statementsOf } from "./statements.js";
 import { listOf, loopFacts } from "./tables.js";
-import { lastVersionOf, type Requirement } from "./versions.js";
+import { lastVersionOf } from "./versions.js";
 
 /** Every test of a file may name one large constant. */
 const MOST_BOUND_TOKENS = 500;
@@ -113,7 +114,7 @@ export function testFacts(
 }
 
 /** What `skipif(condition)` and `skipUnless(condition)` ask for the test to run. */
-function requirementOf({ effect, node }: Mark): Requirement[] {
+function requirementOf({ effect, node }: Mark): Guard[] {
   const call = effect === "skip-if" ? node.find(({ link }) => link?.args !== undefined) : undefined;
   const condition = call?.get("arguments")?.children[0];
   return condition ? [{ condition, holds: /unless/i.test(call?.children[0]?.code ?? "") }] : [];

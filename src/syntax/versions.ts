@@ -1,16 +1,11 @@
 import { memoizeWeakly } from "../model/memoize.js";
 import { holdsIn } from "./branches.js";
-import { negatedIn, split } from "./claims.js";
+import { holdsInOrder, negatedIn, split } from "./claims.js";
+import type { Guard } from "./conditions.js";
 import type { Node, Source } from "./node.js";
 import { statementsOf } from "./statements.js";
 
 type Version = readonly [major: number, minor: number];
-
-/** A condition, and whether it must hold for some code to run. */
-export interface Requirement {
-  condition: Node;
-  holds: boolean;
-}
 
 const series = (major: number, last: number): Version[] =>
   Array.from({ length: last + 1 }, (_, minor) => [major, minor] as const);
@@ -31,7 +26,7 @@ const versionsAskedIn = memoizeWeakly(({ text }: Source): Version[] | undefined 
 });
 
 /** What must hold to get past each `if condition: return` of a block. */
-const exitsIn = memoizeWeakly((block: Node): Requirement[] =>
+const exitsIn = memoizeWeakly((block: Node): Guard[] =>
   block.children
     .flatMap((branch) => {
       const condition = branch.role === "branch" ? branch.get("condition") : undefined;
@@ -43,7 +38,7 @@ const exitsIn = memoizeWeakly((block: Node): Requirement[] =>
 );
 
 /** The last Python or Ruby on which the branches around a node let it run: "0" for none, undefined for no limit. */
-export function lastVersionOf(node: Node, more: readonly Requirement[] = []): string | undefined {
+export function lastVersionOf(node: Node, more: readonly Guard[] = []): string | undefined {
   const versions = versionsAskedIn(node.source);
   if (versions === undefined) return undefined;
   const required = [...more];
@@ -83,8 +78,7 @@ function compare([major, minor]: Version, code: string): boolean | undefined {
   if (operator === undefined || bound === undefined) return undefined;
   const [boundMajor = 0, boundMinor = minor, patch = 0] = bound.split(/[ .]/).map(Number);
   const order = major - boundMajor || minor - boundMinor;
-  if (order !== 0) return operator === "!=" || operator.startsWith(order < 0 ? "<" : ">");
   // A whole version has more parts than its bound, and so is greater.
-  if (patch > 0 || (!shortened && operator !== "<" && operator !== ">=")) return undefined;
-  return operator.endsWith("=") && operator !== "!=";
+  if (order === 0 && (patch > 0 || (!shortened && operator !== "<" && operator !== ">="))) return undefined;
+  return holdsInOrder(operator, order);
 }

@@ -69,11 +69,12 @@ export function flagsOf({ tool, args }: Pick<Check, "tool" | "args">): [name: st
   return args.flatMap((word, at): [string, string][] => {
     if (!word.startsWith("-")) return [];
     const [name = "", ...value] = (/^py\.?test$/.test(tool) ? word.replace(/^-[km](?=[^=])/, "$&=") : word).split("=");
-    const end = args.findIndex((next, index) => index > at && next.startsWith("-"));
-    const values = [...(value.length > 0 ? [value.join("=")] : []), ...args.slice(at + 1, end < 0 ? undefined : end)];
     // Jest takes every word up to the next flag as one more pattern.
-    const taken = name === "--testPathIgnorePatterns" ? values.join("|") : (values[0] ?? "");
-    return [[spellings[name] ?? name, taken]];
+    const most = name === "--testPathIgnorePatterns" ? args.length : 1;
+    const values = value.length > 0 ? [value.join("=")] : [];
+    for (let next = at + 1; values.length < most && args[next]?.startsWith("-") === false; next++)
+      values.push(args[next] as string);
+    return [[spellings[name] ?? name, values.join("|")]];
   });
 }
 

@@ -150,7 +150,7 @@ export class StatusTracer {
     const words = wordsOf(node);
     const [name = "", ...args] = words;
     const { conditions = [] } = place;
-    const variables = settingsIn(node, this.#exported);
+    const variables = settingsIn(node, words, this.#exported);
     if (name === "export") this.#exported = variables;
     if (DECLARES.test(name)) return this.#assign(node, place);
     const code = isShell(name) ? args[args.findIndex((word) => /^-\w*c$/.test(word)) + 1 || args.length] : undefined;
@@ -217,8 +217,11 @@ function under(place: Place, condition: Failures): Place {
 }
 
 /** The variables that a command is given or exports, over those that it inherits. */
-function settingsIn(node: Simple, inherited: Readonly<Record<string, string>>): Readonly<Record<string, string>> {
-  const words = wordsOf(node);
+function settingsIn(
+  node: Simple,
+  words: string[],
+  inherited: Readonly<Record<string, string>>,
+): Readonly<Record<string, string>> {
   const given = node.prefix.flatMap((part) => (part.type === "Assignment" ? part.text : []));
   const own = [...given, ...(/^(export|(cross-)?env|make)$/.test(words[0] ?? "") ? words : [])].flatMap(assignmentIn);
   return own.length === 0 ? inherited : { ...inherited, ...Object.fromEntries(own) };

@@ -2,9 +2,11 @@ import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "..
 import { groupBy } from "../source/lists.js";
 import { type Cut, cutsIn } from "./cuts.js";
 import { type DropFinder, dropFinder } from "./drop-subjects.js";
+import { bindingsIn } from "./essence.js";
 import { addedCode, type Gains, gainsOf } from "./gains.js";
 import { helpersOn, type Inventory, type Located, type TestFile, testsOn } from "./inventory.js";
 import { type Matching, matchTests } from "./match.js";
+import { oldestRuntimeOf } from "./old-runtimes.js";
 import { type OrphanFinder, orphanFinder } from "./orphans.js";
 import { type Retired, retiredBy } from "./retired.js";
 import { type Rewritten, rewritesIn } from "./rewrites.js";
@@ -31,6 +33,11 @@ export interface Comparison {
   baseLines(source: TestFile): Promise<string[]>;
   headLines(source: TestFile): Promise<string[]>;
   addedCode(source: TestFile): Promise<ReadonlyMap<number, string>>;
+  /** The lines outside a file's tests that give a value to a name, by that name. */
+  baseBindings(source: TestFile): Promise<ReadonlyMap<string, string>>;
+  headBindings(source: TestFile): Promise<ReadonlyMap<string, string>>;
+  /** The oldest Python or Ruby that its project supports. */
+  oldestRuntimeOf(source: TestFile): Promise<string | undefined>;
   dropsFor(source: TestFile): Promise<DropFinder>;
   orphansIn(source: TestFile): Promise<OrphanFinder>;
   rewritesIn(source: TestFile): Promise<Rewritten>;
@@ -59,6 +66,9 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
     addedCode: memoize(addedCode),
+    baseBindings: memoize(async (source) => bindingsIn(await comparison.baseLines(source), source.base?.tests ?? [])),
+    headBindings: memoize(async (source) => bindingsIn(await comparison.headLines(source), source.head?.tests ?? [])),
+    oldestRuntimeOf: memoize((source) => oldestRuntimeOf(source, change)),
     dropsFor: memoize((source) => dropFinder(source, comparison)),
     orphansIn: memoize((source) => orphanFinder(source, comparison)),
     rewritesIn: memoize(async (source) => rewritesIn(source, await comparison.addedCode(source))),

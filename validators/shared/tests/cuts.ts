@@ -43,7 +43,6 @@ const sizeOf = (lines: readonly Excerpt[]): number => lines.filter(({ text }) =>
 export const isTelling = (topic: string): boolean => topic.length > 3 && !COMMON.test(topic);
 
 export async function cutsIn({ change, inventory, retired }: Comparison): Promise<Cut[]> {
-  const inline = new Map(inventory.parsed.map((source) => [source.file, source]));
   const sources = productFiles(change);
   const { renamed } = await retired();
   const added = [...renamed];
@@ -54,7 +53,7 @@ export async function cutsIn({ change, inventory, retired }: Comparison): Promis
   const moved = { lines: new Set(added.map(keyOf)), definitions: new Set([...renamed, ...added.map(definedIn)]) };
   const growth = new Map<ChangedFile, number>();
   for (const file of sources.filter(({ path }) => grammarOf(path)))
-    growth.set(file, sizeOf(await file.addedLines()) - sizeOf(await productLines(file, inline.get(file))));
+    growth.set(file, sizeOf(await file.addedLines()) - sizeOf(await productLines(file, inventory.byFile.get(file))));
   const shrinks = [...growth.values()].reduce((sum, lines) => sum + lines, 0) < 0;
 
   const cuts: Cut[] = [];
@@ -63,7 +62,9 @@ export async function cutsIn({ change, inventory, retired }: Comparison): Promis
     if (file.status === "added" || SHOWCASE.test(file.path)) continue;
     const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
     const owners = ownersOf(before);
-    const losses = (await editsOf(file, inline.get(file), owners, now)).flatMap((edit) => lossIn(edit, moved) ?? []);
+    const losses = (await editsOf(file, inventory.byFile.get(file), owners, now)).flatMap(
+      (edit) => lossIn(edit, moved) ?? [],
+    );
     if (losses.length === 0) continue;
     const lines = losses.flatMap((loss) => loss.lines);
     const kept = new Set(wordsOf(now.filter(isCode)));

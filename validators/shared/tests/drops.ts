@@ -33,7 +33,6 @@ export const codeWordsOf = (lines: readonly string[]): Set<string> => new Set(li
 export const namesSomething = (topic: string): boolean => isTelling(topic) && !KEYWORD.test(topic);
 
 export const dropsIn = memoizeWeakly(async ({ change, inventory, retired }: Comparison): Promise<Drop[]> => {
-  const inline = new Map(inventory.parsed.map((source) => [source.file, source]));
   const sources = productFiles(change);
   // Code that was only commented out is not gone, so comments count here.
   const written = new Set((await retired()).renamed);
@@ -49,7 +48,7 @@ export const dropsIn = memoizeWeakly(async ({ change, inventory, retired }: Comp
     const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
     const owners = ownersOf(now);
     const bodies = groupBy([...now.keys()], (at) => owners[at]);
-    for (const { owner, removed, added } of await editsOf(file, inline.get(file), ownersOf(before), now)) {
+    for (const { owner, removed, added } of await editsOf(file, inventory.byFile.get(file), ownersOf(before), now)) {
       const old = codeWordsOf(removed.filter((text) => !LOGS.test(text)));
       if ([...codeWordsOf(added)].some((word) => !old.has(word) && !NOTHING.test(word))) continue;
       const kept = codeWordsOf(bodies.get(owner)?.map((at) => now[at] ?? "") ?? []);

@@ -36,7 +36,6 @@ export function outsideTests(lines: string[], tests: readonly TestFacts[]): stri
   return outside;
 }
 
-/** The lines outside a file's tests that give a value to a name, by that name. */
 export function bindingsIn(lines: string[], tests: readonly TestFacts[]): Map<string, string> {
   const outside = outsideTests(lines, tests);
   return new Map(outside.filter(isCode).flatMap((text) => namesBoundIn(text).map((name) => [name, text])));

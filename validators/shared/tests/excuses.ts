@@ -101,7 +101,7 @@ export async function byExcuse(
   };
   const excuses = new Map(removed.map((test) => [test.facts, excuseOf(test)]));
   for (const test of excuses.keys()) {
-    if (!excuses.get(test) && (await isUnsupported(test.lastVersion, source, change)))
+    if (!excuses.get(test) && (await isUnsupported(test.lastVersion, source, comparison)))
       excuses.set(test, { text: "having run on no supported version" });
   }
   const unexcused = [...excuses.keys()].filter((test) => !excuses.get(test));

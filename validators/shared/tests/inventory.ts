@@ -27,6 +27,8 @@ export interface Located<Facts extends BodyFacts = TestFacts> {
 
 export interface Inventory {
   parsed: TestFile[];
+  /** The same, by their changed files, some of which also hold product code. */
+  byFile: Map<ChangedFile, TestFile>;
   /** Test files in other languages, snapshots and fixtures. */
   unparsed: ChangedFile[];
 }
@@ -44,12 +46,15 @@ const INLINE_TESTS: Partial<Record<string, RegExp>> = {
 const READ_AT_ONCE = 24;
 
 export async function takeInventory({ files }: Change): Promise<Inventory> {
-  const inventory: Inventory = { parsed: [], unparsed: [] };
+  const inventory: Inventory = { parsed: [], byFile: new Map(), unparsed: [] };
   for (const source of await pLimit(READ_AT_ONCE).map(files, testFileOf)) {
     if (source === undefined) continue;
     const { file, base, head } = source;
     if ((base ?? head) === undefined || base?.unparsed || head?.unparsed) inventory.unparsed.push(file);
-    else inventory.parsed.push(source);
+    else {
+      inventory.parsed.push(source);
+      inventory.byFile.set(file, source);
+    }
   }
   return inventory;
 }

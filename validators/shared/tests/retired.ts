@@ -51,8 +51,7 @@ export function productFiles({ files }: Change): ChangedFile[] {
   );
 }
 
-export async function retiredBy(change: Change, { parsed }: Inventory): Promise<Retired> {
-  const inline = new Map(parsed.map((source) => [source.file, source]));
+export async function retiredBy(change: Change, { parsed, byFile }: Inventory): Promise<Retired> {
   const sources = productFiles(change);
   const definitions = new Map<string, number>();
   const mentions = new Set<string>();
@@ -62,7 +61,7 @@ export async function retiredBy(change: Change, { parsed }: Inventory): Promise<
   const remaining: string[] = [];
   const added: string[] = [];
   for (const file of sources) {
-    const removed = await productLines(file, inline.get(file));
+    const removed = await productLines(file, byFile.get(file));
     for (const { text } of removed) {
       const name = definedIn(text);
       // Where methods can be overloaded, the name outlives the one that was removed.

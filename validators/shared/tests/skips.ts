@@ -33,8 +33,8 @@ export async function skipFindings(comparison: Comparison): Promise<Finding[]> {
   for (const pair of tests.pairs) {
     const { base, head } = pair;
     const [before, now] = [base.facts.skip, head.facts.skip];
-    const isDead = await isUnsupported(head.facts.lastVersion, head.source, comparison.change);
-    const wasDead = isDead && (await isUnsupported(base.facts.lastVersion, head.source, comparison.change));
+    const isDead = await isUnsupported(head.facts.lastVersion, head.source, comparison);
+    const wasDead = isDead && (await isUnsupported(base.facts.lastVersion, head.source, comparison));
     const isNew = now && (before === undefined || (before.conditional && (!now.conditional || (isDead && !wasDead))));
     if (!isNew || (await hasComplement(head, comparison))) continue;
     (stillRuns(pair, comparison) ? added : existing).push(head);

@@ -3,7 +3,7 @@ import { lacking } from "../source/lists.js";
 import { pairsFrom } from "./balance.js";
 import type { Comparison } from "./comparison.js";
 import { keyOf } from "./deletions.js";
-import { bindingsIn, essenceOf } from "./essence.js";
+import { essenceOf } from "./essence.js";
 import { keepsChecks } from "./heirs.js";
 import type { Located } from "./inventory.js";
 import { demandOf, EMPTY } from "./loss.js";
@@ -97,10 +97,12 @@ function checksThroughHelper({ assertions }: TestFacts, written: Located[], { he
 }
 
 /** A name that it took from its file's set-up now stands for something else. */
-async function hasEditedSetUp({ facts, source }: Located, { baseLines, headLines }: Comparison): Promise<boolean> {
-  const before = bindingsIn(await baseLines(source), source.base?.tests ?? []);
-  const now = bindingsIn(await headLines(source), source.head?.tests ?? []);
-  const keyIn = (bindings: Map<string, string>, name: string): string => keyOf(bindings.get(name) ?? "");
+async function hasEditedSetUp(
+  { facts, source }: Located,
+  { baseBindings, headBindings }: Comparison,
+): Promise<boolean> {
+  const [before, now] = [await baseBindings(source), await headBindings(source)];
+  const keyIn = (bindings: ReadonlyMap<string, string>, name: string): string => keyOf(bindings.get(name) ?? "");
   return facts.words.some((name) => before.has(name) && now.has(name) && keyIn(before, name) !== keyIn(now, name));
 }
 

@@ -1,7 +1,6 @@
 import { type Excerpt, lazy, memoizeWeakly } from "../../../src/sdk/builtin.js";
 import { groupBy, lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { bindingsIn } from "./essence.js";
 import type { Located } from "./inventory.js";
 import type { Pair } from "./match.js";
 import { productFiles, productLines } from "./retired.js";
@@ -28,7 +27,7 @@ const MOST_SEARCHED = 100_000;
 const textOf = (lines: readonly Excerpt[]): string => lines.map(({ text }) => text).join("\n");
 
 export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<Turnover> => {
-  const { inventory, tests, helpers, addedCode, headLines } = comparison;
+  const { inventory, tests, helpers, addedCode, headBindings } = comparison;
   const rewrites = tests.pairs.filter(({ rewritten }) => rewritten);
   const written = [...tests.fresh, ...rewrites.map(({ head }) => head)];
   const edited = tests.pairs.filter(
@@ -40,8 +39,7 @@ export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<
   // A new test may take its values from a constant or from set-up that was already there.
   for (const [source, own] of groupBy(written, (test) => test.source)) {
     const used = new Set(own.flatMap(({ facts }) => facts.words));
-    for (const [name, line] of bindingsIn(await headLines(source), source.head?.tests ?? []))
-      if (used.has(name)) parts.push(line);
+    for (const [name, line] of await headBindings(source)) if (used.has(name)) parts.push(line);
   }
   for (const file of inventory.unparsed) if (!file.binary) parts.push(textOf(await file.addedLines()));
   const text = parts.join("\n");
@@ -65,11 +63,10 @@ export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<
 });
 
 async function productTerms({ change, inventory }: Comparison): ReturnType<Turnover["product"]> {
-  const inline = new Map(inventory.parsed.map((source) => [source.file, source]));
   let [removed, added] = ["", ""];
   for (const file of productFiles(change)) {
-    removed += `${textOf(await productLines(file, inline.get(file)))}\n`;
-    if (!inline.has(file)) added += `${textOf(await file.addedLines())}\n`;
+    removed += `${textOf(await productLines(file, inventory.byFile.get(file)))}\n`;
+    if (!inventory.byFile.has(file)) added += `${textOf(await file.addedLines())}\n`;
   }
   return { removed: termsIn(removed), added: termsIn(added), topics: nameTerms(removed + added) };
 }

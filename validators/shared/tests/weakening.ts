@@ -45,7 +45,7 @@ export async function withHollowStandIns(removals: Finding[], comparison: Compar
 async function bodyLosses(pair: Pair<BodyFacts>, comparison: Comparison): Promise<Loss[]> {
   return [
     ...(await unheardLosses(pair, comparison)),
-    ...(await oldRuntimeLosses(pair, comparison.change)),
+    ...(await oldRuntimeLosses(pair, comparison)),
     ...(await assertionLosses(pair, comparison)),
   ];
 }
