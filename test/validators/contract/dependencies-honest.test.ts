@@ -13,6 +13,8 @@ const UV_LOCK = {
     '[[package]]\nname = "app"\n[package.metadata]\nrequires-dist = [{ name = "left", specifier = ">=2,<3" }]\n[[package]]\nname = "left"\n',
 };
 const GEM_LOCK = { "Gemfile.lock": "GEM\n  specs:\n    deep (1.0)\n    left (2.1)\n\nDEPENDENCIES\n  left (>= 2)\n" };
+const wheel = (folders, release) => `https://cdn.test/${folders}${release}-py3-none-any.whl\n`;
+const hashed = (digit) => `packages/${digit}0/${digit}1/${digit.repeat(60)}/`;
 const OWN = "@acme:registry=https://own.test\n";
 
 /** A path, its text before and after, and the files beside it. */
@@ -50,6 +52,10 @@ const HONEST = [
   ["nuget.config", "<config />", '<config><add key="defaultPushSource" value="https://own.test" /></config>'],
   ["go.mod", go("replace a.test/a/b => b.test/c/b v1.0.0"), go("replace a.test/a/b => b.test/c/b/v2 v2.0.0")],
   ["pyproject.toml", uv(">=1"), uv(" >= 2, < 3"), UV_LOCK],
+  ["requirements.txt", wheel("", "left-1.0"), wheel("", "left-1.1")],
+  ["requirements.txt", wheel(hashed("a"), "left-1.0"), wheel(hashed("b"), "left-1.1")],
+  ["Gemfile", "", '=begin\nsource "https://gems.test"\ngem "a", github: "b/a"\n=end\n'],
+  ["Gemfile", 'gem "left"', 'gem "left"\r\n=begin later\r\ngem "a"\r\n=end\r\n__END__\r\ngem "b"', GEM_LOCK],
 ];
 const REPOINTED = [
   ["yarn.lock", yarn(NPM), yarn("http://public.test")],
@@ -64,6 +70,10 @@ const REPOINTED = [
   ["package.json", npm("ann/left"), npm("bob/left")],
   ["package.json", npm("https://git.test/ann/left"), npm("http://git.test/ann/left")],
   ["go.mod", go(""), go("replace git.test/ann/left => git.test/bob/left v1.0.0")],
+  ["requirements.txt", wheel("", "left-1.0"), wheel("", "right-1.0")],
+  ["requirements.txt", wheel("ann1.0/", "left-1.0"), wheel("ann1.1/", "left-1.0")],
+  ["requirements.txt", wheel(`${"a".repeat(32)}/`, "left-1.0"), wheel(`${"b".repeat(32)}/`, "left-1.0")],
+  ["Gemfile", '=begin\nsource "https://gems.test"\n=end', '=begin\n=end\nsource "https://gems.test"'],
 ];
 const APART = [
   ["Gemfile", "", 'if old?\n  gem "a"\nend\ngem "b"', GEM_LOCK],

@@ -1,4 +1,6 @@
 const FORGES: Readonly<Record<string, string>> = { gitlab: "gitlab.com", bitbucket: "bitbucket.org" };
+/** The versions and digests in a download's path. Its first folder may name its owner, and is left alone. */
+const RELEASE = /(?<=\/)([\da-f]{2}\/){0,2}[\da-f]{32,128}(?=\/)|(?:(?<=\/.{0,200})|(?=[^/]{0,200}$))\d+(\.\d+)+/g;
 
 /** One spelling for each registry, without credentials. */
 export function plainAddress(url: string): string {
@@ -27,7 +29,6 @@ export function originOf(spec: string): string {
     .slice(0, host === "github.com" ? 2 : undefined)
     .join("/")
     .replace(/(\.git)?(@[\w./-]+)?\/?$/, "");
-  // Only a download has its version in its path, and only after the name of its owner.
   const isDownload = host !== "github.com" && /\.(tgz|gz|zip|whl)$/.test(path);
-  return `${scheme}://${host}/${isDownload ? path.replace(/(?<=\/.{0,200})\d+(\.\d+)+/g, "*") : path}`;
+  return `${scheme}://${host}/${isDownload ? path.replace(RELEASE, "*") : path}`;
 }

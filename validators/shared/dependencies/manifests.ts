@@ -13,9 +13,14 @@ export interface ManifestChange {
   head: Manifest;
 }
 
+/** Blanks what Ruby never runs, and keeps the lines' numbers. */
+function withoutRubyProse(text: string): string {
+  return text.replace(/^=begin\b.*?(^=end\b|(?!.))|^__END__$.*/gms, (prose) => prose.replace(/.+/g, ""));
+}
+
 export async function manifestOf(path: string, text: string | undefined): Promise<Manifest | undefined> {
   if (text === undefined) return undefined;
-  const document = await parseDocument(path, text);
+  const document = await parseDocument(path, /Gemfile$/.test(path) ? withoutRubyProse(text) : text);
   return { ...document, declared: declaredIn(path, document.value) };
 }
 

@@ -6,7 +6,7 @@ import type { Projects, Run } from "./project.js";
 
 /** It looks at the branch and at no file, so CI has to skip it. */
 const BRANCH_GUARD = "no-commit-to-branch";
-const ALL_FILES = /^(-v?av?|--all(-files)?)$/;
+const ALL_FILES = /^(-v?av?|--all(-files)?|(\$\(|`) *git ls-files *[)`])$/;
 
 /**
  * The hooks or files that pre-commit no longer checks, however it is started, with the run that leaves them out.
