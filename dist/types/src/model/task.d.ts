@@ -39,3 +39,5 @@ export interface Task {
     /** Free-form data from a task source. */
     config?: Record<string, unknown>;
 }
+/** The agents whose profiles and lists bind a task. An agent that has no profile is `undefined`. */
+export declare function agentsOf({ author, agent, involvedAgents }: Task): (string | undefined)[];
