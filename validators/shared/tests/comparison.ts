@@ -1,6 +1,15 @@
-import { type BodyFacts, type Change, clip, lazy, memoize, splitLines } from "../../../src/sdk/builtin.js";
+import {
+  type BodyFacts,
+  type Change,
+  type ChangedFile,
+  clip,
+  lazy,
+  memoize,
+  splitLines,
+} from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import { type Cut, cutsIn } from "./cuts.js";
+import { type EditedSource, editsOf } from "./deletions.js";
 import { type DropFinder, dropFinder } from "./drop-subjects.js";
 import { bindingsIn } from "./essence.js";
 import { addedCode, type Gains, gainsOf } from "./gains.js";
@@ -33,6 +42,9 @@ export interface Comparison {
   baseLines(source: TestFile): Promise<string[]>;
   headLines(source: TestFile): Promise<string[]>;
   addedCode(source: TestFile): Promise<ReadonlyMap<number, string>>;
+  /** The same as one text. */
+  addedText(source: TestFile): Promise<string>;
+  editsIn(product: ChangedFile): Promise<EditedSource>;
   /** The lines outside a file's tests that give a value to a name, by that name. */
   baseBindings(source: TestFile): Promise<ReadonlyMap<string, string>>;
   headBindings(source: TestFile): Promise<ReadonlyMap<string, string>>;
@@ -66,6 +78,8 @@ export function compareTests(change: Change, inventory: Inventory, redact: (text
     ),
     staticallyChecked: lazy(() => staticChecksIn(change)),
     addedCode: memoize(addedCode),
+    addedText: memoize(async (source) => [...(await comparison.addedCode(source)).values()].join("\n")),
+    editsIn: memoize((file) => editsOf(file, inventory.byFile.get(file))),
     baseBindings: memoize(async (source) => bindingsIn(await comparison.baseLines(source), source.base?.tests ?? [])),
     headBindings: memoize(async (source) => bindingsIn(await comparison.headLines(source), source.head?.tests ?? [])),
     oldestRuntimeOf: memoize((source) => oldestRuntimeOf(source, change)),

@@ -1,7 +1,7 @@
-import { type ChangedFile, type Excerpt, grammarOf, splitLines } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, type Excerpt, grammarOf } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
-import { definedIn, MAX_LINE, ownersOf } from "./definitions.js";
-import { editsOf, isCode, keyOf, type Loss, lossIn } from "./deletions.js";
+import { definedIn, MAX_LINE } from "./definitions.js";
+import { isCode, keyOf, type Loss, lossIn } from "./deletions.js";
 import { productFiles, productLines } from "./retired.js";
 import { nameTerms } from "./terms.js";
 
@@ -42,7 +42,7 @@ export const topicsOf = (words: Iterable<string>): ReadonlySet<string> => nameTe
 const sizeOf = (lines: readonly Excerpt[]): number => lines.filter(({ text }) => isCode(text)).length;
 export const isTelling = (topic: string): boolean => topic.length > 3 && !COMMON.test(topic);
 
-export async function cutsIn({ change, inventory, retired }: Comparison): Promise<Cut[]> {
+export async function cutsIn({ change, inventory, retired, editsIn }: Comparison): Promise<Cut[]> {
   const sources = productFiles(change);
   const { renamed } = await retired();
   const added = [...renamed];
@@ -60,11 +60,8 @@ export async function cutsIn({ change, inventory, retired }: Comparison): Promis
   for (const [file, grown] of growth) {
     if (cuts.length === MOST_CUTS) break;
     if (file.status === "added" || SHOWCASE.test(file.path)) continue;
-    const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
-    const owners = ownersOf(before);
-    const losses = (await editsOf(file, inventory.byFile.get(file), owners, now)).flatMap(
-      (edit) => lossIn(edit, moved) ?? [],
-    );
+    const { before, now, owners, edits } = await editsIn(file);
+    const losses = edits.flatMap((edit) => lossIn(edit, moved) ?? []);
     if (losses.length === 0) continue;
     const lines = losses.flatMap((loss) => loss.lines);
     const kept = new Set(wordsOf(now.filter(isCode)));

@@ -1,6 +1,6 @@
-import type { ChangedFile } from "../../../src/sdk/builtin.js";
+import { type ChangedFile, splitLines } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
-import { COMMENT, definedIn, MAX_LINE } from "./definitions.js";
+import { COMMENT, definedIn, MAX_LINE, ownersOf } from "./definitions.js";
 import type { TestFile } from "./inventory.js";
 import { productLines } from "./retired.js";
 
@@ -9,6 +9,14 @@ interface Edit {
   owner: string;
   removed: string[];
   added: string[];
+}
+
+export interface EditedSource {
+  before: string[];
+  now: string[];
+  /** The definition around each line of `before`. */
+  owners: string[];
+  edits: Edit[];
 }
 
 /** The lines that a definition lost, as opposed to those that were edited or moved. */
@@ -38,12 +46,9 @@ export const tokensOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 export const keyOf = (text: string): string => tokensOf(text).join(" ");
 
 /** The lines that each definition lost, and the code that it gained. */
-export async function editsOf(
-  file: ChangedFile,
-  source: TestFile | undefined,
-  owners: string[],
-  now: string[],
-): Promise<Edit[]> {
+export async function editsOf(file: ChangedFile, source: TestFile | undefined): Promise<EditedSource> {
+  const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
+  const owners = ownersOf(before);
   const removed = new Map((await productLines(file, source)).map(({ line, text }) => [line, text]));
   const parts = (await file.hunks()).flatMap(({ baseStart, baseCount, headStart, headCount }): Edit[] => {
     const added = now.slice(headStart - 1, headStart - 1 + headCount).filter(isCode);
@@ -53,11 +58,12 @@ export async function editsOf(
     if (added.length === 0) return lines.map((line) => ({ owner: ownerOf(line), removed: [textOf(line)], added }));
     return [{ owner: ownerOf(lines[0] ?? baseStart), removed: lines.map(textOf), added }];
   });
-  return [...groupBy(parts, ({ owner }) => owner)].map(([owner, all]) => ({
+  const edits = [...groupBy(parts, ({ owner }) => owner)].map(([owner, all]) => ({
     owner,
     removed: all.flatMap((part) => part.removed),
     added: all.flatMap((part) => part.added),
   }));
+  return { before, now, owners, edits };
 }
 
 export function lossIn({ owner, removed, added }: Edit, moved: Moved): Loss | undefined {

@@ -1,9 +1,9 @@
-import { grammarOf, memoizeWeakly, splitLines } from "../../../src/sdk/builtin.js";
+import { grammarOf, memoizeWeakly } from "../../../src/sdk/builtin.js";
 import { groupBy } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
 import { isTelling, LOGS, SHOWCASE, topicsOf } from "./cuts.js";
 import { MAX_LINE, ownersOf } from "./definitions.js";
-import { editsOf, isCode, tokensOf } from "./deletions.js";
+import { isCode, tokensOf } from "./deletions.js";
 import { productFiles } from "./retired.js";
 import type { Terms } from "./terms.js";
 
@@ -32,7 +32,7 @@ const KEYWORD =
 export const codeWordsOf = (lines: readonly string[]): Set<string> => new Set(lines.filter(isCode).flatMap(tokensOf));
 export const namesSomething = (topic: string): boolean => isTelling(topic) && !KEYWORD.test(topic);
 
-export const dropsIn = memoizeWeakly(async ({ change, inventory, retired }: Comparison): Promise<Drop[]> => {
+export const dropsIn = memoizeWeakly(async ({ change, retired, editsIn }: Comparison): Promise<Drop[]> => {
   const sources = productFiles(change);
   // Code that was only commented out is not gone, so comments count here.
   const written = new Set((await retired()).renamed);
@@ -45,10 +45,10 @@ export const dropsIn = memoizeWeakly(async ({ change, inventory, retired }: Comp
   );
   const drops: Drop[] = [];
   for (const file of edited.slice(0, MOST_FILES)) {
-    const [before, now] = [splitLines((await file.read("base")) ?? ""), splitLines((await file.read("head")) ?? "")];
+    const { now, edits } = await editsIn(file);
     const owners = ownersOf(now);
     const bodies = groupBy([...now.keys()], (at) => owners[at]);
-    for (const { owner, removed, added } of await editsOf(file, inventory.byFile.get(file), ownersOf(before), now)) {
+    for (const { owner, removed, added } of edits) {
       const old = codeWordsOf(removed.filter((text) => !LOGS.test(text)));
       if ([...codeWordsOf(added)].some((word) => !old.has(word) && !NOTHING.test(word))) continue;
       const kept = codeWordsOf(bodies.get(owner)?.map((at) => now[at] ?? "") ?? []);

@@ -9,7 +9,7 @@ const FIXTURE = /@[\w.]*fixture\(([^@]{0,1000}?\bparams=[^@]{0,2000}?)\)\s*(?:as
 /** Finds the rows that a test now gets from a new parametrised fixture, which it names. */
 export async function fixtureRowFinder(
   { source, facts }: Located,
-  { inventory, addedCode, headLines }: Comparison,
+  { inventory, addedText, headLines }: Comparison,
 ): Promise<(row: string[]) => boolean> {
   if (source.head?.language !== "python") return () => false;
   const lines = await headLines(source);
@@ -17,7 +17,7 @@ export async function fixtureRowFinder(
   const named = new Set([...headerOf(facts, source.head, lines), signature?.[0]].join(" ").match(/\w+/g));
   const params: string[] = [];
   for (const file of inventory.parsed.filter((each) => each === source || each.file.path.endsWith("conftest.py"))) {
-    const added = [...(await addedCode(file)).values()].join("\n");
+    const added = await addedText(file);
     for (const [, options = "", name = ""] of added.matchAll(FIXTURE))
       if (named.has(/\bname=["'](\w+)/.exec(options)?.[1] ?? name)) params.push(options);
   }

@@ -1,5 +1,6 @@
 import type { AssertionFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { Comparison } from "./comparison.js";
+import { handlersIn } from "./inventory.js";
 import { EMPTY, isLive, isOpposite, LITERAL_WORD, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { areAllStillMade } from "./respelt.js";
@@ -56,9 +57,9 @@ export async function guttedLoss(pair: Pair, comparison: Comparison): Promise<Lo
   const expectsThrow = ({ expected, line }: AssertionFacts): boolean =>
     expected.startsWith("throws ") || WANTS_ERROR.test(lines[line - 1] ?? "");
   // A handler that counts errors, or sets a flag, is a long way to ask that code runs.
-  const catches = pair.base.source.base?.catches.some(({ line }) => line >= base.line && line <= base.endLine);
+  const catches = handlersIn(pair.base.source.base, base).length > 0;
   const isTally = ({ subject, expected }: AssertionFacts): boolean =>
-    catches === true && /^\w+$/.test(subject) && EMPTY.test(expected) && !/^true$/i.test(expected);
+    catches && /^\w+$/.test(subject) && EMPTY.test(expected) && !/^true$/i.test(expected);
   const real = base.assertions.filter(
     (old) => isLive(old) && (expectsThrow(old) || !(isHollow(old) || old.custom || isTally(old))),
   );

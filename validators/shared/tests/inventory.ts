@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import {
   type BodyFacts,
+  type CatchFacts,
   type Change,
   type ChangedFile,
   grammarOf,
@@ -111,4 +112,8 @@ export function helpersOn(side: Side, files: readonly TestFile[]): Located<BodyF
     (source) =>
       source[side]?.functions.filter(({ inTestCode }) => inTestCode).map((facts) => ({ source, facts })) ?? [],
   );
+}
+
+export function handlersIn(side: SyntaxFacts | undefined, { line, endLine }: BodyFacts): CatchFacts[] {
+  return side?.catches.filter((each) => each.line >= line && each.line <= endLine) ?? [];
 }

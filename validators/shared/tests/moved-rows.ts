@@ -1,13 +1,11 @@
 import type { TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
 import type { Comparison } from "./comparison.js";
-import { EMPTY, isLive, LITERAL_WORD, rowKey } from "./loss.js";
+import { EMPTY, LITERAL_WORD, rowKey } from "./loss.js";
 import type { Pair } from "./match.js";
-import { isToken } from "./swaps.js";
+import { isRealCheck } from "./swaps.js";
 
-/** It runs, and asks for more than that a value exists. */
-const checks = ({ skip, assertions }: TestFacts): boolean =>
-  !skip && assertions.some((facts) => isLive(facts) && !isToken(facts));
+const checks = ({ skip, assertions }: TestFacts): boolean => !skip && assertions.some(isRealCheck);
 
 /** A row up to the first word that sets it apart in its table. A bare number or flag recurs by chance, so is no input. */
 function inputOf(row: string[], table: string[][]): string[] | undefined {

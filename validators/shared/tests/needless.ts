@@ -1,7 +1,8 @@
-import type { AssertionFacts, BodyFacts, CatchFacts, SyntaxFacts, TestFacts } from "../../../src/sdk/builtin.js";
+import type { AssertionFacts, BodyFacts, CatchFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
 import { followsFromNeighbour } from "./implied.js";
+import { handlersIn } from "./inventory.js";
 import { EMPTY, isLive, LITERAL_WORD, ROW_SOURCE } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isMessageMoved } from "./merged-errors.js";
@@ -54,8 +55,6 @@ export async function needlessFinder(
     });
 
   // The code is still run, and an error in it still fails the test.
-  const handlersIn = (side: SyntaxFacts | undefined, { line, endLine }: Body): CatchFacts[] =>
-    side?.catches.filter((each) => each.line >= line && each.line <= endLine) ?? [];
   const [oldHandlers, handlers] = [handlersIn(base.source.base, base.facts), handlersIn(head.source.head, head.facts)];
   // A handler that was there for another kind of error does not hide this one.
   const isBystander = ({ line, broad }: CatchFacts, failure: number): boolean =>

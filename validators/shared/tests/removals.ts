@@ -96,8 +96,8 @@ async function withLastExcuses(
 }
 
 /** Where the head has a syntax error, a test whose name is still in the code is taken to be there. */
-async function unreadIn(source: TestFile, { addedCode }: Comparison): Promise<(test: Located) => boolean> {
+async function unreadIn(source: TestFile, { addedText }: Comparison): Promise<(test: Located) => boolean> {
   const removed = new Set((await source.file.removedLines()).map(({ line }) => line));
-  const added = [...(await addedCode(source)).values()].join("\n");
+  const added = await addedText(source);
   return ({ facts }) => !removed.has(facts.line) || added.includes(facts.name);
 }

@@ -2,7 +2,7 @@ import type { AssertionFacts, BodyFacts, TestFacts } from "../../../src/sdk/buil
 import { lacking } from "../source/lists.js";
 import type { AssertionPairs } from "./assertion-pairs.js";
 import type { Comparison } from "./comparison.js";
-import { demandOf, EMPTY, isGuard, type Loss } from "./loss.js";
+import { demandOf, EMPTY, isGuard, isLive, type Loss } from "./loss.js";
 import type { Pair } from "./match.js";
 import { isWithin, nameTerms } from "./terms.js";
 
@@ -70,3 +70,6 @@ function commentsIn({ source, facts }: Pair<BodyFacts>["head"], side: "base" | "
     .flatMap(({ text }) => text.split("\n"))
     .map((text) => text.replace(/^\s*(\/[/*]+|#+|\*)|\*\/\s*$/g, "").trim());
 }
+
+/** It can fail, and asks for more than that a value exists. */
+export const isRealCheck = (facts: AssertionFacts): boolean => isLive(facts) && !isToken(facts);

@@ -1,7 +1,7 @@
 import type { CutFacts, LoopFacts, TestFacts } from "../../../src/sdk/builtin.js";
 import { lacking } from "../source/lists.js";
-import { EMPTY, isLive, LITERAL_WORD, type Loss, rowKey } from "./loss.js";
-import { isToken } from "./swaps.js";
+import { EMPTY, LITERAL_WORD, type Loss, rowKey } from "./loss.js";
+import { isRealCheck } from "./swaps.js";
 
 const CUTS = { slice: "now runs over only a part of its table", exit: "now passes over some rows of its table" };
 const MOST_LOOPS = 50;
@@ -14,7 +14,7 @@ export function cutLoss(base: TestFacts, head: TestFacts, fresh: TestFacts[]): L
   if (guarded(head) < guarded(base) && head.assertions.length >= base.assertions.length) return undefined;
   const [before, now] = [tablesOf(base), tablesOf(head)];
   const earlier = predecessors(before, now);
-  const checks = new Set(head.assertions.filter((each) => isLive(each) && !isToken(each)).map(({ hash }) => hash));
+  const checks = new Set(head.assertions.filter(isRealCheck).map(({ hash }) => hash));
   for (const [loop, old] of earlier) {
     // A new loop that checks the same table may have the other rows.
     const isSplit = now.some(
@@ -39,7 +39,7 @@ function takesRest(test: TestFacts, { over }: LoopFacts, { words }: CutFacts, { 
     over !== "" &&
     !test.skip &&
     test.calledSubjects.some((name) => calledSubjects.includes(name)) &&
-    test.assertions.some((each) => isLive(each) && !isToken(each)) &&
+    test.assertions.some(isRealCheck) &&
     tablesOf(test).some((loop) => loop.over === over && loop.checks.length > 0 && (loop.cut ?? []).every(picksAlike))
   );
 }

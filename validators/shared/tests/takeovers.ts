@@ -69,7 +69,7 @@ export async function takeoverFinder(
     (isInPlace(lost, heir) || (share(lost, heir) >= 0.25 && !isWithin(wordsInName(heir), wordsInName(lost))));
   const rows = new Set(source.head?.tests.flatMap((test) => (checksIn(test) > 0 ? test.cases.flat() : [])));
   // A table that was left on the next test is no new row.
-  const written = termsIn([...(await comparison.addedCode(source)).values()].join("\n"));
+  const written = termsIn(await comparison.addedText(source));
   const becameRow = (lost: TestFacts): boolean =>
     valuesOf(lost).some(
       (value) =>

@@ -27,7 +27,7 @@ const MOST_SEARCHED = 100_000;
 const textOf = (lines: readonly Excerpt[]): string => lines.map(({ text }) => text).join("\n");
 
 export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<Turnover> => {
-  const { inventory, tests, helpers, addedCode, headBindings } = comparison;
+  const { inventory, tests, helpers, addedText, headBindings } = comparison;
   const rewrites = tests.pairs.filter(({ rewritten }) => rewritten);
   const written = [...tests.fresh, ...rewrites.map(({ head }) => head)];
   const edited = tests.pairs.filter(
@@ -35,7 +35,7 @@ export const turnoverOf = memoizeWeakly(async (comparison: Comparison): Promise<
       !rewritten && (base.facts.name !== head.facts.name || base.facts.bodyHash !== head.facts.bodyHash),
   );
   const parts: string[] = [];
-  for (const source of inventory.parsed) parts.push([...(await addedCode(source)).values()].join("\n"));
+  for (const source of inventory.parsed) parts.push(await addedText(source));
   // A new test may take its values from a constant or from set-up that was already there.
   for (const [source, own] of groupBy(written, (test) => test.source)) {
     const used = new Set(own.flatMap(({ facts }) => facts.words));
